@@ -1,0 +1,6 @@
+"""Personal, exactly graded homework and exams on learning theory, MLE and MAP."""
+
+from .mistakes import mistake
+
+__version__ = "0.1.0"
+__all__ = ["mistake"]

@@ -1,0 +1,1 @@
+"""Problem and assignment files, samplers, variants and rosters."""

@@ -1,0 +1,27 @@
+"""The decorator with which a solution file declares a known mistake."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+Function = Callable[..., Any]
+
+
+class Mistake(NamedTuple):
+    function: Function
+    part: str
+    hint: str
+    credit: float
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+
+def mistake(*, of: Function, hint: str, credit: float = 0) -> Callable[[Function], Mistake]:
+    """Declare a wrong way to answer the part whose reference is `of`; it earns the share `credit` of the points."""
+    if not 0 <= credit < 1:
+        raise ValueError(f"a mistake's credit must be at least 0 and below 1, not {credit}")
+    return lambda function: Mistake(function, of.__name__, hint, float(credit))

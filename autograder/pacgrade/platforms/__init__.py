@@ -1,0 +1,1 @@
+"""Otter, Gradescope, Canvas and Moodle."""

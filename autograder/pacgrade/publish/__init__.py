@@ -1,0 +1,1 @@
+"""Kits, handouts, exams and feedback pages."""
