@@ -1,0 +1,91 @@
+"""The interface of a hypothesis class."""
+
+from collections.abc import Iterable, Sequence
+from math import comb
+from typing import Any, NamedTuple
+
+from ...runtime.hypotheses import Hypotheses, Labelling, Point, Witness
+from ..stream import Stream
+
+
+class Realized(NamedTuple):
+    """A hypothesis that gives a labelling. The wrapper is there because None is the witness for the empty set."""
+
+    witness: Witness
+
+
+class HardSet(NamedTuple):
+    """Points that an upper bound must face. Degenerate ones have ties, repeats or collinear points."""
+
+    points: Sequence[Point]
+    degenerate: bool = False
+
+
+class HypothesisClass(Hypotheses):
+    """Adds to a class's labelling half what students must work out for themselves."""
+
+    symmetric = False  # flipping every label keeps a labelling realizable
+
+    @property
+    def vc_dimension(self) -> int | float:
+        """math.inf if there is no largest shattered set."""
+        raise NotImplementedError
+
+    @property
+    def exhaustive(self) -> bool:
+        """Whether `hard_sets` yields every combinatorial type."""
+        return False
+
+    def find(self, positive: Sequence[Point], negative: Sequence[Point]) -> Realized | None:
+        """A hypothesis that is +1 on `positive` and -1 on `negative`, which share no point, if there is one."""
+        raise NotImplementedError
+
+    def hard_sets(self, stream: Stream) -> Iterable[HardSet]:
+        """Sets of one point more than the VC dimension: each type up to reordering, freshly placed in small integers."""
+        raise NotImplementedError
+
+    def growth(self, m: int) -> int | None:
+        """The most labellings of m points, or None where no formula is known."""
+        return 2**m if m <= self.vc_dimension else None
+
+    def realize(self, points: Iterable[Any], labels: Sequence[int]) -> Realized | None:
+        exact = [self.read_point(point) for point in points]
+        if len(labels) != len(exact) or any(label not in (1, -1) for label in labels):
+            raise ValueError(f"labels must be +1 or -1, one for each of the {len(exact)} points")
+        return self.realize_exact(exact, labels)
+
+    def realize_exact(self, points: Sequence[Point], labels: Sequence[int]) -> Realized | None:
+        """`realize` for points and labels that have been checked."""
+        positive = [point for point, label in zip(points, labels) if label > 0]
+        negative = [point for point, label in zip(points, labels) if label < 0]
+        return self.find(positive, negative) if set(positive).isdisjoint(negative) else None
+
+    def labellings(self, points: Iterable[Any]) -> set[Labelling]:
+        """Grown a point at a time: a witness serves for one label of the next point, so only the other is searched."""
+        exact = [self.read_point(point) for point in points]
+        if not exact:
+            return {()}
+        starts = [(1,)] if self.symmetric else [(1,), (-1,)]
+        known = {labels: found for labels in starts if (found := self.realize_exact(exact[:1], labels))}
+        for count, point in enumerate(exact[1:], start=2):
+            grown = {}
+            for labels, found in known.items():
+                given = 1 if self.contains(found.witness, point) else -1
+                grown[(*labels, given)] = found
+                if other := self.realize_exact(exact[:count], (*labels, -given)):
+                    grown[(*labels, -given)] = other
+            known = grown
+        flipped = {tuple(-label for label in labels) for labels in known} if self.symmetric else set()
+        return flipped.union(known)
+
+    def shatters(self, points: Sequence[Any]) -> bool:
+        return len(self.labellings(points)) == 2 ** len(points)
+
+    @property
+    def break_point(self) -> int:
+        """The size of the sets that an upper bound is about."""
+        return int(self.vc_dimension) + 1
+
+
+def binomial_sum(m: int, most: int) -> int:
+    return sum(comb(m, size) for size in range(most + 1))
