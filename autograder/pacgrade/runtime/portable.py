@@ -1,0 +1,93 @@
+"""Runs a submission in a plain subprocess, on any system. It is limited by a wall clock and is not confined."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+
+from .answers import Ask, Program, Run
+from .journal import MAX_JOURNAL_BYTES
+from .supervisor import IMPORT_SECONDS, Budget, Usage, process_status, resident_bytes, supervise
+
+MEMORY_MB = 512
+
+# What makes a worker repeatable, keeps it to one core and needs no screen.
+WORKER_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PYTHONIOENCODING": "utf-8:replace",
+    "MPLBACKEND": "Agg",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+}
+
+
+def run_portable(
+    program: Program,
+    asks: Sequence[Ask],
+    seconds: float,
+    *,
+    memory_mb: int = MEMORY_MB,
+    forbidden: Sequence[str] = (),
+    deadline: float | None = None,
+) -> Run:
+    """The answers, with `seconds` for each statement and each ask. Raises `WorkerFault` if Python does not start."""
+    budget = Budget(seconds, memory_mb, deadline)
+    lifetime = 2 * (budget.in_all(len(asks)) + IMPORT_SECONDS)
+    return supervise(lambda job: _Subprocess(job, lifetime), program, asks, budget, forbidden)
+
+
+def import_root() -> str:
+    """The entry of `sys.path` from which this package can be imported."""
+    root = os.path.abspath(__file__)
+    for _ in __name__.split("."):
+        root = os.path.dirname(root)
+    return root
+
+
+def library_folders() -> list[str]:
+    """Where installed packages are, as opposed to the script's folder or the working folder."""
+    named = [os.path.abspath(path) for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
+    return [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))] + named
+
+
+class _Subprocess:
+    def __init__(self, job: bytes, lifetime: float) -> None:
+        self._home = tempfile.TemporaryDirectory(prefix="pacgrade-run-", ignore_cleanup_errors=True)
+        with open(os.path.join(self._home.name, "job"), "wb") as file:
+            file.write(job)
+        self._journal = open(os.path.join(self._home.name, "journal"), "w+b", buffering=0)  # noqa: SIM115
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+        self._started = time.monotonic()
+        # Skipping `site` saves much of Python's start, so the worker is told where the libraries are.
+        self._process = subprocess.Popen(
+            [sys.executable, "-S", "-m", f"{__package__}.worker", str(lifetime), *library_folders()],
+            cwd=self._home.name,
+            env=environment | WORKER_ENVIRONMENT | {"PYTHONPATH": import_root()},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+
+    def wait(self, seconds: float) -> int | None:
+        # Popen.wait backs off to long sleeps, which would add to every quick check.
+        end = time.monotonic() + seconds
+        while self._process.poll() is None and time.monotonic() < end:
+            time.sleep(0.002)
+        return self._process.returncode
+
+    def read(self) -> bytes:
+        unread = os.fstat(self._journal.fileno()).st_size - self._journal.tell()
+        return self._journal.read(min(max(unread, 0), MAX_JOURNAL_BYTES + 1))
+
+    def usage(self) -> Usage:
+        return Usage(time.monotonic() - self._started, resident_bytes(process_status(self._process.pid)))
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._journal.close()
+        self._home.cleanup()

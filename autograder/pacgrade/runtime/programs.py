@@ -1,0 +1,61 @@
+"""Reads an uploaded script or notebook as text. This runs in the trusted process, so nothing here compiles it."""
+
+import json
+from collections.abc import Mapping
+
+from .answers import Invalid, Program
+
+MAX_FILE_BYTES = 32 << 20  # a notebook's saved plots count
+MAX_CODE_CHARACTERS = 1_000_000
+MAX_LINES = 50_000
+MAX_JSON_VALUES = 2_000_000
+MAX_HELPERS = 200
+MAX_HELPER_BYTES = 16 << 20
+
+
+def read_program(name: str, data: bytes, helpers: Mapping[str, bytes] = {}) -> Program:
+    """The code in a script or notebook. Raises `Invalid` if it cannot be read or is past a limit."""
+    if len(data) > MAX_FILE_BYTES:
+        raise Invalid(f"{name} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Invalid(f"{name} is not UTF-8 text (see line {line}). Save it with the UTF-8 encoding.") from None
+    notebook = name.lower().removesuffix(".txt").removesuffix(".json").endswith(".ipynb")
+    cells = [
+        cell.replace("\r\n", "\n").replace("\r", "\n") for cell in (_code_cells(name, text) if notebook else [text])
+    ]
+    if sum(map(len, cells)) > MAX_CODE_CHARACTERS:
+        raise Invalid(f"{name} holds more than the limit of {MAX_CODE_CHARACTERS:,} characters of code.")
+    if sum(cell.count("\n") + 1 for cell in cells) > MAX_LINES:
+        raise Invalid(f"{name} holds more than the limit of {MAX_LINES:,} lines of code.")
+    _check_helpers(helpers)
+    return Program(name, cells, notebook, helpers)
+
+
+def _code_cells(name: str, text: str) -> list[str]:
+    if len(text) > MAX_JSON_VALUES and sum(map(text.count, ",[{")) > MAX_JSON_VALUES:
+        raise Invalid(f"{name} holds too much saved output. Clear its outputs and save it again.")
+    try:
+        return ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+    except json.JSONDecodeError as error:
+        cause = f"it is not valid JSON at line {error.lineno}"
+    except (KeyError, TypeError, ValueError, RecursionError):
+        cause = "it has no readable list of cells"
+    raise Invalid(f"{name} is not a Jupyter notebook: {cause}. Save it again from Jupyter.")
+
+
+def _check_helpers(helpers: Mapping[str, bytes]) -> None:
+    if len(helpers) > MAX_HELPERS:
+        raise Invalid(f"The submission has more than the limit of {MAX_HELPERS} other files.")
+    if sum(map(len, helpers.values())) > MAX_HELPER_BYTES:
+        raise Invalid(f"The submission's other files are larger than the limit of {MAX_HELPER_BYTES >> 20} MB in all.")
+    for path in helpers:
+        parts = path.replace("\\", "/").split("/")
+        if {"", ".."} & set(parts) or "\0" in path or path[1:2] == ":":
+            raise Invalid(f"The file name {path!r} does not stay inside the submission's folder.")
+        if len(path.encode("utf-8", "replace")) > 255:
+            raise Invalid(f"The file name {path[:40]!r}... is longer than the limit of 255 bytes.")
+        if any("/".join(parts[:depth]) in helpers for depth in range(1, len(parts))):
+            raise Invalid(f"The file {path!r} lies in a folder that has the name of another file.")

@@ -1,0 +1,187 @@
+"""Runs a submission's statements and answers the asks. This is the student's process: nothing in it is trusted."""
+
+import re
+import sys
+from os import _exit, write
+from types import ModuleType
+from typing import Any
+
+from . import explain, journal, wire
+from .answers import Answer, Failure, Invalid
+from .journal import Job
+from .plain import Converter, is_blank
+from .splitter import DEFINITION, Splitter, Statement
+from .surroundings import Surroundings
+from .wire import decode, encode
+
+_UNSET = object()
+
+
+class Session:
+    def __init__(self, job: Job, surroundings: Surroundings, journal_descriptor: int) -> None:
+        self._job = job
+        self._surroundings = surroundings
+        self._descriptor = journal_descriptor
+        self._source = explain.Source(job.program)
+        self._module = ModuleType("submission")
+        self._globals = vars(self._module)
+        self._statements: list[Statement] = []
+        # By name: why the last statement that would have set it did not, and the value that it kept.
+        self._causes: dict[str, tuple[Failure, object]] = {}
+        self._running: Statement | None = None
+        self._notes = 0
+
+    def run(self) -> None:
+        job = self._job
+        self._prepare()
+        try:
+            for statement in Splitter(job.names, job.unsafe).split(job.program.cells, self._announce):
+                self._statements.append(statement)
+                self._running = statement
+                self._execute(statement)
+            self._running = None
+            for number, name, calls, arrays in job.asks:
+                self._record(journal.ASK, b"%d" % number)
+                data = encode(self._answer(name, calls, arrays))
+                if len(data) > wire.MAX_ANSWER_BYTES:
+                    data = encode(Failure("invalid", f"The answer {name} {wire.TOO_LARGE}."))
+                self._record(journal.ANSWER, data)
+        except MemoryError:
+            _exit(journal.OUT_OF_MEMORY)  # only a new process is sure to get the memory back
+
+    def _prepare(self) -> None:
+        program, surroundings = self._job.program, self._surroundings
+        sys.modules["submission"] = self._module
+        sys.argv = [program.name]
+        self._globals["__file__"] = program.name
+        if program.helpers:
+            surroundings.add_helpers(program.helpers)
+        if self._job.forbidden:
+            surroundings.forbid(self._job.forbidden)
+        surroundings.on_import = lambda starting: self._record(journal.IMPORTING if starting else journal.IMPORTED)
+        surroundings.on_show = self._note_plot
+
+    def _record(self, kind: int, body: bytes = b"") -> None:
+        line = b"%c%b\n" % (kind, body)
+        while line:
+            line = line[write(self._descriptor, line) :]
+
+    def _announce(self, position: int, text: str) -> None:
+        self._record(journal.DEFINITION if DEFINITION.match(text) else journal.STATEMENT, b"%d" % position)
+
+    def _note(self, message: str) -> None:
+        self._notes += 1
+        if self._notes <= journal.MAX_NOTES:
+            self._record(journal.NOTE, message.replace("\n", "\r").encode("utf-8", "replace"))
+
+    def _note_plot(self) -> None:
+        if self._running:
+            self._note(self._source.at(self._running.position, "plt.show() was skipped, as grading has no screen"))
+
+    def _execute(self, statement: Statement) -> None:
+        if statement.position in self._job.skipped:
+            verdict, predicate = self._job.skipped[statement.position]
+            failure = Failure(verdict, self._source.at(statement.position, f"this statement {predicate}"))
+        elif statement.code is None:
+            failure = Failure("invalid", self._source.syntax_error(statement))
+        else:
+            try:
+                exec(statement.code, self._globals)
+            except MemoryError:
+                raise
+            except BaseException as error:
+                failure = self._failure(error)
+            else:
+                # `if False: x = 1` sets nothing; if it does, the new value shows that.
+                if not self._causes.keys().isdisjoint(statement.code.co_names) and DEFINITION.match(statement.text):
+                    for name in statement.names()[0]:
+                        self._causes.pop(name, None)
+                return
+        self._note(failure.message)
+        for name in set.union(*statement.names()):
+            self._causes[name] = failure, self._globals.get(name, _UNSET)
+
+    def _failure(self, error: BaseException) -> Failure:
+        message = self._source.exception(error)
+        if isinstance(error, NameError) and (cause := self._cause(getattr(error, "name", ""))):
+            message += f"\n{error.name} is missing because of this. {cause.message}"
+            return Failure("error" if cause.verdict == "invalid" else cause.verdict, message[: wire.MAX_MESSAGE])
+        return Failure("error", message)
+
+    def _cause(self, name: str) -> Failure | None:
+        failure, kept = self._causes.get(name, (None, None))
+        return failure if self._globals.get(name, _UNSET) is kept else None
+
+    def _answer(self, name: str, calls: bytes | None, arrays: bool) -> Answer:
+        if cause := self._cause(name):
+            return cause
+        value = self._globals.get(name, _UNSET)
+        if value is _UNSET or value is ...:
+            return self._unanswered(name)
+        if calls is None:
+            return self._value(name, value)
+        if not callable(value):
+            return Failure("invalid", f"{name} must be a function, but it is a value of type {type(value).__name__}.")
+        return self._results(name, value, decode(calls), arrays)
+
+    def _unanswered(self, name: str) -> Failure:
+        for statement in self._statements:
+            if statement.code is None and re.match(rf"\s*(\w+ +)?{re.escape(name)}\b", statement.text):
+                return Failure("invalid", self._source.syntax_error(statement))
+        others = [other for other in self._globals if isinstance(other, str) and other not in self._job.names]
+        if explain.under_main_guard(name, self._statements):
+            message = f'{name} is set only under `if __name__ == "__main__":`, which does not run during grading.'
+        elif name in self._globals:
+            similar = [other for other in others if other[:2].lower() == name[:2].lower()]
+            message = f"{name} is not answered yet.{explain.nearest(name, similar, 0.8)}"
+        else:
+            message = f"{name} is not defined.{explain.nearest(name, others, 0.4)}"
+        return Failure("unanswered", message)
+
+    def _value(self, name: str, value: Any) -> Answer:
+        converter = Converter()
+        try:
+            result = converter.plain(value)
+            return self._unanswered(name) if converter.blanks and is_blank(value) else result
+        except Invalid as error:
+            return Failure("invalid", f"{name} {error}.")
+        except MemoryError:
+            raise
+        except BaseException as error:
+            return self._failure(error)
+
+    def _results(self, name: str, function: Any, calls: list[list[Any]], arrays: bool) -> Answer:
+        """Decoding made each call's arguments afresh, so a function may change them."""
+        if arrays:
+            from numpy import array
+        converter = Converter()
+        results: list[Answer] = []
+        unwritten = 0
+        for arguments in calls:
+            if arrays:
+                arguments = [array(argument) if type(argument) is list else argument for argument in arguments]
+            try:
+                result = function(*arguments)
+                unwritten += result is ...
+                results.append(converter.plain(result))
+            except Invalid as error:
+                if str(error) == wire.TOO_LARGE:
+                    return Failure("invalid", f"What {name} returns {error}.")
+                results.append(Failure("invalid", f"What {name} returned {error}."))
+            except MemoryError:
+                raise
+            except BaseException as error:
+                never_entered = isinstance(error, TypeError) and not results
+                if never_entered and (message := explain.wrong_arguments(name, function, arguments)):
+                    return Failure("invalid", message)
+                unwritten += isinstance(error, NotImplementedError)
+                results.append(self._failure(error))
+        if results and unwritten == len(results):
+            return self._unanswered(name)
+        if results.count(None) == len(results) and (node := explain.definition(function, self._statements)):
+            if explain.is_stub(node):
+                return self._unanswered(name)
+            if not explain.returns_a_value(node):
+                place = self._source.place(explain.position_of(function.__code__.co_filename))
+                return Failure("invalid", f"{name} ({place}) has no `return` with a value, so it gives None.")
+        return results

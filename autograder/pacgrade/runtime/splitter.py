@@ -1,0 +1,191 @@
+"""Cuts a submission into top-level statements, so that a syntax error costs only the statement that holds it.
+
+A line that starts at the margin may begin a statement. If the text up to the next such line compiles, it does. Only
+otherwise are strings and brackets followed, to tell a statement that goes on from one that is broken.
+"""
+
+import ast
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from types import CodeType
+from typing import NamedTuple
+
+FILE_PREFIX = "<statement "  # a code object's file name carries its statement's position
+_POSTPONED_ANNOTATIONS = 0x1000000
+
+_GOES_ON = r"(?:else|elif|except|finally|return)\b"
+_MARGIN = re.compile(rf"\n(?=[^\s#)\]}}])(?!{_GOES_ON})")
+_FIRST_CODE = re.compile(r"^[ \t\f]*[^ \t\f\n#]", re.M)
+_DEFINES = r"(?:(?:async +)?def|class) +\w|import +\w|from +[\w.]+ +import\b|@\w|\w+(?: *, *\w+)* *(?::[^=\n]+)?=(?!=)"
+DEFINITION = re.compile(_DEFINES)
+_FRESH_START = re.compile(rf"\n(?={_DEFINES}|# ?%%)")
+_TOKEN = re.compile(
+    r"""\#[^\n]*|\\\n|[][(){}\n]|^@"""
+    r"""|\"\"\"(?:[^\\]|\\.)*?(?:\"\"\"|\\?\Z)|'''(?:[^\\]|\\.)*?(?:'''|\\?\Z)"""
+    r"""|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?""",
+    re.S | re.M,
+)
+_BLOCK = re.compile(r"\s*(?:@|(?:async|def|class|if|for|while|with|try|match)\b)")
+_FUNCTION = re.compile(r"(?:@.*\n)*[ \t]*(?:async +)?(?:def|class) +(\w+)")
+_TARGETS = re.compile(r"(?:^|;)[ \t]*(?:def +(\w+)|(\w+(?: *, *\w+)*)(?:\[.*\])? *(?::[^=\n]+)?[-+*/]?=(?!=))", re.M)
+_MAGIC = re.compile(r"([ \t]*)(?:%time +(.*)|(?:\w+ *= *)?(?:%{1,2}[a-zA-Z]|!(?!=)).*|\?.*|[\w.]+\?{1,2} *)$")
+_CELL_MAGIC = re.compile(r"\s*%%(?!time|capture|prun)[a-zA-Z]")
+
+
+class Statement(NamedTuple):
+    position: int  # of its first line, counting from 0 through all the cells
+    text: str
+    code: CodeType | None = None
+    error: str = ""  # why there is no code
+    error_line: int = 1  # within the text
+
+    def names(self) -> tuple[set[str], set[str]]:
+        """The global names that it sets, and those whose items or attributes it sets."""
+        if self.code is None:
+            function = _FUNCTION.match(self.text)
+            targets = [function[1]] if function else ["".join(found) for found in _TARGETS.findall(self.text)]
+            return {name.strip() for target in targets for name in target.split(",")}, set()
+        bound, changed = set(), set()
+        nodes: list[ast.AST] = [ast.parse(self.text)]
+        while nodes:
+            node = nodes.pop()
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                bound.add(node.name)
+            elif isinstance(node, ast.alias):
+                bound.add(node.asname or node.name.partition(".")[0])
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                bound.add(node.id)
+            elif isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store):
+                while isinstance(node, ast.Subscript | ast.Attribute):
+                    node = node.value
+                changed.add(getattr(node, "id", ""))
+            elif not isinstance(node, ast.comprehension | ast.Lambda):
+                nodes.extend(ast.iter_child_nodes(node))
+        return bound, changed
+
+
+class Splitter:
+    """`answers` are the names asked for. Statements at the positions in `unsafe` are never given to the compiler."""
+
+    def __init__(self, answers: Collection[str] = (), unsafe: Collection[int] = ()) -> None:
+        self._answers = answers
+        self._unsafe = unsafe
+        self._flags = 0
+
+    def split(self, cells: Sequence[str], announce: Callable[[int, str], object]) -> Iterator[Statement]:
+        """The statements in order. `announce` hears of each one's position and text before it is compiled."""
+        first_line = 0
+        for cell in cells:
+            if not _CELL_MAGIC.match(cell):
+                yield from self._cell(cell, first_line, announce)
+            first_line += cell.count("\n") + 1
+
+    def _cell(self, cell: str, position: int, announce: Callable[[int, str], object]) -> Iterator[Statement]:
+        if cell.startswith((" ", "\t")) and not _MARGIN.search(cell):
+            import textwrap
+
+            cell = textwrap.dedent(cell)  # as Jupyter does
+        end = previous = 0
+        while found := _FIRST_CODE.search(cell, end):
+            start = found.start()
+            position += cell.count("\n", previous, start)
+            previous = start
+            margin = _MARGIN.search(cell, start)
+            end = margin.end() if margin else len(cell)
+            text = cell[start:end]
+            announce(position, text)
+            statement = self._compile(position, text)
+            if statement.code is None:
+                statement, end = self._recover(cell, start, position)
+            if ";" in statement.text and statement.code:
+                yield from self._between_semicolons(statement)
+            else:
+                yield statement
+
+    def _compile(self, position: int, text: str, padding: str = "") -> Statement:
+        if position in self._unsafe:
+            return Statement(position, text, None, "SyntaxError: this statement is too complex for Python")
+        try:
+            code = compile(padding + text, f"{FILE_PREFIX}{position}>", "exec", self._flags, dont_inherit=True)
+        except SyntaxError as error:
+            line = min(error.lineno or 1, text.rstrip().count("\n") + 1)
+            return Statement(position, text, None, f"{type(error).__name__}: {error.msg}", max(line, 1))
+        except (ValueError, RecursionError, MemoryError, OverflowError) as error:
+            return Statement(position, text, None, f"SyntaxError: {str(error) or 'this statement is too complex'}")
+        self._flags |= code.co_flags & _POSTPONED_ANNOTATIONS
+        return Statement(position, text, code)
+
+    def _recover(self, cell: str, start: int, position: int) -> tuple[Statement, int]:
+        """The statement at `start` and its end, when its first lines do not compile alone."""
+        line_end = cell.find("\n", start) + 1 or len(cell)
+        if _MAGIC.match(cell[start:line_end]) and not cell.startswith("%time ", start):
+            while cell.endswith("\\\n", start, line_end) and line_end < len(cell):
+                line_end = cell.find("\n", line_end) + 1 or len(cell)
+            return self._compile(position, "pass"), line_end
+        end = _balanced_end(cell, start)
+        statement = self._without_magics(position, cell[start:end])
+        if statement.code:
+            return statement, end
+        # An open bracket or quote must not swallow the answers after it.
+        body = function.end() if (function := _FUNCTION.match(cell, start)) else start
+        if (fresh := _FRESH_START.search(cell, body, end)) and fresh.end() < end:
+            end = fresh.end()
+            shorter = self._without_magics(position, cell[start:end])
+            statement = shorter if shorter.code is None else statement._replace(text=shorter.text, error_line=1)
+        if statement.error.startswith(("IndentationError", "TabError")):
+            lines = cell[start:end].split("\n")
+            for cut in range(max(statement.error_line - 1, 1), len(lines)):
+                if self._stands_alone(lines[0], lines[cut]):
+                    head = "\n".join(lines[:cut]) + "\n"
+                    return self._without_magics(position, head), start + len(head)
+                if statement.error_line > 1:
+                    break
+        return statement, end
+
+    def _stands_alone(self, first_line: str, line: str) -> bool:
+        """Whether a wrongly indented line is a statement of its own, and no part of the one above."""
+        if not _BLOCK.match(first_line):
+            return bool(_FIRST_CODE.match(line))
+        found = _TARGETS.match(line)
+        return found is not None and (found[1] or found[2]) in self._answers
+
+    def _without_magics(self, position: int, text: str) -> Statement:
+        """Only a line that Python refuses is taken for a magic: `% 2` may continue an expression."""
+        while True:
+            statement = self._compile(position, text)
+            if statement.code:
+                return statement
+            lines = text.split("\n")
+            magic = _MAGIC.match(lines[statement.error_line - 1])
+            if not magic:
+                return statement
+            lines[statement.error_line - 1] = magic[1] + (magic[2] or "pass")
+            text = "\n".join(lines)
+
+    def _between_semicolons(self, statement: Statement) -> Iterator[Statement]:
+        nodes = [] if _BLOCK.match(statement.text) else ast.parse(statement.text).body
+        if not 1 < len(nodes) <= 100:
+            yield statement
+            return
+        for node in nodes:
+            text = ast.get_source_segment(statement.text, node) or ""
+            yield self._compile(statement.position, text, "\n" * (node.lineno - 1))
+
+
+def _balanced_end(cell: str, start: int) -> int:
+    """Where the next line at the margin begins, outside strings and brackets and not after a decorator."""
+    depth = 0
+    decorating = False
+    for token in _TOKEN.finditer(cell, start):
+        text = token[0]
+        if text in "([{":
+            depth += 1
+        elif text in ")]}":
+            depth -= 1
+        elif text == "@":
+            decorating = depth <= 0
+        elif text == "\n" and depth <= 0 and _MARGIN.match(cell, token.start()):
+            if not (decorating and cell.startswith(("@", "def", "class", "async"), token.end())):
+                return token.end()
+            decorating = False
+    return len(cell)

@@ -1,0 +1,188 @@
+"""Gets every answer out of a submission, replacing each worker that a statement or a call kills.
+
+Limits are kept from outside the worker, so the student's code can neither catch nor switch them off.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+from . import wire
+from .answers import Answer, Ask, Failure, Program, Run
+from .journal import ASK, MAX_NOTES, OUT_OF_MEMORY, STATEMENT, Job, Journal
+
+TICK = 0.02
+IMPORT_SECONDS = 30.0  # for a worker's start and its imports of libraries, which are not the student's time
+PATIENT_TIMEOUTS = 3  # after so many endless statements, later ones that define nothing get a tenth of the limit
+MAX_SKIPPED = 50
+_STEADY_GROWTH = 4 << 20
+_SIGNALS = {4: "an illegal instruction", 6: "an abort", 7: "a bus error", 11: "a segmentation fault"}
+
+
+class WorkerFault(Exception):
+    """A worker failed for a reason that is not the student's."""
+
+
+class Usage(NamedTuple):
+    seconds: float  # charged to the worker so far
+    resident: int = 0  # bytes of memory, where the system tells
+    breach: str = ""  # a predicate, if it has passed some other limit
+
+
+class Worker(Protocol):
+    def wait(self, seconds: float) -> int | None:
+        """Its exit status, negative for a signal, or None if it is still running after that long."""
+
+    def read(self) -> bytes:
+        """What it has added to its journal."""
+
+    def usage(self) -> Usage: ...
+
+    def stop(self) -> None:
+        """Kill it if it still runs, and clear up after it."""
+
+
+class Budget(NamedTuple):
+    seconds: float
+    memory_mb: int
+    deadline: float | None = None
+
+    def in_all(self, asks: int) -> float:
+        """Seconds for a whole submission, reruns included."""
+        return self.seconds * (3 * asks + 10)
+
+
+def supervise(
+    launch: Callable[[bytes], Worker],
+    program: Program,
+    asks: Sequence[Ask],
+    budget: Budget,
+    forbidden: Sequence[str] = (),
+) -> Run:
+    return _Supervision(asks, budget).run(launch, program, forbidden)
+
+
+class _Supervision:
+    def __init__(self, asks: Sequence[Ask], budget: Budget) -> None:
+        # Variables go first: they are quick, and no call can then have changed them.
+        self._asks = sorted(asks, key=lambda ask: ask.calls is not None)
+        self._names = [ask.name for ask in asks]
+        self._budget = budget
+        self._answers: dict[int, Answer] = {}
+        self._skipped: dict[int, tuple[str, str]] = {}
+        self._unsafe: list[int] = []
+        self._spent = self._importing = 0.0
+
+    def run(self, launch: Callable[[bytes], Worker], program: Program, forbidden: Sequence[str]) -> Run:
+        waiting = [
+            (number, name, None if calls is None else wire.encode(list(calls)), arrays)
+            for number, (name, calls, arrays) in enumerate(self._asks)
+        ]
+        notes: dict[str, None] = {}
+        while waiting:
+            if reason := self._reason_to_give_up():
+                for number, name, _, _ in waiting:
+                    self._answers[number] = Failure(reason.verdict, f"{name} was not reached: {reason.message}.")
+                break
+            journal = Journal(self._asks)
+            worker = launch(Job(program, self._names, waiting, self._skipped, self._unsafe, list(forbidden)).encode())
+            try:
+                death = self._watch(worker, journal)
+            finally:
+                worker.stop()
+            notes.update(dict.fromkeys(journal.notes))
+            self._answers = journal.answers | self._answers
+            if death and len(self._answers) < len(self._asks):
+                self._blame(journal.step, death)
+            waiting = [ask for ask in waiting if ask[0] not in self._answers]
+        answers = {ask.name: self._answers[number] for number, ask in enumerate(self._asks)}
+        return Run({name: answers[name] for name in self._names}, list(notes)[:MAX_NOTES])
+
+    def _reason_to_give_up(self) -> Failure | None:
+        budget = self._budget
+        if budget.deadline is not None and time.monotonic() >= budget.deadline:
+            return Failure("timeout", "the time for grading this submission ran out")
+        if self._spent > budget.in_all(len(self._asks)):
+            return Failure("timeout", f"the submission used up its {budget.in_all(len(self._asks)):g} seconds in all")
+        if len(self._skipped) + len(self._unsafe) > MAX_SKIPPED:
+            return Failure("error", f"more than {MAX_SKIPPED} statements stopped Python")
+        return None
+
+    def _blame(self, step: tuple[int, int] | None, death: Failure) -> None:
+        if step is None:
+            raise WorkerFault(f"before it reached the student's code, the worker {death.message}")
+        kind, number = step
+        if kind == ASK and number not in self._answers:
+            self._answers[number] = Failure(death.verdict, f"{self._asks[number].name} {death.message}.")
+        elif kind == ASK or number in self._skipped:
+            self._unsafe.append(-1 if kind == ASK else number)  # a death between two asks still counts
+        else:
+            self._skipped[number] = death.verdict, death.message
+
+    def _limit(self, step: tuple[int, int] | None) -> float:
+        endless = [position for position, (verdict, _) in self._skipped.items() if verdict == "timeout"]
+        hurried = step and step[0] == STATEMENT and len(endless) >= PATIENT_TIMEOUTS and step[1] > max(endless)
+        return self._budget.seconds / 10 if hurried else self._budget.seconds
+
+    def _watch(self, worker: Worker, journal: Journal) -> Failure | None:
+        """How the worker ended, with a predicate for a message; None if the whole submission is out of time."""
+        out_of_memory = Failure("memory", f"used more than {self._budget.memory_mb} MB of memory")
+        step = None
+        charged = in_step = 0.0
+        sizes: list[int] = []
+        self._importing = 0.0
+        while True:
+            status = worker.wait(TICK)
+            journal.read(worker.read())
+            if journal.garbled and journal.step:
+                return Failure("error", "wrote to a file that belongs to the grader")
+            if status is not None:
+                return out_of_memory if status == OUT_OF_MEMORY else Failure("error", _ending(status))
+            usage = worker.usage()
+            elapsed, charged = usage.seconds - charged, usage.seconds
+            if (journal.importing or journal.step is None) and self._importing < IMPORT_SECONDS:
+                self._importing += elapsed
+            else:
+                self._spent += elapsed
+                in_step += elapsed
+            if journal.step != step:
+                step, in_step, sizes = journal.step, 0.0, []
+            if not journal.importing:
+                sizes.append(usage.resident)
+            if usage.breach:
+                return Failure("error", usage.breach)
+            if sizes and sizes[-1] - sizes[0] > self._budget.memory_mb << 20:
+                return out_of_memory
+            if in_step > (limit := self._limit(step)):
+                # A list that grows for ever gets one verdict, whichever limit a machine reaches first.
+                if _keeps_growing(sizes):
+                    return out_of_memory._replace(message="kept taking more memory until it was stopped")
+                return Failure("timeout", f"did not finish within {limit:g} second{'' if limit == 1 else 's'}")
+            if self._reason_to_give_up():
+                return None
+
+
+def _keeps_growing(sizes: Sequence[int]) -> bool:
+    thirds = [sizes[(len(sizes) - 1) * third // 3] for third in range(4)] if sizes else [0, 0]
+    return all(later - earlier > _STEADY_GROWTH for earlier, later in zip(thirds, thirds[1:]))
+
+
+def _ending(status: int) -> str:
+    if status < 0:
+        return f"crashed Python with {_SIGNALS.get(-status, f'signal {-status}')}"
+    return f"ended the program (exit status {status})"
+
+
+def process_status(pid: int) -> list[bytes]:
+    """The fields of Linux's /proc/PID/stat from the state on, or none on a system without it."""
+    try:
+        with open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
+            return file.read().rpartition(b")")[2].split()
+    except OSError:
+        return []
+
+
+def resident_bytes(status: Sequence[bytes]) -> int:
+    import mmap
+
+    return int(status[21]) * mmap.PAGESIZE if status else 0
