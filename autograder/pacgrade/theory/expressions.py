@@ -72,7 +72,7 @@ def _apply(function: Callable[..., Any], scope: _Scope, position: int, *argument
     try:
         result = function(*arguments)
     except (ArithmeticError, ValueError, TypeError, LookupError) as error:
-        raise ExpressionError(str(error), position) from None
+        raise ExpressionError(str(error), position) from error
     for value in (result, *arguments) if function is not subscript else (result,):
         if isinstance(value, (list, str)):
             scope.spend(size(value), position)

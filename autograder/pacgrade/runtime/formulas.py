@@ -1,0 +1,20 @@
+"""The reader for a formula answer. It says whether the text parses, and evaluates nothing."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from .answers import Invalid, Plain
+from .forms import describe
+from .grammar import MAX_FORMULA_LENGTH, ExpressionError, parse
+
+
+def formula(value: Plain, variables: Sequence[str]) -> str:
+    if type(value) in (int, float, Fraction):
+        value = describe(value, MAX_FORMULA_LENGTH)
+    if not isinstance(value, str):
+        raise Invalid(f"Expected a formula as text in quotes, but got {describe(value)}.")
+    try:
+        parse(value, variables)
+    except ExpressionError as problem:
+        raise Invalid(f"The formula cannot be read: {problem}.") from None
+    return value.strip()
