@@ -1,0 +1,57 @@
+"""Terminal output. Names and messages come from students, so control characters never reach the screen."""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Annotated, Any
+
+import typer
+
+Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="The assignment's name, such as hw1.")]
+Reason = Annotated[str, typer.Option("--reason", help="Why; kept in the gradebook's log.")]
+Trust = Annotated[bool, typer.Option("--trust-submissions", help="Run student code even if it cannot be confined.")]
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def say(*lines: str, aside: bool = False) -> None:
+    """An aside goes to standard error, so that it stays out of piped output."""
+    for line in lines:
+        print(printable(line), file=sys.stderr if aside else sys.stdout)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]], aside: bool = False) -> None:
+    cells = [[" ".join(str(cell).split("\n")) for cell in row] for row in [header, *rows]]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    say(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells), aside=aside)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields `report(done, total)`. The bar appears on a terminal, once the work has taken a moment."""
+    bars: list[Any] = []
+    next_draw = time.monotonic() + 0.2 if sys.stderr.isatty() else float("inf")
+
+    def report(done: int, total: int) -> None:
+        nonlocal next_draw
+        if time.monotonic() < next_draw:
+            return
+        if not bars:
+            from rich.console import Console
+            from rich.progress import MofNCompleteColumn, Progress
+
+            # No refresh thread, since worker processes are forked.
+            columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+            bar = Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False)
+            bars.extend([stack.enter_context(bar), bar.add_task(label)])
+        bars[0].update(bars[1], completed=done, total=total, refresh=True)
+        next_draw = time.monotonic() + 0.1
+
+    with ExitStack() as stack:
+        yield report

@@ -1,0 +1,105 @@
+"""The schema of an assignment file."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from ..kinds.samplers import AnySampler
+from ..kinds.schema import Amount, Model, Text, fault_at
+from .dates import parse_time, zone_named
+
+
+def _problem_key(key: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", key):
+        raise ValueError(f"'{key}' starts each answer's name, so it takes a letter, then letters or digits, and no _")
+    return key
+
+
+def _id_is_use(data: Any) -> Any:
+    return {"use": data} if isinstance(data, str) else data
+
+
+class Use(Model):
+    """A problem as this assignment sets it. A bare id stands for `{use: id}`."""
+
+    use: str = Field(description="The problem's id.")
+    params: dict[str, AnySampler] = Field({}, description="Samplers or constants that replace the problem's own.")
+    parts: list[str] | None = Field(None, min_length=1, description="The parts to ask; by default, all.")
+    points: dict[str, Amount] = Field({}, description="New points for parts.")
+
+
+class Entry(Use):
+    """One problem, or `pick` problems drawn for each student from a `pool` of equal points."""
+
+    use: str = Field("", description="The problem's id.")
+    pool: list[Annotated[Use, BeforeValidator(_id_is_use)]] = Field([], description="Problems to draw from.")
+    pick: int = Field(1, ge=1, le=26, description="How many to draw. With two, the key q3 becomes q3a and q3b.")
+
+    @model_validator(mode="after")
+    def _one_problem_or_a_pool(self) -> "Entry":
+        if bool(self.use) == bool(self.pool):
+            raise ValueError("give either `use` or `pool`")
+        if self.pool and (self.params or self.parts or self.points):
+            raise fault_at("pool", "put `params`, `parts` and `points` on the pool's entries.")
+        if self.pick > max(len(self.pool), 1):
+            raise fault_at("pick", f"cannot pick {self.pick} from a pool of {len(self.pool)}.")
+        return self
+
+
+class Late(Model):
+    """The penalty for late work. Lateness counts whole minutes, so 23:59:30 meets a deadline of 23:59."""
+
+    percent_per_day: Amount = Field(le=100, description="Taken from the earned score for each day or part of one.")
+    grace_minutes: int = Field(0, ge=0, description="Added to every due date.")
+    max_days: int | None = Field(None, ge=0, description="Work that is later than this earns nothing.")
+
+
+class Limits(Model):
+    seconds: Amount = Field(3, gt=0, le=300, description="CPU time for each part.")
+    memory_mb: int = Field(512, ge=64, le=65536)
+
+
+class Exam(Model):
+    """Marks an assignment as a paper exam, which cannot ask for code."""
+
+    minutes: int | None = Field(None, gt=0, description="The time allowed, printed on the cover.")
+    formulas: Text = Field("", description="The formula sheet, in Markdown and LaTeX.")
+
+
+class AssignmentFile(Model):
+    """problems/assignments/<name>.yaml."""
+
+    format: Literal[1] = 1
+    title: Text
+    instructions: Text = Field("", description="Shown before the first problem, in Markdown and LaTeX.")
+    problems: dict[Annotated[str, AfterValidator(_problem_key)], Annotated[Entry, BeforeValidator(_id_is_use)]] = Field(
+        min_length=1, description="Each key, such as q1, and its problem."
+    )
+    timezone: str | None = Field(None, description="The zone of times that have no offset, such as America/New_York.")
+    due: Text | None = Field(None, description="Such as 2027-02-05 23:59. A date alone means its last minute.")
+    late: Late | None = Field(None, description="Without it, late work is flagged and loses nothing.")
+    feedback: Literal["public", "verdicts"] = Field(
+        "public", description="What Gradescope shows before the deadline: public checks, or verdicts and hints too."
+    )
+    limits: Limits = Field(Limits.model_construct(), description="What student code may use.")
+    packages: list[str] = Field([], description="Further packages that student code may import.")
+    forbidden: list[str] = Field([], description="Packages or modules that it may not.")
+    spares: int = Field(5, ge=0, le=1000, description="Variants for nobody yet: late adds and spare exam copies.")
+    exam: Exam | None = None
+
+    @model_validator(mode="after")
+    def _times_are_clear(self) -> "AssignmentFile":
+        for key, read in (("timezone", lambda: zone_named(self.timezone)), ("due", lambda: self.due_time)):
+            try:
+                read()
+            except ValueError as error:
+                raise fault_at(key, str(error)) from None
+        if self.late and not self.due:
+            raise fault_at("late", "a late policy needs `due`.")
+        return self
+
+    @property
+    def due_time(self) -> datetime | None:
+        return parse_time(self.due, self.timezone) if self.due else None

@@ -1,0 +1,112 @@
+"""YAML as authors mean it: exact numbers, no surprises such as `no` for false, and a line for every key."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import ValidationError
+
+from ..errors import AuthorError, did_you_mean
+from ..theory.parameters import Whole, written
+
+MAX_BYTES = 1_000_000
+MAX_NODES = 100_000  # with aliases expanded
+MAX_DEPTH = 40
+
+T = TypeVar("T")
+Location = Sequence[str | int]
+
+_INTEGER = re.compile(r"[-+]?\d{1,4000}", re.ASCII)
+_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?|\d+/0*[1-9]\d*)", re.ASCII)
+_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class Document:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self._marks: dict[tuple[str | int, ...], tuple[int, bool]] = {(): (1, False)}
+        if len(text) > MAX_BYTES:
+            raise AuthorError(f"{path}: the file is over the limit of {MAX_BYTES:,} characters.")
+        try:
+            self._refuse_deep_nesting(text)
+            root = yaml.compose(text, Loader=_Loader)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            advice = (
+                " Indent with spaces." if "\t" in text else " Text with ': ', '#' or a leading [ or { needs quotes."
+            )
+            raise AuthorError(f"{path}:{line}: not valid YAML: {error.problem}.{advice}") from None
+        except yaml.YAMLError as error:
+            raise AuthorError(f"{path}: not valid YAML: {error}") from None
+        self.data = self._convert(root, ()) if root else None
+        if not isinstance(self.data, dict):
+            raise self.fault((), "expected keys and values, such as `title: ...`.")
+
+    def _refuse_deep_nesting(self, text: str) -> None:
+        # The C composer recurses without a limit, so depth is measured on the flat stream of events first.
+        depth = 0
+        for event in yaml.parse(text, Loader=_Loader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise self.fault((), f"nested deeper than the limit of {MAX_DEPTH} levels.")
+
+    def _convert(self, node: yaml.Node, at: tuple[str | int, ...]) -> Any:
+        if len(self._marks) > MAX_NODES or len(at) > MAX_DEPTH:
+            raise self.fault((), f"with its aliases it passes the limit of {MAX_NODES:,} values or {MAX_DEPTH} levels.")
+        line = self._marks[at][0] if at in self._marks else node.start_mark.line + 1
+        self._marks[at] = line, getattr(node, "style", None) in ("|", ">")
+        if isinstance(node, yaml.ScalarNode):
+            return node.value if node.style else _plain_scalar(node.value)
+        if isinstance(node, yaml.SequenceNode):
+            return [self._convert(item, (*at, index)) for index, item in enumerate(node.value)]
+        mapping = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self.fault(at, "a key must be plain text.")
+            place = (*at, key.value)
+            first = self._marks.get(place)
+            self._marks[place] = key.start_mark.line + 1, False
+            if first:
+                raise self.fault(place, f"'{key.value}' is repeated from line {first[0]}. Remove or rename one.")
+            mapping[key.value] = self._convert(value, place)
+        return mapping
+
+    def fault(self, at: Location, message: str, text_line: int = 1) -> AuthorError:
+        """An error on the line of `at`, or on the given line of the block of text there."""
+        place = tuple(at)
+        while place not in self._marks:
+            place = place[:-1]
+        line, is_block = self._marks[place]
+        return AuthorError(f"{self.path}:{line + text_line * is_block}: {message}")
+
+    def validate(self, parse: Callable[[Any], T]) -> T:
+        try:
+            return parse(self.data)
+        except ValidationError as error:
+            faults = [self.fault(*_explain(detail)) for detail in error.errors()[:10]]
+            raise AuthorError("\n".join(map(str, faults))) from None
+
+
+def _plain_scalar(text: str) -> Any:
+    if _INTEGER.fullmatch(text):
+        return Whole(text)
+    if len(text) <= 4000 and _NUMBER.fullmatch(text):
+        return written(text)
+    return _WORDS.get(text.lower(), text)
+
+
+def _explain(detail: Any) -> tuple[Location, str]:
+    at, context = [step for step in detail["loc"] if step != "[key]"], detail.get("ctx", {})
+    if detail["type"] == "located":
+        return [*at, context["key"]], context["message"]
+    if detail["type"] == "missing":
+        what = f"the key '{at[-1]}'" if isinstance(at[-1], str) else "a value"
+        return at, f"{what} is missing{' from ' + '.'.join(map(str, at[:-1])) if at[:-1] else ''}."
+    message = detail["msg"].removeprefix("Value error, ").replace("Input should be", "expected").rstrip(".")
+    message = re.sub(r"a valid dictionary.*", "keys and values", message).replace("a valid tuple", "a list")
+    if detail["type"] == "literal_error":
+        hint = did_you_mean(str(detail["input"]), re.findall(r"'(.*?)'", context["expected"]))
+        message += f".{hint}" if "Did" in hint else ""
+    return at, f"{'.'.join(map(str, at))}{': ' * bool(at)}{message}{'' if message.endswith('?') else '.'}"

@@ -1,0 +1,94 @@
+"""Reads a course's problem and assignment files into sources that can be frozen."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import AuthorError, PacgradeError, did_you_mean
+from ..theory.parameters import to_stored
+from .assignment import AssignmentFile, Use
+from .document import Document, Location
+from .folder import Course, read_text
+from .problem import Problem, Source
+from .release import Release, Slot
+
+_KIT_NAMES = {"check.py", "handout.html", "handout.pdf", "tests"}
+
+
+def load_problem(course: Course, problem_id: str) -> Problem:
+    """A problem as its files stand now, checked."""
+    known = course.problems()
+    if problem_id not in known:
+        raise PacgradeError(f"There is no problem '{problem_id}'.{did_you_mean(problem_id, known)}")
+    problem = Problem(_read_source(course, problem_id, known[problem_id]))
+    problem.check()
+    return problem
+
+
+def _read_source(course: Course, problem_id: str, path: Path) -> Source:
+    root = path.parents[problem_id.count("/") + 1]
+    solution = root / "solutions" / f"{problem_id}.py"
+    source = Source(problem_id, read_text(path), "")
+    draft = Problem(source)
+    if solution.is_file():
+        source = replace(source, solution=read_text(solution))
+    elif any(part.needs_reference for part in draft.parts.values()):
+        raise AuthorError(f"problems/{problem_id}.yaml has no solution file; write solutions/{problem_id}.py.")
+    files = {}
+    for index, name in enumerate(draft.file.files):
+        if Path(name).name != name or name in _KIT_NAMES or not (path.parent / name).is_file():
+            raise draft.document.fault(
+                ("files", index), f"'{name}' must be a file beside this one, and not a kit's own."
+            )
+        files[name] = read_text(path.parent / name)
+    classes = {
+        file.stem: read_text(file)
+        for file in sorted((course.root / "classes").glob("*.py"))
+        if re.search(rf"\b{re.escape(file.stem)}\b", source.yaml + source.solution)
+    }
+    return replace(source, files=files, classes=classes)
+
+
+def load_assignment(course: Course, name: str) -> Release:
+    """An assignment as its files stand now, checked, in the form that `release` freezes."""
+    text = read_text(course.assignment_path(name))
+    document = Document(f"problems/assignments/{name}.yaml", text)
+    known = course.problems()
+    slots, problems = [], {}
+
+    def use_problem(use: Use, at: Location, data: object) -> Problem:
+        if use.use not in known:
+            raise document.fault(at, f"there is no problem '{use.use}'.{did_you_mean(use.use, known)}")
+        source = _read_source(course, use.use, known[use.use])
+        original = Problem(source).file
+        for key, names, allowed in (
+            ("params", use.params, original.params),
+            ("parts", use.parts or (), original.parts),
+            ("points", use.points, original.parts),
+        ):
+            for unknown in sorted(set(names) - set(allowed)):
+                message = f"{use.use} has no '{unknown}' among its {key.replace('points', 'parts')}."
+                raise document.fault((*at, key, unknown), message + did_you_mean(unknown, allowed))
+        params = data.get("params", {}) if isinstance(data, dict) else {}
+        stored = {param: to_stored(sampler) for param, sampler in params.items()}
+        problem = Problem(replace(source, params=stored, parts=use.parts, points=use.points))
+        problem.check()
+        return problem
+
+    for key, entry in document.validate(AssignmentFile.model_validate).problems.items():
+        at, data = ("problems", key), document.data["problems"][key]
+        pool = [use_problem(use, (*at, "pool", i), data["pool"][i]) for i, use in enumerate(entry.pool)]
+        pool = pool or [use_problem(entry, at, data)]
+        if len({problem.points for problem in pool}) > 1:
+            worth = ", ".join(f"{problem.id} has {problem.points:g}" for problem in pool)
+            raise document.fault(at, f"a pool's problems need equal points, but {worth}. Set `points` on them.")
+        editions = {f"{key}/1/{index}": problem for index, problem in enumerate(pool)}
+        problems |= editions
+        slots.append(Slot(key, entry.pick, list(editions), 1))
+    keys = [key for slot in slots for key in slot.question_keys]
+    for repeated in sorted({key for key in keys if keys.count(key) > 1}):
+        raise document.fault(("problems", repeated), f"a pool's picks are also called '{repeated}'. Rename one.")
+    release = Release(name, text, slots, {edition: problem.source for edition, problem in problems.items()})
+    release.remember(problems)
+    release.data_files()
+    return release

@@ -1,0 +1,158 @@
+"""A problem: its YAML schema, its frozen source, and the checks that need no draw."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainValidator, WithJsonSchema
+
+from ..errors import AuthorError, did_you_mean
+from ..kinds import KINDS, part_class, templates
+from ..kinds.base import Part
+from ..kinds.samplers import AnySampler, Rule, Sampler, UnknownName, check_names, draw_order, parse_sampler
+from ..kinds.schema import Model, Name, Text, fault_at
+from ..kinds.solution import Solution, arguments_of
+from ..theory.parameters import from_stored
+from .document import Document, Location
+from .figures import Figure
+
+PART_SCHEMA = {"$comment": "part"}
+
+
+def _parse_part(data: Any) -> Part:
+    if not isinstance(data, dict):
+        raise ValueError("a part needs keys such as `kind` and `prompt`")
+    if "kind" not in data:
+        raise fault_at("kind", f"the key 'kind' is missing. Known kinds: {', '.join(KINDS)}.")
+    if not isinstance(data["kind"], str) or data["kind"] not in KINDS:
+        raise fault_at("kind", f"unknown kind '{data['kind']}'.{did_you_mean(str(data['kind']), KINDS)}")
+    return part_class(data["kind"]).model_validate(data)
+
+
+class ProblemFile(Model):
+    """problems/<id>.yaml. Its answers are in solutions/<id>.py."""
+
+    format: Literal[1] = 1
+    title: Text
+    params: dict[Name, AnySampler] = Field({}, description="Each parameter and how it is drawn.")
+    require: list[Rule] = Field([], description="Rules that a draw must meet.")
+    prompt: Text = Field("", description="The statement, in Markdown and LaTeX.")
+    parts: dict[Name, Annotated[Part, PlainValidator(_parse_part), WithJsonSchema(PART_SCHEMA)]] = Field(min_length=1)
+    figures: dict[Name, Figure] = Field({}, description="Pictures drawn from the parameters, shown after the prompt.")
+    files: list[str] = Field(
+        [],
+        description="Text files beside the YAML file. Each goes into the kit, and student code can open it by name.",
+    )
+
+
+@dataclass(frozen=True)
+class Source:
+    """Everything that defines a problem as an assignment uses it. This is what `release` freezes."""
+
+    id: str
+    yaml: str
+    solution: str
+    classes: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, str] = field(default_factory=dict)
+    # The assignment's choices: samplers in stored form, the parts that are asked, and their points.
+    params: Mapping[str, Any] = field(default_factory=dict)
+    parts: list[str] | None = None
+    points: Mapping[str, float] = field(default_factory=dict)
+
+
+class Problem:
+    def __init__(self, source: Source) -> None:
+        self.source, self.id = source, source.id
+        self.document = Document(f"problems/{source.id}.yaml", source.yaml)
+        self.file = self.document.validate(ProblemFile.model_validate)
+        self.title = self.file.title
+        self.solution = Solution(f"solutions/{source.id}.py", source.solution, source.classes, source.files)
+        overrides = {name: parse_sampler(from_stored(data)) for name, data in source.params.items()}
+        self.samplers: dict[str, Sampler] = self.file.params | overrides
+        self.parts = {
+            name: part.model_copy(update={"points": source.points[name]}) if name in source.points else part
+            for name, part in self.file.parts.items()
+        }
+        self.asked = [name for name in self.parts if source.parts is None or name in source.parts]
+
+    @property
+    def points(self) -> float:
+        return round(sum(self.parts[name].points for name in self.asked), 6)
+
+    @cached_property
+    def order(self) -> list[str]:
+        """The order in which parameters are drawn. Asking for it readies the parts too."""
+        try:
+            order = draw_order(self.samplers, (), self.solution)
+        except UnknownName as error:
+            raise self.document.fault(("params", error.owner), str(error)) from None
+        for name, part in self.parts.items():
+            try:
+                part.check(self.solution, set(self.samplers))
+            except ValueError as error:
+                at = ("inputs", error.owner) if isinstance(error, UnknownName) and error.owner else ()
+                raise self.document.fault(("parts", name, *at), f"part '{name}': {error}") from None
+        return order
+
+    def check(self) -> None:
+        """Raise AuthorError for any fault that shows without a draw."""
+        known = set(self.order)
+        for index, rule in enumerate(self.file.require):
+            self._check_names(("require", index), rule.names, known)
+        self._check_template(("prompt",), self.file.prompt, known)
+        for name, figure in self.file.figures.items():
+            self._check_names(("figures", name), figure.names(), known)
+        earlier: set[str] = set()
+        for name, part in self.parts.items():
+            if name in known or any(name in other.provides() for other in self.parts.values()):
+                raise self.document.fault(("parts", name), f"the part '{name}' has the name of a parameter or input.")
+            for text in part.templates():
+                self._check_template(("parts", name, "prompt" if text is part.prompt else ""), text, known)
+            if part.needs_reference and not self.solution.has(name):
+                hint = did_you_mean(name, filter(self.solution.has, self.solution.namespace))
+                raise self.document.fault(("parts", name), f"{self.solution.path} has no function '{name}'.{hint}")
+            self._check_arguments(name, known | earlier | part.provides())
+            earlier.add(name)
+        for mistake in self.solution.all_mistakes:
+            if mistake.part not in self.parts:
+                raise AuthorError(f"{self.solution.path}: the mistake '{mistake.name}' is not `of` a part's function.")
+
+    def _check_arguments(self, part: str, available: set[str]) -> None:
+        functions = [mistake.function for mistake in self.solution.all_mistakes if mistake.part == part]
+        for function in functions + ([self.solution.function(part)] if self.solution.has(part) else []):
+            for name in sorted(set(arguments_of(function)) - available):
+                raise AuthorError(
+                    f"{self.solution.path}:{function.__code__.co_firstlineno}: '{function.__name__}' takes '{name}', "
+                    f"which is no parameter, input or earlier part.{did_you_mean(name, available)}"
+                )
+
+    def _check_names(self, at: Location, names: Iterable[str], known: set[str]) -> None:
+        try:
+            check_names(names, known)
+        except UnknownName as error:
+            raise self.document.fault(at, str(error)) from None
+
+    def _check_template(self, at: Location, text: str, known: set[str]) -> None:
+        from jinja2 import TemplateSyntaxError
+
+        try:
+            unknown = templates.names_in(text) - known
+        except TemplateSyntaxError as error:
+            raise self.document.fault(at, f"cannot read the text: {error.message}", error.lineno) from None
+        for name in sorted(unknown):
+            line = templates.first_line_naming(text, name)
+            raise self.document.fault(at, f"unknown parameter '{name}'.{did_you_mean(name, known)}", line)
+
+    def unused_parameters(self) -> list[str]:
+        """Those that no text, rule, figure, reference or other parameter reads."""
+        texts = [self.file.prompt, *(text for part in self.parts.values() for text in part.templates())]
+        functions = [self.solution.function(name) for name in self.solution.namespace if self.solution.has(name)]
+        used: set[str] = set().union(
+            *map(templates.names_in, texts),
+            *(sampler.names(self.solution) for sampler in self.samplers.values()),
+            *(part.reads(self.solution) for part in self.parts.values()),
+            *(figure.names() for figure in self.file.figures.values()),
+            *map(arguments_of, functions),
+        )
+        return sorted(set(self.samplers) - used)

@@ -1,0 +1,98 @@
+"""An assignment with the sources of all its problems: what `release` freezes and grading reads."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ..errors import AuthorError
+from .assignment import AssignmentFile
+from .document import Document
+from .problem import Problem, Source
+
+
+class Slot(NamedTuple):
+    """One key of the assignment file."""
+
+    key: str
+    pick: int
+    editions: list[str]  # the pool that new variants draw from; one edition unless the file has `pool`
+    issue: int  # rises when the key is reissued, which gives it new editions and new numbers
+
+    @property
+    def question_keys(self) -> list[str]:
+        return [self.key] if self.pick == 1 else [self.key + chr(ord("a") + index) for index in range(self.pick)]
+
+
+@dataclass(frozen=True)
+class Release:
+    name: str
+    yaml: str
+    slots: list[Slot]
+    # Earlier issues' editions stay, because work done on them stays valid.
+    editions: Mapping[str, Source]
+
+    @cached_property
+    def settings(self) -> AssignmentFile:
+        return Document(f"problems/assignments/{self.name}.yaml", self.yaml).validate(AssignmentFile.model_validate)
+
+    @cached_property
+    def _problems(self) -> dict[str, Problem]:
+        return {}
+
+    def remember(self, problems: Mapping[str, Problem]) -> None:
+        self._problems.update(problems)
+
+    def problem(self, edition: str) -> Problem:
+        if edition not in self._problems:
+            self._problems[edition] = Problem(self.editions[edition])
+        return self._problems[edition]
+
+    @cached_property
+    def points(self) -> float:
+        return round(sum(slot.pick * self.problem(slot.editions[0]).points for slot in self.slots), 6)
+
+    @cached_property
+    def part_points(self) -> dict[str, float]:
+        """Every answer's name that any variant may have, in order, and its points."""
+        return {
+            f"{key}_{name}": problem.parts[name].points
+            for slot in self.slots
+            for key in slot.question_keys
+            for edition in self.editions
+            if edition.partition("/")[0] == slot.key
+            for problem in [self.problem(edition)]
+            for name in problem.asked
+        }
+
+    def data_files(self) -> dict[str, str]:
+        """The problems' data files, which sit side by side in a kit."""
+        files: dict[str, str] = {}
+        for slot in self.slots:
+            for source in (self.editions[edition] for edition in slot.editions):
+                for name, text in source.files.items():
+                    if files.setdefault(name, text) != text:
+                        raise AuthorError(f"Two problems of {self.name} have different files called {name}.")
+        return files
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes when anything that could change a raw score does; the due date and title cannot."""
+        settings = self.settings
+        running = [settings.limits.seconds, settings.limits.memory_mb, settings.packages, settings.forbidden]
+        graded = {key: value for key, value in self.to_stored().items() if key != "yaml"}
+        return hashlib.sha256(json.dumps([graded, running], sort_keys=True).encode()).hexdigest()[:16]
+
+    def to_stored(self) -> dict[str, Any]:
+        editions = {edition: asdict(source) for edition, source in self.editions.items()}
+        return {"name": self.name, "yaml": self.yaml, "slots": self.slots, "editions": editions}
+
+    @classmethod
+    def from_stored(cls, data: Mapping[str, Any]) -> "Release":
+        editions = {edition: Source(**source) for edition, source in data["editions"].items()}
+        return cls(data["name"], data["yaml"], [Slot(*slot) for slot in data["slots"]], editions)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Release.from_stored, (self.to_stored(),)

@@ -1,0 +1,68 @@
+"""One student's version of an assignment."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ..kinds import templates
+from ..kinds.task import Task
+from ..runtime.header import Header
+from ..theory.parameters import exact, from_stored
+from ..theory.stream import Stream
+from .problem import Problem
+from .release import Release
+
+
+class Draw(NamedTuple):
+    """One question of a variant. It is plain JSON, with parameters in their stored form."""
+
+    key: str
+    edition: str
+    params: Mapping[str, Any]
+    seed: str  # of hidden cases and option order; never shown to students
+
+
+class Variant(NamedTuple):
+    code: str
+    student: str  # empty for a spare that nobody has used
+    draws: list[Draw]
+
+    def header(self, release: Release) -> Header:
+        return Header(release.name, self.student, self.code)
+
+    def questions(self, release: Release) -> list["Question"]:
+        return [Question.from_draw(release.problem(draw.edition), draw) for draw in self.draws]
+
+    def tasks(self, release: Release) -> list[Task]:
+        return [task for question in self.questions(release) for task in question.tasks]
+
+    @classmethod
+    def from_stored(cls, code: str, student: str, draws: list[Any]) -> "Variant":
+        return cls(code, student, [Draw(*draw) for draw in draws])
+
+
+class Question:
+    """A problem with one student's numbers."""
+
+    def __init__(self, key: str, problem: Problem, params: Mapping[str, Any], seed: str) -> None:
+        self.key, self.problem, self.params = key, problem, params
+        every: dict[str, Task] = {}
+        for name, part in problem.parts.items():
+            every[name] = Task(key, name, part, params, seed, problem.solution, dict(every))
+        self.tasks = [every[name] for name in problem.asked]
+
+    @classmethod
+    def from_draw(cls, problem: Problem, draw: Draw) -> "Question":
+        params = {name: from_stored(value) for name, value in draw.params.items()}
+        for name in problem.order:
+            # A fix to the wording may have added a derived parameter since this was drawn.
+            if name not in params:
+                params[name] = exact(problem.samplers[name].draw(Stream(draw.seed), params, problem.solution))
+        return cls(draw.key, problem, params, draw.seed)
+
+    @property
+    def statement(self) -> str:
+        return templates.render(self.problem.file.prompt, self.params)
+
+    @property
+    def pictures(self) -> list[Any]:
+        return [figure.picture(self.params) for figure in self.problem.file.figures.values()]

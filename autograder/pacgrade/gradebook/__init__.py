@@ -1,0 +1,1 @@
+"""The SQLite store: students, frozen variants, attempts, marks and late policy."""

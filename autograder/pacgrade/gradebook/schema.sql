@@ -1,0 +1,114 @@
+-- Format 1. A change to a released format needs a new version and a migration in store.py.
+-- Times are ISO 8601 with an offset. Columns marked JSON hold the `to_stored` form of a type.
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+CREATE TABLE students (
+    id TEXT PRIMARY KEY,  -- permanent: it seeds the student's variants
+    name TEXT NOT NULL,
+    email TEXT NOT NULL,
+    section TEXT NOT NULL DEFAULT '',
+    seat TEXT NOT NULL DEFAULT '',
+    position INTEGER NOT NULL,  -- roster order
+    active INTEGER NOT NULL DEFAULT 1
+);
+
+CREATE TABLE aliases (
+    kind TEXT NOT NULL,
+    value TEXT NOT NULL,  -- case-folded
+    student TEXT NOT NULL REFERENCES students,
+    PRIMARY KEY (value, kind)
+) WITHOUT ROWID;
+CREATE INDEX aliases_by_student ON aliases (student);
+
+-- Every accepted state of an assignment; the highest id is in force.
+CREATE TABLE releases (
+    id INTEGER PRIMARY KEY,
+    assignment TEXT NOT NULL,
+    release TEXT NOT NULL,  -- JSON
+    at TEXT NOT NULL
+);
+
+CREATE TABLE variants (
+    assignment TEXT NOT NULL,
+    code TEXT NOT NULL,
+    student TEXT REFERENCES students,  -- null for a spare that nobody has used
+    owner TEXT NOT NULL,  -- what seeded it: the student's id, or a spare's label
+    generation INTEGER NOT NULL,  -- rises with each reissue
+    draws TEXT NOT NULL,  -- JSON
+    UNIQUE (assignment, code)
+);
+CREATE INDEX variants_by_student ON variants (assignment, student, owner, generation, code);
+
+CREATE TABLE files (upload TEXT NOT NULL, name TEXT NOT NULL, content BLOB NOT NULL, UNIQUE (upload, name));
+
+CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY,
+    assignment TEXT NOT NULL,
+    student TEXT REFERENCES students,  -- null until it is matched
+    team TEXT NOT NULL,  -- JSON list of the other submitters
+    origin TEXT NOT NULL,  -- its folder or file name in the download
+    platform TEXT NOT NULL,  -- folder, canvas, moodle, gradescope or paper
+    upload TEXT NOT NULL,  -- digest of its files
+    submitted_at TEXT,
+    marked_late INTEGER NOT NULL,  -- by a platform that gives no time
+    platform_due TEXT,
+    platform_score REAL,
+    imported_at TEXT NOT NULL,
+    rank INTEGER NOT NULL,  -- of a student's attempts that are not held, the highest counts
+    hold TEXT NOT NULL,  -- why it was held on import, until staff assign it
+    dismissed INTEGER NOT NULL DEFAULT 0,
+    chosen_file TEXT NOT NULL DEFAULT '',
+    chosen_variant TEXT NOT NULL DEFAULT '',
+    assigned INTEGER NOT NULL DEFAULT 0,  -- staff said whose it is and that it counts
+    graded_with TEXT NOT NULL DEFAULT '',  -- digest of what the result depends on
+    held TEXT NOT NULL DEFAULT '',  -- why grading held it
+    summary TEXT  -- JSON: the result's variant, flags, and each part's score, points, verdict and answer digest
+);
+CREATE INDEX attempts_by_student ON attempts (assignment, student, rank);
+CREATE INDEX attempts_by_upload ON attempts (assignment, upload);
+
+CREATE TABLE results (attempt INTEGER PRIMARY KEY REFERENCES attempts, result TEXT NOT NULL);
+
+CREATE TABLE marks (
+    assignment TEXT NOT NULL,
+    student TEXT NOT NULL REFERENCES students,
+    part TEXT NOT NULL,  -- empty for the whole assignment
+    score REAL,  -- null for a comment alone
+    comment TEXT NOT NULL,
+    rubric TEXT NOT NULL,  -- JSON list of the criteria that were ticked
+    digest TEXT NOT NULL,  -- of the answer that was marked
+    who TEXT NOT NULL,
+    at TEXT NOT NULL,
+    PRIMARY KEY (assignment, student, part)
+);
+
+-- Criteria that staff add while marking, beside those of the solution file.
+CREATE TABLE criteria (
+    assignment TEXT NOT NULL,
+    part TEXT NOT NULL,
+    text TEXT NOT NULL,
+    points REAL NOT NULL,
+    UNIQUE (assignment, part, text)
+);
+
+-- Extensions and excusals (the target is a student), dropped and given parts (a part), publication (empty).
+CREATE TABLE adjustments (
+    assignment TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    target TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (assignment, kind, target)
+);
+
+CREATE TABLE log (
+    id INTEGER PRIMARY KEY,
+    at TEXT NOT NULL,
+    who TEXT NOT NULL,
+    assignment TEXT NOT NULL,
+    student TEXT NOT NULL,
+    part TEXT NOT NULL,
+    change TEXT NOT NULL,
+    reason TEXT NOT NULL
+);
+CREATE INDEX log_by_student ON log (assignment, student);

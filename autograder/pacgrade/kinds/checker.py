@@ -1,0 +1,85 @@
+"""An example of the student's choosing, judged by the author's function."""
+
+from collections.abc import Hashable, Mapping
+from fractions import Fraction
+from typing import Any, Literal
+
+from pydantic import Field
+
+from ..errors import AuthorError
+from ..mistakes import Mistake
+from ..runtime import forms
+from ..runtime.answers import Answer
+from ..theory.parameters import exact
+from .base import Judgement, diagnosis
+from .numeric import number_literal
+from .solution import Solution
+from .task import Task
+from .value import ValuePart, plain_result
+
+
+class CheckerPart(ValuePart):
+    """Any example with a property. The reference returns one. `check_<part>(answer, ...)` gets the student's, as
+    exact numbers, and returns True, False or a credit, alone or paired with a message."""
+
+    answer: Literal["integer", "number", "integers", "numbers", "text"] = Field(
+        description="The answer's form. A list or table must have the shape of the reference's example."
+    )
+    any_length: bool = Field(False, description="Whether a list or table may have any number of rows.")
+
+    def check(self, solution: Solution, known: set[str]) -> None:
+        if "answer" in known:
+            raise ValueError("no parameter may be called 'answer', since the checker takes the student's by that name")
+
+    def _reader(self) -> dict[str, Any]:
+        if self.answer.endswith("s"):
+            return {"reader": "forms.array", "whole": self.answer == "integers"}
+        return {"reader": f"forms.{self.answer}"}
+
+    def form(self, task: Task) -> Mapping[str, Any]:
+        fixed = self.answer.endswith("s") and not self.any_length
+        return self._reader() | ({"shape": forms.shape_of(task.key)} if fixed else {})
+
+    def interpret(self, task: Task, result: Any) -> Any:
+        return exact(forms.read(self._reader(), plain_result(result)))
+
+    def instructions(self, task: Task) -> str:
+        what = {"integer": "a whole number", "number": "a number", "text": "text"}.get(self.answer)
+        what = what or ("a list" if self.any_length else forms.shape_words(forms.shape_of(task.key)))
+        exactly = " It is checked exactly as given." if "number" in self.answer else ""
+        return f"Give {what}; any valid example earns full marks.{exactly}"
+
+    def literal(self, task: Task, value: Any) -> str:
+        if isinstance(value, list):
+            return f"[{', '.join(self.literal(task, item) for item in value)}]"
+        return (
+            number_literal(value)
+            if isinstance(value, int)
+            else f'"{value}"'
+            if isinstance(value, Fraction)
+            else repr(value)
+        )
+
+    def comparable_key(self, task: Task) -> Hashable | None:
+        return None
+
+    def passes(self, task: Task, mistake: Mistake) -> bool:
+        return self._checked(task, self.mistaken(task, mistake)).credit == 1
+
+    def judge(self, task: Task, answer: Answer, earlier: Mapping[str, Any]) -> Judgement:
+        given = exact(self.read(task, answer))
+        shape = forms.shape_of(given)
+        if self.any_length and (not shape[0] or shape[1:] != forms.shape_of(task.key)[1:]):
+            entry = forms.shape_words(forms.shape_of(task.key)[1:])
+            return Judgement(0, f"Expected a list in which each entry is {entry}.", "invalid")
+        judgement = self._checked(task, given)
+        matching = [m for m in task.mistakes if judgement.credit < 1 and given == self.mistaken(task, m)]
+        return diagnosis(task, matching) if matching else judgement
+
+    def _checked(self, task: Task, given: Any) -> Judgement:
+        outcome = task.call(task.solution.function(f"check_{task.id}"), answer=given)
+        credit, message = outcome if isinstance(outcome, tuple) and len(outcome) == 2 else (outcome, "")
+        credit = plain_result(credit)
+        if not isinstance(credit, int | float | Fraction):
+            raise AuthorError(f"{task.solution.path}: 'check_{task.id}' returned {outcome!r}, not a credit.")
+        return Judgement(float(credit), str(message))

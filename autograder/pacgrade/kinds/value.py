@@ -1,0 +1,122 @@
+"""The judge that all kinds share whose answer is one value: key, then carried error, then known mistakes."""
+
+import contextlib
+from collections.abc import Hashable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from ..errors import AuthorError
+from ..mistakes import Function, Mistake
+from ..runtime import forms
+from ..runtime.answers import Answer, Invalid
+from ..runtime.checks import Check
+from ..theory.parameters import exact
+from .base import Judgement, Part, diagnosis
+from .solution import arguments_of
+from .task import Task
+
+CARRIED = "This follows from your earlier answer, so it earns its marks."
+
+
+def plain_result(result: Any) -> Any:
+    """What a reference returned, as a plain value that the forms can read."""
+    if result is None or isinstance(result, bool | str):
+        return result
+    if hasattr(result, "tolist"):
+        return plain_result(result.tolist())
+    if isinstance(result, float):
+        return result
+    if isinstance(result, int):
+        return int(result)
+    if isinstance(result, Fraction):
+        return Fraction(result.numerator, result.denominator)
+    if isinstance(result, list | tuple | set | frozenset):
+        return [plain_result(item) for item in result]
+    from ..theory import Real, to_fraction
+
+    return to_fraction(result) if isinstance(result, Real) else result
+
+
+class ValuePart(Part):
+    def form(self, task: Task) -> Mapping[str, Any]:
+        """The public form of the answer, as runtime/forms.py describes."""
+        raise NotImplementedError
+
+    def literal(self, task: Task, value: Any) -> str:
+        """Python source for an expected value."""
+        raise NotImplementedError
+
+    def read(self, task: Task, answer: Answer) -> Any:
+        return forms.read(self.form(task), answer)
+
+    def interpret(self, task: Task, result: Any) -> Any:
+        """The expected value for what a reference or mistake returned; raises Invalid if it has the wrong form."""
+        return self.read(task, plain_result(result))
+
+    def accepts(self, task: Task, given: Any, expected: Any) -> bool:
+        return bool(given == expected)
+
+    def partly(self, task: Task, given: Any) -> Judgement:
+        """The judgement on an answer that nothing else explains."""
+        return Judgement(0)
+
+    def carries(self, task: Task, own: Any) -> bool:
+        """Whether later parts may be judged from the student's `own` wrong answer to this one."""
+        return False
+
+    def trivial(self, task: Task, carried: Any, own: Mapping[str, Any]) -> bool:
+        """Whether the student's `own` earlier answers reduce this step, whose answer is then `carried`, to nothing."""
+        return False
+
+    def expected(self, task: Task, function: Function, **given: Any) -> Any:
+        try:
+            return self.interpret(task, task.call(function, **given))
+        except Invalid as problem:
+            name = function.name if isinstance(function, Mistake) else function.__name__
+            raise AuthorError(f"{task.solution.path}: '{name}' returned a value that is no answer. {problem}") from None
+
+    def mistaken(self, task: Task, mistake: Mistake) -> Any:
+        return task.memo(mistake.name + " mistake", lambda: self.expected(task, mistake))
+
+    def key_value(self, task: Task) -> Any:
+        return self.expected(task, task.reference)
+
+    def comparable_key(self, task: Task) -> Hashable | None:
+        return self.literal(task, task.key)
+
+    def public_check(self, task: Task) -> Check:
+        return {"name": task.name, "form": self.form(task)}
+
+    def source(self, task: Task, mistake: Mistake | None = None) -> str:
+        return f"{task.name} = {self.literal(task, self.mistaken(task, mistake) if mistake else task.key)}"
+
+    def key_text(self, task: Task) -> str:
+        return f"`{self.literal(task, task.key)}`"
+
+    def passes(self, task: Task, mistake: Mistake) -> bool:
+        return self.accepts(task, self.mistaken(task, mistake), task.key)
+
+    def judge(self, task: Task, answer: Answer, earlier: Mapping[str, Any]) -> Judgement:
+        key = task.key
+        given = self.read(task, answer)
+        if self.accepts(task, given, key):
+            return Judgement(1, value=given)
+        if self.follows(task, given, earlier):
+            return Judgement(1, CARRIED, value=given)
+        matching = [m for m in task.mistakes if self.accepts(task, given, self.mistaken(task, m))]
+        return (diagnosis(task, matching) if matching else self.partly(task, given))._replace(value=given)
+
+    def follows(self, task: Task, given: Any, earlier: Mapping[str, Any]) -> bool:
+        """Whether `given` is what the reference makes of the student's own earlier answers."""
+        own = {}
+        for name in arguments_of(task.reference):
+            if name in earlier and name in task.earlier:
+                before = task.earlier[name]
+                if isinstance(before.part, ValuePart) and before.part.carries(before, earlier[name]):
+                    own[name] = exact(earlier[name]) if isinstance(earlier[name], int | list) else earlier[name]
+        # A reference need not cope with values that no correct answer gives.
+        with contextlib.suppress(AuthorError):
+            if own:
+                carried = self.expected(task, task.reference, **own)
+                return self.accepts(task, given, carried) and not self.trivial(task, carried, own)
+        return False

@@ -1,0 +1,62 @@
+"""Public checks: the form of an answer, the stated examples and the student's own witnesses.
+
+A check is JSON. For a variable: {"name", "form"}. For a function: {"name", "arrays", "calls": [{"args", "form"}]},
+where a stated example's call also has "expected" and "digits".
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from . import forms
+from .answers import Answer, Ask, Failure, Invalid
+
+Check = Mapping[str, Any]
+
+
+class Outcome(NamedTuple):
+    name: str
+    verdict: str  # passed, or why not: unanswered, invalid, wrong, error, timeout or memory
+    message: str
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "passed"
+
+
+def ask_for(check: Check) -> Ask:
+    if "calls" not in check:
+        return Ask(check["name"])
+    return Ask(check["name"], [call["args"] for call in check["calls"]], check.get("arrays", False))
+
+
+def call_text(name: str, arguments: Sequence[Any]) -> str:
+    return f"{name}({', '.join(forms.describe(argument, 120) for argument in arguments)})"
+
+
+def run_check(check: Check, answer: Answer) -> Outcome:
+    name = check["name"]
+    if isinstance(answer, Failure):
+        return Outcome(name, *answer)
+    if "calls" not in check:
+        try:
+            forms.read(check["form"], answer)
+        except Invalid as problem:
+            return Outcome(name, "invalid", str(problem))
+        return Outcome(name, "passed", check.get("passed", "It has the right form."))
+    for call, result in zip(check["calls"], answer):
+        shown = call_text(name, call["args"])
+        if isinstance(result, Failure):
+            return Outcome(name, result.verdict, f"{shown}: {result.message}")
+        try:
+            value = forms.read(call["form"], result)
+        except Invalid as problem:
+            return Outcome(name, "invalid", f"{shown}: {problem}")
+        if "expected" in call and not agrees(value, call["expected"], call["digits"]):
+            expected = forms.describe(call["expected"])
+            return Outcome(name, "wrong", f"{shown} returned {forms.describe(result)}; the example gives {expected}.")
+    return Outcome(name, "passed", check.get("passed", "It runs and returns the right form."))
+
+
+def agrees(value: Any, expected: Any, digits: int | None) -> bool:
+    """`digits` is None for results that must be exact."""
+    return value == expected if digits is None else forms.close(value, expected, digits)
