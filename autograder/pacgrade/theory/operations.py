@@ -181,5 +181,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "zip": lambda *lists: [list(row) for row in zip(*map(items, lists))],
     "enumerate": lambda values: [list(pair) for pair in enumerate(items(values))],
     "index": lambda values, wanted: items(values).index(wanted),
-    "join": lambda values, separator="": separator.join(map(str, items(values))),
+    "join": lambda values, separator="": str(separator).join(map(str, items(values))),
 }

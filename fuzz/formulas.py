@@ -1,0 +1,96 @@
+"""Fuzz the formula parser, the interpreter and the comparison of formulas.
+
+Any text must give a value or an ExpressionError, within a second of CPU time.
+"""
+
+import argparse
+import random
+import sys
+import time
+from collections import Counter
+from fractions import Fraction
+
+from pacgrade.theory import formulas
+from pacgrade.theory.expressions import Expression, ExpressionError
+from pacgrade.theory.operations import FUNCTIONS
+
+SLOW_SECONDS = 1
+DOMAIN = formulas.Domain(
+    (
+        formulas.Variable("phi", Fraction(0), Fraction(1), whole=False),
+        formulas.Variable("x", Fraction(-5), Fraction(5), whole=False),
+        formulas.Variable("n", Fraction(0), Fraction(30), whole=True),
+    ),
+    wrt=("phi",),
+)
+VALUES = {"phi": Fraction(1, 3), "x": -2.5, "n": 7, "xs": [3, 1, 2], "row": {"a": [1, "b"]}}
+NUMBERS = ["phi", "x", "n", "e", "pi", "0", "1", "2", "9", ".5", "1e999", "1e-999", "9^9999", "(ln(8)/ln(2)-3)"]
+ARITHMETIC = [
+    *("#+#", "#-#", "#*#", "#/#", "#^#", "(#)^(#)", "(#)", "-#", "(#)!"),
+    *(f"{name}(#)" for name in ("ln", "log2", "exp", "sqrt", "abs", "gamma", "floor", "ceil")),
+    *(f"{name}(#,#)" for name in ("binom", "beta", "log", "min")),
+]
+TYPED = ["(#)(#)", "# #", "|#|", "[#]", "√(#)", "(#)²", "ln #"]
+AUTHORED = [
+    *("[#,#]", "#[#]", "#[#:#]", "#.a", "#<#", "# == #", "# in #", "#%#", "#//#", "# and #", "(not #)"),
+    *("(# if # else #)", "[# for x in #]", "[# for x, n in # if #]", "range(9999)"),
+    *(f"{name}({arguments})" for name in FUNCTIONS for arguments in ("#", "#,#")),
+]
+DAMAGE = [*"()[]{}|^*/-!,.:'\"\\_=e9²⁻ⁿ₁φΓϐ½٣ \n\0\ud800", "", "for", "np."]
+
+
+def grown(rng: random.Random, shapes: list[str], leaves: list[str], depth: int) -> str:
+    if depth == 0:
+        return rng.choice(leaves)
+    first, *rest = rng.choice(shapes).split("#")
+    return first + "".join(grown(rng, shapes, leaves, rng.randrange(depth // 2, depth)) + piece for piece in rest)
+
+
+def damaged(rng: random.Random, text: str) -> str:
+    for _ in range(rng.choice([0, 0, 1, 3])):
+        at = rng.randrange(len(text) + 1)
+        text = text[:at] + rng.choice([*DAMAGE, text[at:]]) + text[at + rng.randrange(2) :]
+    return text
+
+
+def judge(text: str) -> None:
+    """Everything that grading does with a student's formula."""
+    given, key = formulas.Formula(text, DOMAIN), formulas.formula("n ln(phi) + x", DOMAIN)
+    for up_to in (None, "constant", "factor"):
+        formulas.agree(given.profile(up_to), key.profile(up_to))
+    given.dependencies()
+    formulas.is_root(given, given, "phi")
+    formulas.agree(key.profile(), formulas.profile(formulas.derivative(given, "phi"), DOMAIN))
+
+
+def main() -> int:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--seconds", type=float, default=60)
+    options.add_argument("--seed", type=int, default=random.randrange(10**9))
+    arguments = options.parse_args()
+    rng = random.Random(arguments.seed)
+    outcomes: Counter[str] = Counter()
+    slowest = 0.0
+    while (started := time.process_time()) < arguments.seconds:
+        is_typed = rng.random() < 0.3
+        shapes, leaves = (TYPED, []) if is_typed else (AUTHORED, ["xs", "xs", "row", "'ab'", "[]", "true"])
+        text = damaged(rng, grown(rng, ARITHMETIC + shapes, NUMBERS + leaves, rng.randrange(1, 8)))
+        try:
+            judge(text) if is_typed else Expression(text).evaluate(VALUES)
+            outcomes["evaluated"] += 1
+        except ExpressionError:
+            outcomes["refused"] += 1
+        except Exception as error:
+            outcomes["failed"] += 1
+            print(f"{error!r} from {text!r}")
+        took = time.process_time() - started
+        slowest = max(slowest, took)
+        if took > SLOW_SECONDS:
+            outcomes["failed"] += 1
+            print(f"{took:.1f} s for {'the formula' if is_typed else 'the expression'} {text!r}")
+    print(f"seed {arguments.seed}: {dict(outcomes)}; the slowest took {slowest:.2f} s")
+    return 1 if outcomes["failed"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
