@@ -1,10 +1,10 @@
 """How a hypothesis is written down, and how it labels points."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from .. import forms
 from ..answers import Invalid, Plain
 from .regions import Polygon, Window, sampled
 
@@ -24,7 +24,7 @@ class Hypotheses:
     coordinates = 1
     bare_points = False  # a point is written as a number, not as a list of one number
     continuous = True  # points may lie anywhere, so that a picture makes sense
-    witness_help = ""  # finishes "A witness is ..."
+    witness_help = ""  # Markdown that finishes "A witness is ..."
 
     def read(self, written: Plain) -> Witness:
         """The exact parameters of a member of the class; raises Invalid for anything else."""
@@ -49,7 +49,7 @@ class Hypotheses:
     def point_help(self) -> str:
         if self.bare_points:
             return "a number"
-        return "a pair (x, y)" if self.coordinates == 2 else f"a list of {plural(self.coordinates, 'number')}"
+        return "a pair `(x, y)`" if self.coordinates == 2 else f"a list of {plural(self.coordinates, 'number')}"
 
     def read_point(self, written: Plain) -> Point:
         return numbers(written, self.coordinates, f"A point is {self.point_help}")
@@ -77,42 +77,34 @@ class Hypotheses:
         return written
 
     def malformed(self, written: Plain) -> Invalid:
-        return Invalid(f"A witness is {self.witness_help}, but this is {show(written)}.")
+        return _mismatch(f"A witness is {self.witness_help}", written)
 
 
 def exact(value: Plain) -> Exact:
-    """A float means the shortest decimal that prints it. Whole numbers stay ints, which are far faster."""
-    if isinstance(value, float | str):
-        value = _from_decimal(value)
-    elif not isinstance(value, int | Fraction):
-        raise Invalid(f"{show(value)} is not a number.")
-    if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
+    """Whole numbers stay ints, which are far faster than Fractions."""
+    if type(value) is float and value.is_integer() and abs(value) < 1e15:
+        return int(value)
+    if not isinstance(value, int | Fraction):
+        value = forms.number(value)
+    if value.numerator.bit_length() > MAX_BITS or value.denominator.bit_length() > MAX_BITS:
         raise Invalid(f"A number is too large or too fine: use fractions whose parts have at most {MAX_BITS} bits.")
     return value.numerator if value.denominator == 1 else value
-
-
-def _from_decimal(value: float | str) -> Fraction:
-    if isinstance(value, float):
-        if not math.isfinite(value):
-            raise Invalid(f"Use finite numbers, not {value}.")
-        return Fraction(repr(float(value)))
-    try:
-        # Without an exponent, short text cannot stand for a huge number.
-        if len(value) <= MAX_BITS and "e" not in value.lower():
-            return Fraction(value)
-    except (ValueError, ZeroDivisionError):
-        pass
-    raise Invalid(f"{show(value)} is not a number.")
 
 
 def numbers(written: Plain, count: int, expected: str) -> tuple[Exact, ...]:
     flat = _flattened(written)
     if len(flat) != count or None in flat:
-        raise Invalid(f"{expected}, but this is {show(written)}.")
+        raise _mismatch(expected, written)
     return tuple([exact(value) for value in flat])
 
 
+def _mismatch(expected: str, written: Plain) -> Invalid:
+    return Invalid(f"{expected.replace('`', '')}, but this is {show(written)}.")
+
+
 def _flattened(written: Plain) -> list[Plain]:
+    if hasattr(written, "tolist"):
+        written = written.tolist()
     if not isinstance(written, list | tuple):
         return [written]
     return [value for item in written for value in (_flattened(item) if isinstance(item, list | tuple) else (item,))]

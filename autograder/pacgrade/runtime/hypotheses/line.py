@@ -10,7 +10,7 @@ class OnTheLine(Hypotheses):
 
 class PositiveRays(OnTheLine):
     noun = "ray"
-    witness_help = "a number t, for the ray that labels x as +1 when x >= t"
+    witness_help = "a number t, for the ray that labels x as +1 when `x >= t`"
 
     def read(self, written: Plain) -> Witness:
         return self.numbers(written, 1)[0]
@@ -24,7 +24,7 @@ class PositiveRays(OnTheLine):
 
 class Thresholds(OnTheLine):
     noun = "threshold"
-    witness_help = "(s, t) with s = +1 or -1, which labels x as +1 when s * (x - t) >= 0"
+    witness_help = "`(s, t)` with s = +1 or -1, which labels x as +1 when `s * (x - t) >= 0`"
 
     def read(self, written: Plain) -> Witness:
         sign, threshold = self.numbers(written, 2)
@@ -41,7 +41,7 @@ class Thresholds(OnTheLine):
 
 class Intervals(OnTheLine):
     noun = "interval"
-    witness_help = "(a, b), which labels x as +1 when a <= x <= b, or None for the empty set"
+    witness_help = "`(a, b)`, which labels x as +1 when `a <= x <= b`, or `None` for the empty set"
 
     def read(self, written: Plain) -> Witness:
         return None if is_empty(written) else self.numbers(written, 2)
@@ -55,7 +55,7 @@ class Intervals(OnTheLine):
 
 class SignedIntervals(OnTheLine):
     noun = "signed interval"
-    witness_help = "(s, a, b) with s = +1 or -1, which labels x as s when a <= x <= b and as -s elsewhere"
+    witness_help = "`(s, a, b)` with s = +1 or -1, which labels x as s when `a <= x <= b` and as -s elsewhere"
 
     def read(self, written: Plain) -> Witness:
         witness = self.numbers(written, 3)
@@ -75,9 +75,7 @@ class IntervalUnions(OnTheLine):
 
     def __init__(self, k: int) -> None:
         self.k = whole("k", k)
-        self.witness_help = (
-            f"a list of at most {plural(self.k, 'pair')} (a, b), which labels x as +1 when a <= x <= b for some pair"
-        )
+        self.witness_help = f"a list of at most {plural(self.k, 'pair')} `(a, b)`, which labels x as +1 when `a <= x <= b` for some pair"
 
     def read(self, written: Plain) -> Witness:
         return [self.numbers(pair, 2) for pair in self.items(written, self.k)]
@@ -95,8 +93,8 @@ class PolynomialThresholds(OnTheLine):
     def __init__(self, k: int) -> None:
         self.k = whole("k", k, least=0)
         self.witness_help = (
-            f"a list [c0, c1, ...] of at most {plural(self.k + 1, 'coefficient')}, constant first, "
-            "which labels x as +1 when c0 + c1 * x + ... >= 0"
+            f"a list `[c0, c1, ...]` of at most {plural(self.k + 1, 'coefficient')}, constant first, "
+            "which labels x as +1 when `c0 + c1 * x + ... >= 0`"
         )
 
     def read(self, written: Plain) -> Witness:
@@ -116,7 +114,7 @@ class PolynomialThresholds(OnTheLine):
 
 class Sines(OnTheLine):
     noun = "sine wave"
-    witness_help = "a number q, which labels x as +1 when sin(pi * q * x) >= 0"
+    witness_help = "a number q, which labels x as +1 when `sin(pi * q * x) >= 0`"
 
     def read(self, written: Plain) -> Witness:
         return self.numbers(written, 1)[0]

@@ -6,7 +6,7 @@ from ..answers import Plain
 from .base import Exact, Hypotheses, Point, Witness, axis_names, dot, plural, show, show_sum, whole
 from .regions import Polygon, Window, clipped, rectangle
 
-MAX_CORNERS = 64
+MAX_CORNERS = 24
 
 
 class Halfspaces(Hypotheses):
@@ -14,9 +14,9 @@ class Halfspaces(Hypotheses):
         self.coordinates = whole("d", d)
         self.noun = "half-plane" if d == 2 else "halfspace"
         self.witness_help = (
-            "(w1, w2, b), which labels (x, y) as +1 when w1 * x + w2 * y + b >= 0"
+            "`(w1, w2, b)`, which labels `(x, y)` as +1 when `w1 * x + w2 * y + b >= 0`"
             if d == 2
-            else f"(w, b) with {plural(d, 'number')} in w, which labels x as +1 when w . x + b >= 0"
+            else f"`(w, b)` with {plural(d, 'number')} in w, which labels x as +1 when `w . x + b >= 0`"
         )
 
     def read(self, written: Plain) -> Witness:
@@ -37,7 +37,7 @@ class HomogeneousHalfspaces(Hypotheses):
 
     def __init__(self, d: int = 2) -> None:
         self.coordinates = whole("d", d)
-        self.witness_help = f"a list w of {plural(d, 'number')}, which labels x as +1 when w . x >= 0"
+        self.witness_help = f"a list w of {plural(d, 'number')}, which labels x as +1 when `w . x >= 0`"
 
     def read(self, written: Plain) -> Witness:
         return self.numbers(written, self.coordinates)
@@ -54,7 +54,7 @@ class HomogeneousHalfspaces(Hypotheses):
 
 class Stumps(Hypotheses):
     noun = "stump"
-    witness_help = "(j, s, t) with j counted from 0 and s = +1 or -1, which labels x as +1 when s * (x[j] - t) >= 0"
+    witness_help = "`(j, s, t)` with j counted from 0 and s = +1 or -1, which labels x as +1 when `s * (x[j] - t) >= 0`"
 
     def __init__(self, d: int = 2) -> None:
         self.coordinates = whole("d", d)
@@ -87,8 +87,8 @@ class Polygons(Hypotheses):
     def __init__(self, k: int = 3) -> None:
         self.k = whole("k", k)
         self.witness_help = (
-            f"a list of at most {plural(self.k, 'triple')} (w1, w2, b), "
-            "which labels (x, y) as +1 when w1 * x + w2 * y + b >= 0 for every triple"
+            f"a list of at most {plural(self.k, 'triple')} `(w1, w2, b)`, "
+            "which labels `(x, y)` as +1 when `w1 * x + w2 * y + b >= 0` for every triple"
         )
 
     def read(self, written: Plain) -> Witness:
@@ -108,7 +108,7 @@ class Polygons(Hypotheses):
 class ConvexSets(Hypotheses):
     noun = "convex set"
     coordinates = 2
-    witness_help = f"a list of at most {MAX_CORNERS} pairs (x, y), which labels their closed convex hull as +1"
+    witness_help = f"a list of at most {MAX_CORNERS} pairs `(x, y)`, which labels their closed convex hull as +1"
 
     def read(self, written: Plain) -> Witness:
         return convex_hull([self.numbers(corner, 2) for corner in self.items(written, MAX_CORNERS)])

@@ -12,8 +12,8 @@ class Boxes(Hypotheses):
     def __init__(self, d: int = 2) -> None:
         self.coordinates = whole("d", d)
         self.noun = "rectangle" if d == 2 else "box"
-        form = "((x_low, x_high), (y_low, y_high))" if d == 2 else f"a list of {plural(d, 'pair')} (low, high)"
-        self.witness_help = f"{form}, with +1 inside and on the boundary, or None for the empty set"
+        form = "`((x_low, x_high), (y_low, y_high))`" if d == 2 else f"a list of {plural(d, 'pair')} `(low, high)`"
+        self.witness_help = f"{form}, with +1 inside and on the boundary, or `None` for the empty set"
 
     def read(self, written: Plain) -> Witness:
         if is_empty(written):
@@ -40,9 +40,7 @@ class Boxes(Hypotheses):
 class Squares(Hypotheses):
     noun = "square"
     coordinates = 2
-    witness_help = (
-        "(left, bottom, side) with side >= 0, with +1 inside the square and on its boundary, or None for the empty set"
-    )
+    witness_help = "`(left, bottom, side)` with `side >= 0`, with +1 inside the square and on its boundary, or `None` for the empty set"
 
     def read(self, written: Plain) -> Witness:
         witness = None if is_empty(written) else self.numbers(written, 3)
@@ -70,8 +68,8 @@ class Discs(Hypotheses):
         self.coordinates = whole("d", d)
         self.noun = "disc" if d == 2 else "ball"
         self.witness_help = (
-            "(centre, r2) with r2 >= 0, which labels x as +1 when its squared distance from the centre is at most r2, "
-            "or None for the empty set"
+            "`(centre, r2)` with `r2 >= 0`, which labels x as +1 when its squared distance from the centre is at most r2, "
+            "or `None` for the empty set"
         )
 
     def read(self, written: Plain) -> Witness:
@@ -104,9 +102,9 @@ class OriginDiscs(Hypotheses):
         self.coordinates = whole("d", d)
         self.signed = bool(signed)
         self.witness_help = (
-            "(s, r2) with s = +1 or -1 and r2 >= 0, which labels x as s when |x|^2 <= r2 and as -s elsewhere"
+            "`(s, r2)` with s = +1 or -1 and `r2 >= 0`, which labels x as s when `|x|^2 <= r2` and as -s elsewhere"
             if signed
-            else "a number r2 >= 0, which labels x as +1 when |x|^2 <= r2, or None for the empty set"
+            else "a number `r2 >= 0`, which labels x as +1 when `|x|^2 <= r2`, or `None` for the empty set"
         )
 
     def read(self, written: Plain) -> Witness:
@@ -126,7 +124,7 @@ class OriginDiscs(Hypotheses):
         if witness is None:
             return "the empty set"
         sign, squared_radius = witness if self.signed else (1, witness)
-        return f"the set |x|^2 {'<=' if sign > 0 else '>'} {show(squared_radius)}"
+        return f"the set with squared norm {'<=' if sign > 0 else '>'} {show(squared_radius)}"
 
     def region(self, witness: Witness, window: Window, points: Sequence[Point]) -> list[Polygon]:
         if witness is None or self.signed or self.coordinates == 1:

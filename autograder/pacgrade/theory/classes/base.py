@@ -48,6 +48,11 @@ class HypothesisClass(Hypotheses):
         """The most labellings of m points, or None where no formula is known."""
         return 2**m if m <= self.vc_dimension else None
 
+    def example_points(self, count: int, stream: Stream) -> list[Point]:
+        """Points of the domain for a public check, chosen with no regard to the VC dimension."""
+        axes = [stream.shuffled(range(-20, 21))[:count] for _ in range(self.coordinates)]
+        return list(zip(*axes))
+
     def realize(self, points: Iterable[Any], labels: Sequence[int]) -> Realized | None:
         exact = [self.read_point(point) for point in points]
         if len(labels) != len(exact) or any(label not in (1, -1) for label in labels):

@@ -19,6 +19,9 @@ class OnBits(HypothesisClass):
     def exhaustive(self) -> bool:
         return self.coordinates <= 4
 
+    def example_points(self, count: int, stream: Stream) -> list[Point]:
+        return random_points(count, self.coordinates, 0, 1, stream)
+
     def hard_sets(self, stream: Stream) -> Iterator[HardSet]:
         n = self.coordinates
         sets: list[Sequence[Point]]
@@ -81,6 +84,9 @@ class Table(finite.Table, HypothesisClass):
         wanted = (1,) * len(positive) + (-1,) * len(negative)
         numbers = range(1, len(self.rows) + 1)
         return next((Realized(row) for row in numbers if self.label(row, [*positive, *negative]) == wanted), None)
+
+    def example_points(self, count: int, stream: Stream) -> list[Point]:
+        return [(self.columns[index % len(self.columns)],) for index in range(count)]
 
     def hard_sets(self, stream: Stream) -> Iterator[HardSet]:
         for columns in combinations_with_replacement(self.columns, self.break_point):

@@ -1,0 +1,214 @@
+"""The lower bound of a VC proof: points, and a witness for each of their labellings."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+from pydantic import Field
+
+from ..errors import AuthorError
+from ..mistakes import Function, Mistake
+from ..runtime.answers import Answer, Ask, Failure, Invalid
+from ..runtime.certificates import MAX_POINTS, Demands, Refuted, read_certificate, shattered_points
+from ..runtime.checks import Check
+from ..runtime.hypotheses.base import numbers, show, show_labels
+from .base import Judgement, diagnosis, function_source
+from .course_class import jsonable
+from .picture import point_set
+from .proof import ProofPart, Setting, evaluated
+from .task import Task
+from .value import plain_result
+
+
+class ShatterPart(ProofPart):
+    """Points that the class shatters, with a hypothesis for each labelling. The reference returns the points, and the
+    witnesses are found for it. With `for_each` the answer is a function, whose reference returns
+    `{"points": ..., "witnesses": ...}`. A known mistake shatters too few points."""
+
+    pinned: Any = Field([], description="Points that the set must include: a list, or an expression for one.")
+    region: Any = Field(
+        [], description="`[low, high]` for all coordinates of all points, or one such pair for each coordinate."
+    )
+
+    def expressions(self) -> list[Any]:
+        return [*super().expressions(), self.pinned, self.region]
+
+    def arguments(self, task: Task) -> Sequence[str] | None:
+        return list(self.for_each) or None
+
+    def demands(self, task: Task, setting: Setting) -> Demands:
+        return task.memo(("demands", *setting.given.values()), lambda: self._demands(task, setting))
+
+    def _demands(self, task: Task, setting: Setting) -> Demands:
+        hypotheses = setting.hypotheses
+        if not (setting.size or hypotheses.vc_dimension) <= min(hypotheses.vc_dimension, MAX_POINTS):
+            raise AuthorError(
+                f"Part '{task.id}': {setting.preamble}give a size of at most {MAX_POINTS} and at most the class's VC "
+                f"dimension, which is {hypotheses.vc_dimension}."
+            )
+        pinned, region = evaluated(task, [self.pinned, self.region], setting.given)
+        try:
+            if region and not isinstance(region[0], list):
+                region = [region] * hypotheses.coordinates
+            ends = (
+                numbers(region, 2 * hypotheses.coordinates, "A region is [low, high] per coordinate") if region else ()
+            )
+            return Demands(setting.size, [hypotheses.read_point(p) for p in pinned], list(zip(ends[::2], ends[1::2])))
+        except (Invalid, TypeError) as problem:
+            raise AuthorError(f"Part '{task.id}': its pinned points or region are malformed. {problem}") from None
+
+    def instructions(self, task: Task) -> str:
+        shown = self.help_setting(task)
+        verb = "Return" if self.for_each else "Give"
+        called = "".join(f" It is called with {name} = {_listed(values)}." for name, values in self.for_each.items())
+        return (
+            f'{verb} `{{"points": [...], "witnesses": [...]}}`: {self._wanted(task)}, and a witness for each of their '
+            f"labellings, in any order.{called}{self._conditions(task)}\n\n{_forms(shown)} Numbers are taken exactly "
+            'as written, and you may use `Fraction` or text such as `"1/3"`. To be told which witness goes wrong, '
+            'make `"witnesses"` a dict whose keys are labellings, written with `+` and `-`.'
+        )
+
+    def paper_instructions(self, task: Task) -> str:
+        return (
+            f"List {self._wanted(task)}, then a witness for each of their labellings.{self._conditions(task)} "
+            f"{_forms(self.help_setting(task))}"
+        )
+
+    def _wanted(self, task: Task) -> str:
+        return f"{self.size_words(task)} points" if self.size else "as many points as can be shattered"
+
+    def _conditions(self, task: Task) -> str:
+        by_text: dict[str, Setting] = {}
+        for setting in self.settings(task):
+            by_text.setdefault(_condition_words(setting, self.demands(task, setting)), setting)
+        if len(by_text) == 1:
+            return "".join(f" {text}" for text in by_text if text)
+        return "\n" + "".join(f"\n- {setting.preamble}{text}" for text, setting in by_text.items())
+
+    def public_check(self, task: Task) -> Check:
+        passed = "Your witnesses give every labelling of your points."
+        if not self.size:
+            passed += " Whether more points can be shattered is not checked here."
+        calls = [
+            {
+                "args": list(setting.given.values()),
+                "form": {
+                    "reader": "certificates.shattering",
+                    "hypotheses": setting.choice.spec(),
+                    "demands": jsonable(self.demands(task, setting)),
+                },
+            }
+            for setting in self.settings(task)
+        ]
+        return {"name": task.name, "passed": passed} | (
+            {"calls": calls} if self.for_each else {"form": calls[0]["form"]}
+        )
+
+    def ask(self, task: Task) -> Ask:
+        return Ask(task.name, [[value] for values in self.for_each.values() for value in values] or None)
+
+    def judge(self, task: Task, answer: Answer, earlier: Mapping[str, Any]) -> Judgement:
+        return self.guarded(task, lambda: self._judge(task, answer if self.for_each else [answer]))
+
+    def _judge(self, task: Task, results: Sequence[Answer]) -> Judgement:
+        sizes = []
+        for setting, result in zip(self.settings(task), results, strict=True):
+            if isinstance(result, Failure):
+                return Judgement(0, setting.preamble + result.message, result.verdict)
+            try:
+                sizes.append(len(shattered_points(setting.hypotheses, result, self.demands(task, setting))))
+            except Refuted as refuted:
+                return _refutation(setting, refuted)
+            except Invalid as problem:
+                raise Invalid(f"{setting.preamble}{problem}") from None
+        for setting, size in zip(self.settings(task), sizes):
+            if size < (setting.size or setting.hypotheses.vc_dimension):
+                matching = [mistake for mistake in task.mistakes if self._sizes(task, mistake) == sizes]
+                judgement = diagnosis(task, matching) if matching else Judgement(0)
+                message = f"{setting.preamble}Your points are shattered, but a larger set can be. {judgement.message}"
+                return judgement._replace(message=message.strip())
+        return Judgement(1)
+
+    def _sizes(self, task: Task, mistake: Mistake) -> list[int]:
+        answer = task.answer_from(self.source(task, mistake))
+        pairs = zip(self.settings(task), answer if self.for_each else [answer])
+        try:
+            return [len(read_certificate(setting.hypotheses, result).points) for setting, result in pairs]
+        except Invalid as problem:
+            raise AuthorError(f"{task.solution.path}: '{mistake.name}' gives no certificate. {problem}") from None
+
+    def source(self, task: Task, mistake: Mistake | None = None) -> str:
+        if self.for_each:
+            return function_source(task, mistake or task.reference, list(self.for_each))
+        key = self._completed(task, mistake) if mistake else task.key
+        witnesses = "".join(f'        "{signs}": {_literal(witness)},\n' for signs, witness in key["witnesses"].items())
+        return (
+            f'{task.name} = {{\n    "points": {_literal(key["points"])},\n    "witnesses": {{\n{witnesses}    }},\n}}'
+        )
+
+    def key_value(self, task: Task) -> Any:
+        return None if self.for_each else self._completed(task, task.reference)
+
+    def _completed(self, task: Task, function: Function) -> dict[str, Any]:
+        """The function's points with a witness for each labelling, and a Markdown table of those."""
+        hypotheses = self.settings(task)[0].hypotheses
+        try:
+            points = [hypotheses.read_point(point) for point in plain_result(task.call(function))]
+        except (Invalid, TypeError) as problem:
+            raise AuthorError(f"{task.solution.path}: '{task.id}' must return a list of points. {problem}") from None
+        witnesses = {}
+        for labels in product((-1, 1), repeat=len(points)):
+            found = self.guarded(task, lambda: hypotheses.realize_exact(points, labels))  # noqa: B023
+            if found is None:
+                raise AuthorError(
+                    f"{task.solution.path}: the points that '{task.id}' gives, {hypotheses.show_points(points)}, are "
+                    f"not shattered: no {hypotheses.noun} gives {show_labels(labels)}."
+                )
+            witnesses["".join("+" if label > 0 else "-" for label in labels)] = found.witness
+        rows = (f"| `{signs}` | {hypotheses.describe(witness)} |" for signs, witness in witnesses.items())
+        return {
+            "points": [hypotheses.write_point(point) for point in points],
+            "witnesses": witnesses,
+            "table": "\n".join(["| Labels | Witness |", "| --- | --- |", *rows]),
+        }
+
+    def comparable_key(self, task: Task) -> Hashable | None:
+        return repr([(setting.choice.params, self.demands(task, setting)) for setting in self.settings(task)])
+
+
+def _refutation(setting: Setting, refuted: Refuted) -> Judgement:
+    message, picture = f"{setting.preamble}{refuted}", None
+    if refuted.missed and setting.hypotheses.drawable:
+        picture = point_set(refuted.points, refuted.missed, f"Your points, with the labelling missed. {refuted}")
+    return Judgement(0, message, picture=picture)
+
+
+def _forms(setting: Setting) -> str:
+    """How to write a point and a witness."""
+    hypotheses = setting.hypotheses
+    opening = "".join(f"With {name} = {value}, for example, a" for name, value in setting.given.items()) or "A"
+    return f"{opening} point is {hypotheses.point_help}. A witness is {hypotheses.witness_help}."
+
+
+def _condition_words(setting: Setting, demands: Demands) -> str:
+    sentences = []
+    if demands.pinned:
+        sentences.append(f"The points must include {setting.hypotheses.show_points(demands.pinned)}.")
+    spans = [f"[{show(low)}, {show(high)}]" for low, high in demands.region]
+    if len(set(spans)) > 1:
+        sentences.append(f"Every point must lie in {' × '.join(spans)}.")
+    elif spans:
+        sentences.append(f"Every {'point' if setting.hypotheses.bare_points else 'coordinate'} must lie in {spans[0]}.")
+    return " ".join(sentences)
+
+
+def _listed(values: Sequence[int]) -> str:
+    return ", ".join(map(str, values))
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_literal, value))}]"
+    text = show(value, width=1000)
+    return f'"{text}"' if isinstance(value, Fraction) and "/" in text else text
