@@ -1,0 +1,1 @@
+"""What runs from autograder.zip: under Gradescope (`gradescope`) and under `otter run` (`plugin`)."""

@@ -1,0 +1,82 @@
+"""Builds autograder.zip: Otter's own, with pacgrade's scripts, the package and one frozen assignment added."""
+
+import glob
+import io
+import json
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..course.folder import Course
+from ..course.release import Release
+from ..gradebook.store import Gradebook
+from .autograder.frozen import FILE_NAME, freeze
+from .autograder.requirements import requirements
+from .results import FORMAT, document, not_graded
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+_SCRIPTS = Path(__file__).with_name("autograder")
+_LEFT_OUT = {"bundled", "cli", "web", "workflows", "__pycache__"}  # `bundled` is the bank, with all its solutions
+_OTTER_CONFIG = {"plugins": [f"{__package__}.autograder.plugin.PacgradePlugin"], "logo": False}
+
+
+def build_zip(course: Course, book: Gradebook, release: Release) -> bytes:
+    needs = requirements(release)
+    # The draft holds keys, so it stays in the course's private folder.
+    with tempfile.TemporaryDirectory(prefix="zip-", dir=course.state) as draft:
+        files = _generated_by_otter(Path(draft))
+        files[FILE_NAME] = freeze(book, release.name, Path(draft)).read_bytes()
+    for script in ("setup.sh", "run_autograder"):
+        files[script] = (_SCRIPTS / script).read_text(encoding="utf-8").encode()  # LF, even from a Windows checkout
+    files["requirements.txt"] = needs.text.encode()
+    files["unfinished.json"] = json.dumps(_unfinished()).encode()
+    files.update(_tree(_PACKAGE, "lib", _LEFT_OUT))
+    for package in needs.loose:
+        files.update(_tree(package, "lib", {"__pycache__"}))
+    return _zipped(files)
+
+
+def _generated_by_otter(draft: Path) -> dict[str, bytes]:
+    from otter.generate import main as generate
+
+    (draft / "config.json").write_text(json.dumps(_OTTER_CONFIG), encoding="utf-8")
+    # Otter cannot grade without a test file. The plugin replaces this one's results.
+    case = {"name": "pacgrade", "points": 0, "suites": [{"cases": [{"code": ">>> pass"}], "type": "doctest"}]}
+    (draft / "pacgrade.py").write_text(f"OK_FORMAT = True\ntest = {case!r}\n", encoding="utf-8")
+    generate(
+        tests_dir=glob.escape(str(draft)),
+        output_path=str(draft / "otter.zip"),
+        config=str(draft / "config.json"),
+        no_requirements=True,
+        no_environment=True,
+    )
+    with zipfile.ZipFile(draft / "otter.zip") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def _unfinished() -> dict[str, object]:
+    """What run_autograder leaves as the results if Python does not live to replace them."""
+    entries = [not_graded("The autograder stopped before it had graded this upload.")]
+    return document([], entries, 0) | {"extra_data": {"pacgrade": {"format": FORMAT, "status": "not graded"}}}
+
+
+def _tree(path: Path, folder: str, left_out: set[str]) -> Iterator[tuple[str, bytes]]:
+    if path.is_file():
+        yield f"{folder}/{path.name}", path.read_bytes()
+        return
+    for child in sorted(path.iterdir()):
+        if child.name not in left_out and not child.name.startswith("."):
+            yield from _tree(child, f"{folder}/{path.name}", left_out)
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    """With no times in it, the same release gives the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, so that the mode counts
+            member.external_attr = (0o100755 if name in ("setup.sh", "run_autograder") else 0o100644) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return buffer.getvalue()

@@ -1,0 +1,128 @@
+"""results.json, laid out as Otter writes it for Gradescope, and the part of it that the gradebook reads back."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from ..course.release import Release
+from ..gradebook.grades import Grade, PartGrade
+from ..gradebook.store import Gradebook
+from ..grading.result import PartResult, Result
+from .seal import seal, seal_key, unseal
+
+Entry = dict[str, Any]
+
+FORMAT = 1
+NOT_GRADED = "NOT GRADED"
+LATE_PENALTY = "Late penalty"
+
+VERDICT_WORDS = {
+    "correct": "Correct.",
+    "partial": "Partly correct.",
+    "wrong": "Not correct.",
+    "unanswered": "Not answered.",
+    "pending": "Awaiting a mark.",
+}
+_BYTES_FOR_A_PART = 400
+
+
+class Imported(NamedTuple):
+    result: Result = Result()
+    due: datetime | None = None  # the date that applied to these students
+    stale: bool = False  # the zip is older than the gradebook's release
+    held: str = ""  # why the result must not count until staff have looked
+    attempt: bool = True  # false for an upload without answers
+    students: Sequence[str] = ()  # whom the zip took the submitters to be
+
+
+def entry(name: str, output: str, visibility: str, **fields: Any) -> Entry:
+    return {"name": name, **fields, "visibility": visibility, "output": output}
+
+
+def not_graded(cause: str) -> Entry:
+    advice = "This is not a grade. Put it right and upload again if you can; otherwise tell the course staff."
+    return entry(NOT_GRADED, f"{NOT_GRADED}: {cause}\n\n{advice}", "visible", status="failed")
+
+
+def part_feedback(graded: PartGrade, judged: PartResult | None) -> str:
+    """All that a student may read about a part once its deadline has passed."""
+    lines = [VERDICT_WORDS.get(graded.verdict, ""), graded.note or (judged.message if judged else ""), graded.comment]
+    return "\n".join(dict.fromkeys(filter(None, lines)))
+
+
+def scored_entries(grade: Grade, result: Result, visibility: str) -> list[Entry]:
+    """They add up to the grade."""
+    entries = [
+        entry(name, part_feedback(part, result.parts.get(name)), visibility, score=part.score, max_score=part.max_score)
+        for name, part in grade.parts.items()
+    ]
+    if grade.penalty:
+        entries.append(entry(LATE_PENALTY, lateness(grade), visibility, score=-grade.penalty, max_score=0))
+    return entries
+
+
+def lateness(grade: Grade) -> str:
+    return f"Handed in {grade.days_late} day{'s' * (grade.days_late != 1)} late."
+
+
+def document(lines: Sequence[str], entries: Sequence[Entry], score: float | None) -> dict[str, Any]:
+    """Every text is declared plain, as Gradescope would read the top one as HTML."""
+    return {
+        **({} if score is None else {"score": score}),
+        "output": "\n".join(filter(None, lines)),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": list(entries),
+    }
+
+
+def otter_results(release: Release, grade: Grade, result: Result | None) -> dict[str, Any]:
+    """The grade of record as results.json. It has a total only if the grade is final."""
+    entries = scored_entries(grade, result or Result(), "after_published")
+    if grade.status != "graded":
+        causes = {"missing": "nothing was handed in.", "excused": "excused.", "pending": "a part awaits a mark."}
+        cause = causes.get(grade.status, "held for the course staff.")
+        entries.insert(0, entry(NOT_GRADED, f"{NOT_GRADED}: {cause}", "visible", status="failed"))
+    elif change := round((grade.score or 0) - sum(scored["score"] for scored in entries), 6):
+        entries.append(entry("Set by staff", "Staff set the total.", "after_published", score=change, max_score=0))
+    marker = {"student": grade.student, "status": grade.status, "max_score": grade.max_score}
+    return document([release.settings.title, grade.comment], entries, grade.score) | {"extra_data": marker}
+
+
+def carry(key: bytes, release: Release, imported: Imported, shown: str) -> dict[str, Any]:
+    """The `extra_data` that `read_results` reads. `shown` is the status as the student was told it."""
+    result, due = imported.result, imported.due.isoformat() if imported.due else None
+    content = [release.digest, result, due, imported.held, imported.attempt, imported.students]
+    # The block grows only with what the student wrote, so verdicts never change the length.
+    their_own = sum(map(len, [*result.notes, *(part.answer for part in result.parts.values())]))
+    block = _BYTES_FOR_A_PART * (len(result.parts) + 2) + their_own
+    return {"pacgrade": {"format": FORMAT, "status": shown, "due": due, "sealed": seal(key, content, block)}}
+
+
+def marker_of(results: Any) -> Mapping[str, Any] | None:
+    for key in ("extra_data", "pacgrade"):
+        results = results.get(key) if isinstance(results, Mapping) else None
+    return results if isinstance(results, Mapping) else None
+
+
+def read_results(book: Gradebook, release: Release, results_json: Any) -> Imported | None:
+    """What the autograder found, or None if pacgrade did not write these results."""
+    marker = marker_of(results_json)
+    if marker is None:
+        return None
+    if marker.get("format") != FORMAT:
+        return _unusable("Its results come from another version of pacgrade.")
+    if "sealed" not in marker:
+        return _unusable("The autograder stopped before it had graded this upload.")
+    content = unseal(seal_key(book, release.name), marker["sealed"])
+    if content is None:
+        return _unusable(f"Its results were not written by this term's autograder.zip for {release.name}.")
+    digest, result, due, held, attempt, students = content
+    moment = datetime.fromisoformat(due) if due else None
+    return Imported(Result.from_stored(result), moment, digest != release.digest, held, attempt, students)
+
+
+def _unusable(cause: str) -> Imported:
+    return Imported(Result(held=cause), held=cause)
