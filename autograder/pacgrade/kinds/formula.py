@@ -123,7 +123,7 @@ class FormulaPart(ValuePart):
         found = super().expected(task, function, **given)
         if 2 * len(found.failures()) > formulas.POINTS:
             raise AuthorError(
-                f"{task.solution.path}: part '{task.id}': {found} has no value on most of its domain: "
+                f"{task.solution.path}: part '{task.id}': {found.text} has no value on most of its domain: "
                 f"{found.failures()[0]}. Narrow the variables' ranges or add a `where`."
             )
         return found
@@ -134,7 +134,7 @@ class FormulaPart(ValuePart):
     def unfit(self, task: Task) -> str | None:
         if self.step and not self._follows_from(task.key, [task.earlier[name].key for name in self.of]):
             raise AuthorError(
-                f"{task.solution.path}: part '{task.id}': {task.key} is not the {self.step} of {', '.join(self.of)}."
+                f"{task.solution.path}: part '{task.id}': {task.key.text} is not the {self.step} of {', '.join(self.of)}."
             )
         return None
 
@@ -142,7 +142,7 @@ class FormulaPart(ValuePart):
         return f'"{" ".join(value.text.split())}"'
 
     def key_text(self, task: Task) -> str:
-        return f"`{task.key}`"
+        return f"`{task.key.text}`"
 
     def comparable_key(self, task: Task) -> Hashable | None:
         return None
