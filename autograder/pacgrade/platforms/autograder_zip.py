@@ -13,7 +13,7 @@ from ..course.release import Release
 from ..gradebook.store import Gradebook
 from .autograder.frozen import FILE_NAME, freeze
 from .autograder.requirements import requirements
-from .results import FORMAT, document, not_graded
+from .results import FORMAT, NOT_GRADED, UNFINISHED, document, not_graded
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _SCRIPTS = Path(__file__).with_name("autograder")
@@ -42,8 +42,8 @@ def _generated_by_otter(draft: Path) -> dict[str, bytes]:
 
     (draft / "config.json").write_text(json.dumps(_OTTER_CONFIG), encoding="utf-8")
     # Otter cannot grade without a test file. The plugin replaces this one's results.
-    case = {"name": "pacgrade", "points": 0, "suites": [{"cases": [{"code": ">>> pass"}], "type": "doctest"}]}
-    (draft / "pacgrade.py").write_text(f"OK_FORMAT = True\ntest = {case!r}\n", encoding="utf-8")
+    case = {"name": "placeholder", "points": 0, "suites": [{"cases": [{"code": ">>> pass"}], "type": "doctest"}]}
+    (draft / "placeholder.py").write_text(f"OK_FORMAT = True\ntest = {case!r}\n", encoding="utf-8")
     generate(
         tests_dir=glob.escape(str(draft)),
         output_path=str(draft / "otter.zip"),
@@ -57,8 +57,8 @@ def _generated_by_otter(draft: Path) -> dict[str, bytes]:
 
 def _unfinished() -> dict[str, object]:
     """What run_autograder leaves as the results if Python does not live to replace them."""
-    entries = [not_graded("The autograder stopped before it had graded this upload.")]
-    return document([], entries, 0) | {"extra_data": {"pacgrade": {"format": FORMAT, "status": "not graded"}}}
+    entries = not_graded(UNFINISHED)
+    return document([], entries, 0) | {"extra_data": {"pacgrade": {"format": FORMAT, "status": NOT_GRADED}}}
 
 
 def _tree(path: Path, folder: str, left_out: set[str]) -> Iterator[tuple[str, bytes]]:

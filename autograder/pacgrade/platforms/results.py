@@ -14,7 +14,9 @@ Entry = dict[str, Any]
 
 FORMAT = 1
 NOT_GRADED = "NOT GRADED"
+NO_ANSWERS = "no answers"
 LATE_PENALTY = "Late penalty"
+UNFINISHED = "The autograder stopped before it had graded this upload."
 
 VERDICT_WORDS = {
     "correct": "Correct.",
@@ -39,9 +41,13 @@ def entry(name: str, output: str, visibility: str, **fields: Any) -> Entry:
     return {"name": name, **fields, "visibility": visibility, "output": output}
 
 
-def not_graded(cause: str) -> Entry:
+def not_graded(cause: str) -> list[Entry]:
+    """Gradescope needs some score, but shows the student none while an entry is hidden."""
     advice = "This is not a grade. Put it right and upload again if you can; otherwise tell the course staff."
-    return entry(NOT_GRADED, f"{NOT_GRADED}: {cause}\n\n{advice}", "visible", status="failed")
+    return [
+        entry(NOT_GRADED, f"{NOT_GRADED}: {cause}\n\n{advice}", "visible", status="failed"),
+        entry("For staff", "Do not post this score. `pacgrade grade` imports this upload as held.", "hidden"),
+    ]
 
 
 def part_feedback(graded: PartGrade, judged: PartResult | None) -> str:
@@ -115,7 +121,7 @@ def read_results(book: Gradebook, release: Release, results_json: Any) -> Import
     if marker.get("format") != FORMAT:
         return _unusable("Its results come from another version of pacgrade.")
     if "sealed" not in marker:
-        return _unusable("The autograder stopped before it had graded this upload.")
+        return _unusable(UNFINISHED)
     content = unseal(seal_key(book, release.name), marker["sealed"])
     if content is None:
         return _unusable(f"Its results were not written by this term's autograder.zip for {release.name}.")

@@ -13,7 +13,7 @@ FILE_NAME = "assignment.sqlite"
 
 _ISSUED = "(SELECT student FROM variants WHERE assignment = ?)"
 _QUERIES = {
-    "students": f"SELECT id, '', '', '', '', 0, 1 FROM students WHERE id IN {_ISSUED}",
+    "students": f"SELECT id, '', email, '', '', 0, 1 FROM students WHERE id IN {_ISSUED}",
     "aliases": f"SELECT * FROM aliases WHERE student IN {_ISSUED}",
     "releases": "SELECT * FROM releases WHERE assignment = ? ORDER BY id DESC LIMIT 1",
     "variants": "SELECT * FROM variants WHERE assignment = ? ORDER BY rowid",

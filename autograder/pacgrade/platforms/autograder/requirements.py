@@ -19,7 +19,8 @@ class Requirements(NamedTuple):
 
 
 def requirements(release: Release) -> Requirements:
-    text, loose = _PINNED.read_text(encoding="utf-8"), []
+    text = _PINNED.read_text(encoding="utf-8")
+    loose: list[Path] = []
     pinned = {line.partition("==")[0] for line in text.splitlines()}
     further = sorted({name.partition(".")[0] for name in _imported(release)} - _PROVIDED)
     owners = metadata.packages_distributions() if further else {}

@@ -17,4 +17,5 @@ fi
 "$python" -m venv venv
 venv/bin/python -m pip install --no-cache-dir --disable-pip-version-check --requirement requirements.txt
 venv/bin/python -m compileall -q lib
-PYTHONPATH="$PWD/lib" venv/bin/python -m pacgrade.platforms.autograder.prepare "$PWD"
+# Gradescope's kernel needs user mode, whichever kernel builds the image.
+PACGRADE_SANDBOX=user PYTHONPATH="$PWD/lib" venv/bin/python -m pacgrade.platforms.autograder.prepare "$PWD"

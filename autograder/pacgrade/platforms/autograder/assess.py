@@ -1,0 +1,111 @@
+"""Grades one upload from the zip's frozen assignment, with the engine and policy that `pacgrade grade` uses."""
+
+import time
+import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from ...course.release import Release
+from ...course.variant import Variant
+from ...errors import PacgradeError
+from ...gradebook.grades import Grade, apply_policy
+from ...gradebook.policy import Policy, load_policy
+from ...gradebook.releases import load_release, released_names, spare_variants, variant_by_code, variants_of
+from ...gradebook.store import Gradebook
+from ...grading.archives import read_folder
+from ...grading.grader import NO_CODE, Grader, Job, PublicReport, open_sandbox
+from ...grading.result import Result
+from ...runtime.answers import Invalid
+from .frozen import frozen_key, open_frozen
+from .metadata import Metadata, read_metadata
+from .submitters import Submitters, named_by_header, named_by_platform
+
+# On the wall clock. With the judge's own time they stay inside run_autograder's limit.
+HIDDEN_SECONDS = 330
+PUBLIC_SECONDS = 150
+
+OUR_FAULT = "The autograder met a fault on our side. The staff will put it right."
+OUT_OF_TIME = "The autograder ran out of time before it had tried every part. Grade this upload with `pacgrade grade`."
+UNKNOWN_FLAG = "has a submitter whom the autograder did not know"
+
+
+@dataclass
+class Assessment:
+    """`public` is the only run of the student's code that may be shown before their deadline."""
+
+    release: Release
+    policy: Policy
+    key: bytes
+    metadata: Metadata = Metadata()
+    submitters: Submitters = Submitters()
+    issued: Sequence[Variant] = ()  # each submitter's current variant
+    variant: Variant | None = None  # the one that was graded
+    result: Result = Result()
+    public: PublicReport | None = None
+    out_of_time: bool = False
+    faults: list[str] = field(default_factory=list)  # for staff only, since they may quote a reference
+
+    @property
+    def due(self) -> datetime | None:
+        """Gradescope gives a group one score, so the latest date of any member applies."""
+        dates = (self.policy.due_for(student, self.metadata.due) for student in self.submitters.students or [""])
+        return max(filter(None, dates), default=None)
+
+    @property
+    def grade(self) -> Grade:
+        return apply_policy(self.policy, "", self.result.summary, self.metadata.submitted, self.due)
+
+    @property
+    def has_no_code(self) -> bool:
+        return self.result.held.startswith(NO_CODE)
+
+
+def assess(root: Path, upload: Path) -> Assessment:
+    """`root` holds source/ and submission_metadata.json. Whatever stops the grading ends in `result.held`."""
+    with open_frozen(root / "source") as book:
+        release = load_release(book, released_names(book)[0])
+        assessment = Assessment(release, load_policy(book, release), frozen_key(book))
+        try:
+            _fill(assessment, book, root, upload)
+        except Invalid as cause:
+            assessment.result = Result(held=str(cause))
+        except Exception as error:
+            assessment.result = Result(held=OUR_FAULT)
+            assessment.faults.append(_described(error))
+    assessment.faults += [f"{name}: {part.detail}" for name, part in assessment.result.parts.items() if part.detail]
+    return assessment
+
+
+def _fill(assessment: Assessment, book: Gradebook, root: Path, upload: Path) -> None:
+    release, metadata_path = assessment.release, root / "submission_metadata.json"
+    with open_sandbox(release, False, [root / "source", root / "results", metadata_path, upload]) as sandbox:
+        assessment.metadata = read_metadata(metadata_path)
+        users, files = assessment.metadata.users, read_folder(upload)
+        submitters = named_by_platform(book, users) if users else named_by_header(book, release, files)
+        owned = [variants_of(book, release.name, student) for student in submitters.students]
+        assessment.submitters, assessment.issued = submitters, [variants[0] for variants in owned]
+
+        grader = Grader(release, spare_variants(book, release.name), sandbox)
+        job = Job(files, [variant for variants in owned for variant in variants])
+        deadline = time.monotonic() + HIDDEN_SECONDS
+        result = grader.grade(job, deadline)
+        assessment.out_of_time = time.monotonic() >= deadline
+        if result.held and submitters.strangers and not submitters.students:
+            raise Invalid(
+                f"This autograder does not know {' or '.join(submitters.strangers)}, and the upload is no spare kit. "
+                "Ask the course staff for a kit."
+            )
+        assessment.result = result._replace(flags=[*result.flags, *[UNKNOWN_FLAG] * bool(submitters.strangers)])
+        if result.held:
+            return
+        assessment.variant = variant_by_code(book, release.name, result.variant)
+        try:
+            assessment.public = grader.public_report(job, result, time.monotonic() + PUBLIC_SECONDS)
+        except Exception as error:
+            assessment.faults.append(f"public checks: {_described(error)}")
+
+
+def _described(error: Exception) -> str:
+    return str(error) if isinstance(error, PacgradeError) else "".join(traceback.format_exception(error))

@@ -1,0 +1,170 @@
+"""What Gradescope shows of an assessment, and when.
+
+Student code sees the hidden cases while it runs, so it can put them into any message, and can choose its own verdict.
+Entries that are visible at once are therefore made from the public run and from our own fixed words.
+"""
+
+from typing import Any
+
+from ...kinds.task import Task
+from ...runtime.checks import Outcome
+from ..results import (
+    NO_ANSWERS,
+    NOT_GRADED,
+    VERDICT_WORDS,
+    Entry,
+    Imported,
+    carry,
+    document,
+    entry,
+    lateness,
+    not_graded,
+    scored_entries,
+)
+from .assess import OUR_FAULT, OUT_OF_TIME, Assessment
+
+PUBLIC_TESTS = "Public Tests"  # Otter's name for it
+BLANK_AFTER_WORK = "The upload has no answers, but an earlier one had."
+REPLACES_WORK = (
+    "WARNING: you have handed in earlier work, and this upload is now your active submission. Open Submission History "
+    "and activate the earlier one, or upload your answers again."
+)
+
+
+def gradescope_results(assessment: Assessment) -> dict[str, Any]:
+    grade, status, later = assessment.grade, shown_status(assessment), _later(assessment)
+    entries = []
+    if status == NOT_GRADED:
+        entries += not_graded(cause_shown(assessment))
+    if status == NO_ANSWERS:
+        entries.append(_no_answers(assessment))
+    elif assessment.variant:
+        entries.append(_public_tests(assessment))
+    if status == NO_ANSWERS or assessment.result.held:
+        entries += _own_kit(assessment)
+    elif assessment.release.settings.feedback == "verdicts":
+        entries.append(_early_verdicts(assessment))
+    entries += scored_entries(grade, assessment.result, later)
+    if assessment.out_of_time:
+        entries.append(entry("Out of time", "Not every part was tried. The staff will grade it again.", later))
+    if status != NOT_GRADED and assessment.policy.targets("published"):
+        entries += _solutions(assessment, later)
+    lines = [*heading(assessment), REPLACES_WORK * (status != "graded" and assessment.metadata.earlier_work)]
+    return document(lines, entries, round(grade.raw_score - grade.penalty, 6)) | {"extra_data": carried(assessment)}
+
+
+def shown_status(assessment: Assessment) -> str:
+    if assessment.has_no_code:
+        return NO_ANSWERS
+    if assessment.result.held or assessment.grade.status == "held":
+        return NOT_GRADED
+    blank = assessment.public and all(outcome.verdict == "unanswered" for outcome in assessment.public.outcomes)
+    return NO_ANSWERS if blank else "graded"
+
+
+def cause_shown(assessment: Assessment) -> str:
+    return assessment.result.held or OUR_FAULT
+
+
+def carried(assessment: Assessment) -> dict[str, Any]:
+    result = assessment.result
+    attempt = not assessment.has_no_code and bool(result.held or not result.blank)
+    if attempt:
+        held = OUT_OF_TIME if assessment.out_of_time else result.held
+    else:
+        held = BLANK_AFTER_WORK if assessment.metadata.earlier_work else ""
+    imported = Imported(result, assessment.due, False, held, attempt, assessment.submitters.students)
+    return carry(assessment.key, assessment.release, imported, shown_status(assessment))
+
+
+def heading(assessment: Assessment) -> list[str]:
+    lines, grade = [assessment.release.settings.title], assessment.grade
+    if assessment.due:
+        lines.append(f"Your due date: {assessment.due:%Y-%m-%d %H:%M %z}.")
+    if grade.days_late and assessment.variant:
+        share = assessment.policy.penalty_share(grade.days_late)
+        lines.append(lateness(grade) + f" The penalty is {share:.0%} of the score." * bool(share))
+    return lines + [f"Flagged for the staff: this upload {flag}." for flag in assessment.result.flags]
+
+
+def _later(assessment: Assessment) -> str:
+    """`after_due_date` may follow the class's date alone, so it serves only students who by then cannot resubmit."""
+    metadata = assessment.metadata
+    if metadata.class_closes is None:
+        return "after_published"
+    own = max(filter(None, [assessment.due, metadata.closes]))
+    passed = metadata.submitted is not None and metadata.submitted > own
+    return "after_due_date" if passed or own <= metadata.class_closes else "after_published"
+
+
+def outcome_line(outcome: Outcome) -> str:
+    return f"{outcome.name}: {outcome.verdict}. {outcome.message}"
+
+
+def _public_tests(assessment: Assessment) -> Entry:
+    if not assessment.public:
+        return entry(PUBLIC_TESTS, f"The public checks could not run. {OUR_FAULT}", "visible", status="failed")
+    outcomes, notes = assessment.public
+    caution = "These checks test the form of each answer and the stated examples. Passing them is not a score."
+    output = "\n".join([*map(outcome_line, outcomes), *notes, "", caution])
+    return entry(PUBLIC_TESTS, output, "visible", status="passed" if all(o.passed for o in outcomes) else "failed")
+
+
+def _no_answers(assessment: Assessment) -> Entry:
+    lines = [
+        assessment.result.held or "The upload has no answers.",
+        "It does not count as an attempt.",
+        *(assessment.public.notes if assessment.public else ()),
+    ]
+    return entry("No answers", "\n".join(lines), "visible", status="failed")
+
+
+def _own_kit(assessment: Assessment) -> list[Entry]:
+    """The stub holds the student's own statement."""
+    from ...publish.stub import script
+
+    release, entries = assessment.release, []
+    for variant in assessment.issued or filter(None, [assessment.variant]):
+        try:
+            stub = script(release, variant)
+        except Exception as error:
+            assessment.faults.append(f"stub: {error}")
+            stub = f"# {OUR_FAULT}"
+        entries.append(
+            entry(f"Your problems: save this as {release.name}.py, fill it in and upload it", stub, "visible")
+        )
+    data = release.data_files() if entries else {}
+    return entries + [entry(f"Data: save this as {name}", text, "visible") for name, text in data.items()]
+
+
+def _tasks(assessment: Assessment) -> list[Task]:
+    return assessment.variant.tasks(assessment.release) if assessment.variant and assessment.public else []
+
+
+def _early_verdicts(assessment: Assessment) -> Entry:
+    lines = [f"{task.name}: {_early_verdict(task, assessment)}" for task in _tasks(assessment)]
+    return entry("Verdicts and hints", "\n".join([*lines, "", "Scores and details follow your deadline."]), "visible")
+
+
+def _early_verdict(task: Task, assessment: Assessment) -> str:
+    graded, mistakes = assessment.grade.parts[task.name], assessment.result.parts[task.name].mistakes
+    if graded.note:
+        return graded.note
+    if graded.verdict == "grader_error":
+        return OUR_FAULT
+    if task.part.kind == "choice" and graded.verdict != "unanswered":
+        return "Withheld until your deadline, as every option could be tried."
+    hints = [task.render(mistake.hint) for mistake in task.mistakes if [mistake.name] == list(mistakes)]
+    return " ".join([VERDICT_WORDS.get(graded.verdict, VERDICT_WORDS["wrong"]), *hints])
+
+
+def _solutions(assessment: Assessment, visibility: str) -> list[Entry]:
+    entries = []
+    for task in _tasks(assessment):
+        try:
+            text = f"{task.part.key_text(task)}\n\n{task.worked_solution}".strip()
+        except Exception as error:
+            assessment.faults.append(f"solution to {task.name}: {error}")
+            continue
+        entries.append(entry(f"Solution to {task.name}", text, visibility, output_format="md"))
+    return entries

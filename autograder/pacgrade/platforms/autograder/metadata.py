@@ -1,0 +1,49 @@
+"""Gradescope's submission_metadata.json. Otter's own routes supply an empty one."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...course.dates import parse_time
+from ..results import NO_ANSWERS, marker_of
+
+
+class User(NamedTuple):
+    email: str
+    sid: str
+
+
+class Metadata(NamedTuple):
+    users: Sequence[User] = ()
+    submitted: datetime | None = None
+    due: datetime | None = None  # the latest that any submitter has
+    closes: datetime | None = None  # likewise, with the late deadline
+    class_closes: datetime | None = None  # when Gradescope shows `after_due_date` results
+    earlier_work: bool = False
+
+
+def read_metadata(path: Path) -> Metadata:
+    data = json.loads(path.read_bytes().strip() or "{}")
+    users = data.get("users") or []
+    for_class = data.get("assignment") or {}
+    dates = [for_class, *(user.get("assignment") or {} for user in users)]
+    return Metadata(
+        [User(user.get("email") or "", str(user.get("sid") or "")) for user in users],
+        _latest([data], "created_at"),
+        _latest(dates, "due_date"),
+        _latest(dates, "due_date", "late_due_date"),
+        _latest([for_class], "due_date", "late_due_date"),
+        any(map(_had_answers, data.get("previous_submissions") or [])),
+    )
+
+
+def _latest(records: Iterable[Mapping[str, Any]], *keys: str) -> datetime | None:
+    return max((parse_time(record[key], None) for record in records for key in keys if record.get(key)), default=None)
+
+
+def _had_answers(previous: Mapping[str, Any]) -> bool:
+    """Never decided by its score, since a student could then test one answer at a time by uploading a blank."""
+    marker = marker_of(previous.get("results"))
+    return marker is None or marker.get("status") != NO_ANSWERS
