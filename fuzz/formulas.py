@@ -1,6 +1,6 @@
 """Fuzz the formula parser, the interpreter and the comparison of formulas.
 
-Any text must give a value or an ExpressionError, within a second of CPU time.
+Any text must give a value or an ExpressionError, within a second of CPU time, and must not match the key.
 """
 
 import argparse
@@ -25,6 +25,7 @@ DOMAIN = formulas.Domain(
 )
 VALUES = {"phi": Fraction(1, 3), "x": -2.5, "n": 7, "xs": [3, 1, 2], "row": {"a": [1, "b"]}}
 NUMBERS = ["phi", "x", "n", "e", "pi", "0", "1", "2", "9", ".5", "1e999", "1e-999", "9^9999", "(ln(8)/ln(2)-3)"]
+NUMBERS += ["(9^9999-9^9999)", "exp(-9999)"]
 ARITHMETIC = [
     *("#+#", "#-#", "#*#", "#/#", "#^#", "(#)^(#)", "(#)", "-#", "(#)!"),
     *(f"{name}(#)" for name in ("ln", "log2", "exp", "sqrt", "abs", "gamma", "floor", "ceil")),
@@ -55,9 +56,9 @@ def damaged(rng: random.Random, text: str) -> str:
 
 def judge(text: str) -> None:
     """Everything that grading does with a student's formula."""
-    given, key = formulas.Formula(text, DOMAIN), formulas.formula("n ln(phi) + x", DOMAIN)
+    given, key = formulas.Formula(text, DOMAIN), formulas.formula("n ln(phi + 17) + x phi / 13", DOMAIN)
     for up_to in (None, "constant", "factor"):
-        formulas.agree(given.profile(up_to), key.profile(up_to))
+        assert not formulas.agree(given.profile(up_to), key.profile(up_to)), "random text earned marks"
     given.dependencies()
     formulas.is_root(given, given, "phi")
     formulas.agree(key.profile(), formulas.profile(formulas.derivative(given, "phi"), DOMAIN))

@@ -76,6 +76,15 @@ def test_feedback_names_the_cause(answer, verdict, reason):
     assert (judgement.credit, judgement.verdict) == (0, verdict) and reason in judgement.message
 
 
+@pytest.mark.parametrize("up_to", ["", ", up_to: constant", ", up_to: factor"])
+@pytest.mark.parametrize("key", ["v/n", "0", "exp(-900 n (v + 1))"])
+def test_an_answer_that_cannot_be_resolved_matches_nothing(key, up_to):
+    [task] = tasks(f=(POSITIVE + up_to, key))
+    answers = ["v + 9^9999 - 9^9999", "v^2 + 9^9999"]
+    answers += ["ln(8 v) - ln(v) - ln(8)"] * (key != "0")
+    assert [task.judge(answer).credit for answer in answers] == [0] * len(answers)
+
+
 def test_the_public_check_parses_and_holds_no_key():
     [task] = tasks(f=(POSITIVE, "v/317"))
     check = task.part.public_check(task)

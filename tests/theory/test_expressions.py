@@ -70,6 +70,7 @@ def test_names_are_the_free_ones_and_shadow_constants():
         ("range(10^30)", "limited"),
         ("[[0] * 1000] * 1000", "limited"),
         ("[0 for i in range(9999) for j in range(9999) if False]", "more than"),
+        ("[n! for n in range(9999)]", "more than"),
         ("(" * 100 + "1" + ")" * 100, "nested"),
         ("xs" + "[:]" * 100, "nested"),
         ("1" * 5000, "longer"),

@@ -1,17 +1,18 @@
 """The one interpreter for `require`, `expr` and formula answers. A tree is compiled once, to closures."""
 
 from collections.abc import Callable, Collection, Mapping
+from fractions import Fraction
 from typing import Any
 
 from ..errors import did_you_mean
 from ..runtime.grammar import ExpressionError, Node, parse
 from .operations import FUNCTIONS, OPERATORS, exact, items, number, size, subscript
-from .reals import e, pi
+from .reals import bit_size, e, pi
 
 __all__ = ["CONSTANTS", "Expression", "ExpressionError"]
 
 CONSTANTS = {"e": e, "pi": pi}
-MAX_WORK = 1_000_000  # items of lists looped over, made or passed to a function in one evaluation
+MAX_WORK = 1_000_000  # list items, and 32-bit words of numbers, handled in one evaluation
 
 
 class _Scope(dict[str, Any]):
@@ -22,7 +23,7 @@ class _Scope(dict[str, Any]):
     def spend(self, work: int, position: int) -> None:
         self.work += work
         if self.work > MAX_WORK:
-            raise ExpressionError(f"it goes through more than {MAX_WORK:,} items", position)
+            raise ExpressionError(f"it goes through more than {MAX_WORK:,} items or digits", position)
 
 
 Compiled = Callable[[_Scope], Any]
@@ -76,6 +77,8 @@ def _apply(function: Callable[..., Any], scope: _Scope, position: int, *argument
     for value in (result, *arguments) if function is not subscript else (result,):
         if isinstance(value, (list, str)):
             scope.spend(size(value), position)
+    if isinstance(result, (int, Fraction)):
+        scope.spend(bit_size(result) // 32, position)
     return result
 
 

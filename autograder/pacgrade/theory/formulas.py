@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any, NamedTuple
 
 from ..runtime.grammar import Node, parse
@@ -15,7 +15,7 @@ from .stream import Stream
 
 POINTS = 16
 TOLERANCE = Fraction(1, 10**30)
-EFFORT_BITS = 2048
+EFFORT_BITS = 1024
 _ROUNDS = 200  # of POINTS draws each, to find points that meet a domain's conditions
 _GRID = 10**9
 _STEP = Fraction(1, 10**25)  # a central difference is then right to about 50 digits
@@ -105,12 +105,15 @@ class Formula:
     def dependencies(self) -> set[str]:
         """The variables that change its value, so not the x of `0*x`."""
 
-        def matters(name: str) -> bool:
-            changes = profile(self.at, self.domain._replace(wrt=(name,)), "constant")
-            with limited_effort(EFFORT_BITS):
-                return any(change[0] for change in changes if not isinstance(change, Exception))
+        def differs(point: Point, partner: Point) -> bool:
+            try:
+                return self.at(point) != self.at(partner)
+            except (ValueError, ArithmeticError):
+                return False
 
-        return set(filter(matters, self._expression.names & set(self.domain.names)))
+        with limited_effort(EFFORT_BITS):
+            used = self._expression.names & set(self.domain.names)
+            return {name for name in used if any(starmap(differs, pairs(self.domain._replace(wrt=(name,)))))}
 
     def size(self) -> int:
         """How many numbers and names it is written with."""
@@ -169,7 +172,8 @@ def _divides_by_zero(entry: object) -> bool:
 
 def _close(given: Real, expected: Real, tolerance: Fraction) -> bool:
     try:
-        return abs(given - expected) <= abs(expected) * tolerance
+        # Strictly less, so that a tie between numbers too small to resolve earns nothing.
+        return abs(given - expected) < abs(expected) * tolerance if expected else not given
     except OverflowError:
         return False
 
@@ -188,7 +192,6 @@ def derivative(of: Formula, name: str) -> Function:
 
 def is_root(candidate: Formula, of: Formula, name: str) -> bool:
     """Whether putting `candidate` for `name` makes `of` exactly zero wherever it has a value."""
-    residuals = profile(lambda point: of.at({**point, name: candidate.at(point)}), of.domain)
-    values = [entry[0] for entry in residuals if not isinstance(entry, Exception)]
-    with limited_effort(EFFORT_BITS):
-        return 2 * len(values) >= POINTS and not any(values)
+    residuals = profile(lambda point: Real(of.at({**point, name: candidate.at(point)}).sign()), of.domain)
+    signs = [entry[0] for entry in residuals if not isinstance(entry, Exception)]
+    return 2 * len(signs) >= POINTS and not any(signs)

@@ -25,6 +25,7 @@ SIGNIFICANT_DIGITS = 50
 TOO_LARGE = "the result is too large"
 _FIRST_PRECISION = 256
 _TIE_PRECISION = 1024
+_WIDEST_TIE = 2.0**-256  # a wider ball around zero was cut short by the limit on effort, and shows nothing
 
 _effort = ContextVar("effort", default=MAX_BITS)
 _precision_lock = threading.Lock()  # flint's precision is one setting for the whole process
@@ -142,7 +143,7 @@ class Real:
         if self._settle(lambda ball: (whole := _floor_of_middle(ball)) <= ball < whole + 1):
             return _floor_of_middle(self._ball)
         tied = self._ball.unique_fmpz()
-        if tied is None:
+        if tied is None or not self._ball.rad() < _WIDEST_TIE:
             raise OverflowError(TOO_LARGE)
         return int(tied)
 
@@ -168,6 +169,8 @@ class Real:
         if self.rational is not None:
             return (self.rational.numerator > 0) - (self.rational.numerator < 0)
         if not self._settle(lambda ball: ball > 0 or ball < 0 or ball.is_zero()):
+            if not self._ball.rad() < _WIDEST_TIE:
+                raise OverflowError("too many digits cancel")
             return 0
         return (self._ball > 0) - (self._ball < 0)
 
