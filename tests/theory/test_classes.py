@@ -158,7 +158,7 @@ def test_covers_formula_in_general_position(d, count):
     assert len(hypotheses.labellings(points)) == hypotheses.growth(count) == cover
 
 
-@pytest.mark.parametrize(("name", "params", "dimension"), [row for row in KNOWN[:6]] + [("discs", {}, 3)])
+@pytest.mark.parametrize(("name", "params", "dimension"), [*KNOWN[:6], ("discs", {}, 3)])
 def test_growth_functions_are_reached(name, params, dimension):
     hypotheses = hypothesis_class(name, **params)
     for count in range(8):

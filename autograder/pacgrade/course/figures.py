@@ -22,7 +22,9 @@ class Figure(Model):
     alt: Text = Field(min_length=1, description="What the figure shows, for those who cannot see it.")
     points: Rule | None = Field(None, description="A list of numbers, or of pairs.")
     labels: Rule | None = Field(None, description="+1, -1 or 0 for each point.")
-    names_of_points: Rule | None = Field(None, alias="names", description="A name for each point; by default 1, 2, ...")
+    names_of_points: Rule | None = Field(
+        None, alias="names", description="A name for each point; by default #1, #2, ..."
+    )
     curves: dict[Text, Rule] = Field({}, description="Each curve's name, and its height as a function of `variable`.")
     variable: Name = Field("x", description="What the curves call the horizontal coordinate.")
     x: tuple[Rule, Rule] | None = Field(None, description="The range over which curves are drawn.")

@@ -48,7 +48,7 @@ def jsonable(value: Any) -> Any:
 
 def class_type(name: str, source: str | None) -> type[HypothesisClass]:
     if source is not None:
-        file = Solution(f"classes/{name}.py", source, {})
+        file = Solution(f"classes/{name}.py", source, {}, {})
         return file.guarded("loading it", lambda: runtime.defined_in(source, file.path, HypothesisClass))
     if name not in CLASSES:
         raise ValueError(f"there is no class '{name}', built in or in classes/{name}.py.{did_you_mean(name, CLASSES)}")
@@ -91,7 +91,7 @@ def labelling_half(path: str, source: str) -> str:
         if isinstance(node, ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
             node.body = node.body[1:] or [ast.Pass()]
     try:
-        return Solution(path, ast.unparse(tree), {}).standalone(half.__name__)
+        return Solution(path, ast.unparse(tree), {}, {}).standalone(half.__name__)
     except AuthorError:
         raise AuthorError(
             f"{path}: students get {half.__name__}, so it may use neither {whole.__name__} nor anything from pacgrade "

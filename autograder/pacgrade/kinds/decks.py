@@ -7,13 +7,13 @@ from math import factorial
 
 from ..errors import AuthorError
 from ..runtime.answers import Plain
-from ..runtime.hypotheses import Labelling, Point
+from ..runtime.hypotheses import Exact, Labelling, Point
 from ..theory.classes import HardSet, HypothesisClass
 from ..theory.stream import Stream
 from .course_class import ClassChoice, instance
 
 # Every type is dealt in every order if that makes no more sets than this.
-EVERY_ORDER_LIMIT = 2000
+EVERY_ORDER_LIMIT = 600
 # Else it is shuffled and placed afresh until there are this many, so that no guess survives.
 LEAST_SETS = 120
 LEAST_LARGE_SETS = 6
@@ -38,7 +38,7 @@ class Case:
 
 @lru_cache(maxsize=64)
 def deck(choice: ClassChoice) -> list[Case]:
-    """Sets in general position come first, and within each sort those with the smallest numbers."""
+    """Sets in general position come first, then those with fewest repeats, then those with the smallest numbers."""
     hypotheses, stream = instance(choice), Stream("upper bound", choice.name, choice.params)
     size = hypotheses.break_point
     types = _hard_sets(choice, stream)
@@ -51,8 +51,12 @@ def deck(choice: ClassChoice) -> list[Case]:
         for points, degenerate in _hard_sets(choice, stream) if turn else types:
             ordered = stream.shuffled(points) if order is None else [points[index] for index in order]
             dealt[tuple(ordered)] = degenerate
-    ranked = sorted(dealt, key=lambda points: (dealt[points], sum([abs(x) for point in points for x in point])))
+    ranked = sorted(dealt, key=lambda points: (dealt[points], -len(set(points)), _bulk(points)))
     return [Case(hypotheses, points, dealt[points]) for points in ranked]
+
+
+def _bulk(points: Sequence[Point]) -> Exact:
+    return sum([max(x, -x) for point in points for x in point])
 
 
 def _hard_sets(choice: ClassChoice, stream: Stream) -> list[HardSet]:

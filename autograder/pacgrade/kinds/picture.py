@@ -40,7 +40,7 @@ def point_set(
 ) -> Picture:
     """Points on the line or in the plane, named by their place in the list unless `names` is given."""
     window = window_around(points)
-    names = names or map(str, range(1, len(points) + 1))
+    names = names or (f"#{number}" for number in range(1, len(points) + 1))
     dots = [
         Dot(x=float(point[0]), y=float(point[1]) if len(point) > 1 else 0.0, label=int(label), name=name)
         for point, label, name in zip(points, labels or [0] * len(points), names)

@@ -107,7 +107,7 @@ class ProofPart(Part):
         except Exception as error:
             if source is None:
                 raise
-            raise Solution(path, source, {}).fault("using it", error) from error
+            raise Solution(path, source, {}, {}).fault("using it", error) from error
 
 
 def evaluated(task: Task, value: Any, given: Mapping[str, int]) -> Any:

@@ -51,20 +51,17 @@ class ShatterPart(ProofPart):
         try:
             if region and not isinstance(region[0], list):
                 region = [region] * hypotheses.coordinates
-            ends = (
-                numbers(region, 2 * hypotheses.coordinates, "A region is [low, high] per coordinate") if region else ()
-            )
+            ends = numbers(region, 2 * hypotheses.coordinates, "A region is [low, high]") if region else ()
             return Demands(setting.size, [hypotheses.read_point(p) for p in pinned], list(zip(ends[::2], ends[1::2])))
         except (Invalid, TypeError) as problem:
             raise AuthorError(f"Part '{task.id}': its pinned points or region are malformed. {problem}") from None
 
     def instructions(self, task: Task) -> str:
-        shown = self.help_setting(task)
         verb = "Return" if self.for_each else "Give"
         called = "".join(f" It is called with {name} = {_listed(values)}." for name, values in self.for_each.items())
         return (
             f'{verb} `{{"points": [...], "witnesses": [...]}}`: {self._wanted(task)}, and a witness for each of their '
-            f"labellings, in any order.{called}{self._conditions(task)}\n\n{_forms(shown)} Numbers are taken exactly "
+            f"labellings, in any order.{called}{self._conditions(task)}\n\n{self._forms(task)} Numbers are taken exactly "
             'as written, and you may use `Fraction` or text such as `"1/3"`. To be told which witness goes wrong, '
             'make `"witnesses"` a dict whose keys are labellings, written with `+` and `-`.'
         )
@@ -72,8 +69,14 @@ class ShatterPart(ProofPart):
     def paper_instructions(self, task: Task) -> str:
         return (
             f"List {self._wanted(task)}, then a witness for each of their labellings.{self._conditions(task)} "
-            f"{_forms(self.help_setting(task))}"
+            f"{self._forms(task)}"
         )
+
+    def _forms(self, task: Task) -> str:
+        shown = self.help_setting(task)
+        varies = len({_form_words(setting) for setting in self.settings(task)}) > 1
+        opening = "".join(f"With {name} = {value}, for example, a" for name, value in shown.given.items() if varies)
+        return f"{opening or 'A'} {_form_words(shown)}"
 
     def _wanted(self, task: Task) -> str:
         return f"{self.size_words(task)} points" if self.size else "as many points as can be shattered"
@@ -140,8 +143,8 @@ class ShatterPart(ProofPart):
 
     def source(self, task: Task, mistake: Mistake | None = None) -> str:
         if self.for_each:
-            return function_source(task, mistake or task.reference, list(self.for_each))
-        key = self._completed(task, mistake) if mistake else task.key
+            return function_source(task, mistake.function if mistake else task.reference, list(self.for_each))
+        key = self._completed(task, mistake.function) if mistake else task.key
         witnesses = "".join(f'        "{signs}": {_literal(witness)},\n' for signs, witness in key["witnesses"].items())
         return (
             f'{task.name} = {{\n    "points": {_literal(key["points"])},\n    "witnesses": {{\n{witnesses}    }},\n}}'
@@ -184,11 +187,8 @@ def _refutation(setting: Setting, refuted: Refuted) -> Judgement:
     return Judgement(0, message, picture=picture)
 
 
-def _forms(setting: Setting) -> str:
-    """How to write a point and a witness."""
-    hypotheses = setting.hypotheses
-    opening = "".join(f"With {name} = {value}, for example, a" for name, value in setting.given.items()) or "A"
-    return f"{opening} point is {hypotheses.point_help}. A witness is {hypotheses.witness_help}."
+def _form_words(setting: Setting) -> str:
+    return f"point is {setting.hypotheses.point_help}. A witness is {setting.hypotheses.witness_help}."
 
 
 def _condition_words(setting: Setting, demands: Demands) -> str:

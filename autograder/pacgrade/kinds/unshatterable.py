@@ -75,7 +75,7 @@ class UnshatterablePart(ProofPart):
             text += f" Grading tries {name} = {', '.join(map(str, values))}."
         if settings[-1].hypotheses.break_point > MAX_POINTS:
             text += " The largest sets are too large for trying every labelling."
-        return text
+        return f"{text} Your function is called hundreds or thousands of times within one time limit, so keep it quick."
 
     def public_check(self, task: Task) -> Check:
         """If the size is secret, every size is tried and one that works is enough."""
@@ -102,7 +102,8 @@ class UnshatterablePart(ProofPart):
         if first is None:
             return Judgement(1)
         judgement = _counterexample(first)
-        if first.case.degenerate and not all(case.degenerate for case in deck(first.setting.choice)):
+        varies = any(result != results[0] for result in results)
+        if first.case.degenerate and varies and not deck(first.setting.choice)[0].degenerate:
             message = f"It works on every set in general position, but not on all others. {judgement.message}"
             credit = self.degenerate_credit
             judgement = judgement._replace(credit=credit, message=message, verdict="" if credit else judgement.verdict)
@@ -145,7 +146,7 @@ class UnshatterablePart(ProofPart):
         return remembered
 
     def source(self, task: Task, mistake: Mistake | None = None) -> str:
-        return function_source(task, mistake or task.reference, self.arguments(task))
+        return function_source(task, mistake.function if mistake else task.reference, self.arguments(task))
 
     def passes(self, task: Task, mistake: Mistake) -> bool:
         results = self._results_of(task, mistake)
@@ -163,7 +164,7 @@ def _remembered(key: tuple[Any, ...]) -> list[Answer]:
     return []
 
 
-def _holds(case: Case, result: Answer) -> bool:
+def _holds(case: Case, result: Any) -> bool:
     try:
         # Nearly every result is a labelling that someone has given before.
         return case.impossible[tuple(result)]

@@ -77,7 +77,7 @@ def _axes(picture: Mapping[str, Any], frame: _Frame) -> Iterator[str]:
     if "categories" in picture:
         x_ticks = [(index + 0.5, text) for index, text in enumerate(picture["categories"])]
     else:
-        x_ticks = _ticks(*frame.x, most=16 if frame.is_line else 9)
+        x_ticks = _ticks(frame.x[0], frame.x[1], most=16 if frame.is_line else 9)
     grid = "".join(f"M{left} {frame.down(y)}H{right}" for y, _ in frame.y_ticks)
     if "categories" not in picture:
         grid += "".join(f"M{frame.across(x)} {top}V{bottom}" for x, _ in x_ticks)
@@ -126,7 +126,7 @@ def _marker(x: float, y: float, label: int) -> str:
         sign = _stroke(f"M{x - 4:g} {y:g}h8m-4 -4v8", "#fff", 2)
         return f'<circle cx="{x:g}" cy="{y:g}" r="7" fill="{BLUE}"/>{sign}'
     if label < 0:
-        box = f'<rect x="{x - 6:g}" y="{y - 6:g}" width="12" height="12" fill="#fff" stroke="{VERMILION}" stroke-width="2"/>'
+        box = f'<path d="M{x - 6:g} {y - 6:g}h12v12h-12Z" fill="#fff" stroke="{VERMILION}" stroke-width="2"/>'
         return box + _stroke(f"M{x - 3.5:g} {y:g}h7", VERMILION, 2)
     return f'<circle cx="{x:g}" cy="{y:g}" r="4"/>'
 

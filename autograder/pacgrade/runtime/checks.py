@@ -1,9 +1,10 @@
 """Public checks: the form of an answer, the stated examples and the student's own witnesses.
 
 A check is JSON. For a variable: {"name", "form"}. For a function: {"name", "arrays", "calls": [{"args", "form"}]},
-where a stated example's call also has "expected" and "digits".
+where a stated example's call also has "expected" and "digits". With "any": true, one good call is enough.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -41,20 +42,31 @@ def run_check(check: Check, answer: Answer) -> Outcome:
         try:
             forms.read(check["form"], answer)
         except Invalid as problem:
-            return Outcome(name, "invalid", str(problem))
+            return Outcome(name, getattr(problem, "verdict", "invalid"), str(problem))
         return Outcome(name, "passed", check.get("passed", "It has the right form."))
-    for call, result in zip(check["calls"], answer):
-        shown = call_text(name, call["args"])
-        if isinstance(result, Failure):
-            return Outcome(name, result.verdict, f"{shown}: {result.message}")
-        try:
-            value = forms.read(call["form"], result)
-        except Invalid as problem:
-            return Outcome(name, "invalid", f"{shown}: {problem}")
-        if "expected" in call and not agrees(value, call["expected"], call["digits"]):
-            expected = forms.describe(call["expected"])
-            return Outcome(name, "wrong", f"{shown} returned {forms.describe(result)}; the example gives {expected}.")
-    return Outcome(name, "passed", check.get("passed", "It runs and returns the right form."))
+    faults = [fault for call, result in zip(check["calls"], answer) if (fault := _fault_in(name, call, result))]
+    if not faults or (check.get("any") and len(faults) < len(answer)):
+        return Outcome(name, "passed", check.get("passed", "It runs and returns the right form."))
+    if not check.get("any"):
+        return faults[0]
+    # Most of these calls were not meant to work, and fail alike, so the odd one out says the most.
+    gists = [re.sub(r"[^A-Za-z]", "", fault.message) for fault in faults]
+    fault = faults[gists.index(min(gists, key=gists.count))]
+    return fault._replace(message=f"It worked on none of the sizes tried. For example, {fault.message}")
+
+
+def _fault_in(name: str, call: Mapping[str, Any], result: Answer) -> Outcome | None:
+    shown = call_text(name, call["args"])
+    if isinstance(result, Failure):
+        return Outcome(name, result.verdict, f"{shown}: {result.message}")
+    try:
+        value = forms.read(call["form"], result)
+    except Invalid as problem:
+        return Outcome(name, getattr(problem, "verdict", "invalid"), f"{shown}: {problem}")
+    if "expected" in call and not agrees(value, call["expected"], call["digits"]):
+        expected = forms.describe(call["expected"])
+        return Outcome(name, "wrong", f"{shown} returned {forms.describe(result)}; the example gives {expected}.")
+    return None
 
 
 def agrees(value: Any, expected: Any, digits: int | None) -> bool:

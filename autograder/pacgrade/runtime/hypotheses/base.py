@@ -125,7 +125,8 @@ def plural(count: int, noun: str) -> str:
 def show(value: Plain, width: int = 160) -> str:
     """A value as a student would write it, cut short if long."""
     if isinstance(value, list | tuple):
-        text = "(" + ", ".join(show(item, width) for item in value[:width]) + ")"
+        inner = ", ".join(show(item, width) for item in value[:width])
+        text = f"({inner})" if len(value) > 1 else f"[{inner}]"
     elif isinstance(value, int | Fraction):
         huge = max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS
         text = "a very long number" if huge else _decimal_or_fraction(value)

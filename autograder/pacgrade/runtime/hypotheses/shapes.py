@@ -40,7 +40,8 @@ class Boxes(Hypotheses):
 class Squares(Hypotheses):
     noun = "square"
     coordinates = 2
-    witness_help = "`(left, bottom, side)` with `side >= 0`, with +1 inside the square and on its boundary, or `None` for the empty set"
+    witness_help = "`(left, bottom, side)` with `side >= 0`, with +1 inside the square and on its boundary, "
+        "or `None` for the empty set"
 
     def read(self, written: Plain) -> Witness:
         witness = None if is_empty(written) else self.numbers(written, 3)
@@ -68,8 +69,8 @@ class Discs(Hypotheses):
         self.coordinates = whole("d", d)
         self.noun = "disc" if d == 2 else "ball"
         self.witness_help = (
-            "`(centre, r2)` with `r2 >= 0`, which labels x as +1 when its squared distance from the centre is at most r2, "
-            "or `None` for the empty set"
+            "`(centre, r2)` with `r2 >= 0`, which labels x as +1 when its squared distance from the centre is "
+            "at most r2, or `None` for the empty set"
         )
 
     def read(self, written: Plain) -> Witness:

@@ -41,7 +41,7 @@ class HypothesisClass(Hypotheses):
         raise NotImplementedError
 
     def hard_sets(self, stream: Stream) -> Iterable[HardSet]:
-        """Sets of one point more than the VC dimension: each type up to reordering, freshly placed in small integers."""
+        """Sets of one point more than the VC dimension: each type up to reordering, placed in small integers."""
         raise NotImplementedError
 
     def growth(self, m: int) -> int | None:
@@ -70,7 +70,7 @@ class HypothesisClass(Hypotheses):
         exact = [self.read_point(point) for point in points]
         if not exact:
             return {()}
-        starts = [(1,)] if self.symmetric else [(1,), (-1,)]
+        starts: list[Labelling] = [(1,)] if self.symmetric else [(1,), (-1,)]
         known = {labels: found for labels in starts if (found := self.realize_exact(exact[:1], labels))}
         for count, point in enumerate(exact[1:], start=2):
             grown = {}

@@ -141,7 +141,7 @@ class Sines(line.Sines, HypothesisClass):
         if (0,) in negative:
             return None
         marked = [(x, 1) for (x,) in positive if x] + [(x, -1) for (x,) in negative]
-        marked.sort(key=lambda pair: abs(pair[0]))
+        marked.sort(key=lambda pair: pair[0] ** 2)
         period = Fraction(
             2 * math.lcm(*(x.denominator for x, _ in marked)), math.gcd(*(x.numerator for x, _ in marked)) or 1
         )
@@ -154,7 +154,7 @@ def _frequencies(marked: Sequence[tuple[Exact, int]], low: End, high: End) -> It
         yield Realized((low[0] + high[0]) / 2)
         return
     x, label = marked[0]
-    size, is_open = abs(x), int(label < 0)
+    size, is_open = max(x, -x), int(label < 0)
     parity = int((label < 0) != (x < 0))
     first = math.floor(low[0] * size) - 1
     for wave in range(first + (first + parity) % 2, math.floor(high[0] * size) + 1, 2):

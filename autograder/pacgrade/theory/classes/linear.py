@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from fractions import Fraction
+from itertools import accumulate, combinations
+from operator import mul, sub
 
 from ...runtime.hypotheses import Point, linear
 from ..stream import Stream
 from .base import HardSet, HypothesisClass, Realized, binomial_sum
 from .line import runs, threshold_for
-from .placement import affine_types, combination, increasing, linear_types, order_types, random_basis, shifted
+from .placement import affine_types, combination, increasing, linear_types, moved, order_types
 from .simplex import solve
 
 
@@ -18,7 +20,13 @@ def negated(point: Point) -> Point:
 
 def separator(positive: Sequence[Point], negative: Sequence[Point], d: int) -> tuple[int, ...] | None:
     """Weights and bias of a hyperplane with every point strictly on its side."""
-    return solve([], [(*point, 1) for point in positive] + [(*negated(point), -1) for point in negative], d + 1)
+    # Measuring from one of the points keeps the weights small, wherever the set lies.
+    origin = [int(x) for x in (*positive, *negative, (0,) * d)[0]]
+    rows = [(*map(sub, point, origin), 1) for point in positive] + [
+        (*map(sub, origin, point), -1) for point in negative
+    ]
+    weights = solve([], rows, d + 1)
+    return weights and (*weights[:d], weights[d] - sum(map(mul, weights, origin)))
 
 
 class Halfspaces(linear.Halfspaces, HypothesisClass):
@@ -111,18 +119,25 @@ class Polygons(linear.Polygons, HypothesisClass):
 
     def hard_sets(self, stream: Stream) -> Iterator[HardSet]:
         count = self.break_point
-        # Corners are multiples of 4, so that points between them are whole.
-        ring: list[Point] = [
-            (4 * x, 4 * x * x) for x in sorted(stream.shuffled(range(-count // 2, count // 2 + 1))[:count])
-        ]
-        quarters = [(x // 4, y // 4) for x, y in ring]
-        inner = combination([1, 2, 1], stream.shuffled(quarters[1:])[:3], 2)
-        on_an_edge = combination([1, 3], quarters[1:3], 2)
-        in_a_row = [(x, 0) for x in increasing(count, stream)]
-        for points in (ring, ring, [inner, *ring[1:]], [on_an_edge, *ring[1:]], [ring[1], *ring[1:]], in_a_row):
-            basis = random_basis(2, stream)
-            placed = [combination(point, basis, 2) for point in points]
-            yield HardSet(shifted(placed, stream), _three_in_a_row(placed))
+        ring = _convex_ring(count, stream)
+        # Multiples of 4 keep the points between corners whole.
+        first, *others = [(4 * x, 4 * y) for x, y in ring]
+        inner = combination([1, 2, 1], stream.shuffled(ring[1:])[:3], 2)
+        on_an_edge = combination([1, 3], ring[1:3], 2)
+        in_a_row = [(x, x) for x in increasing(count, stream)]
+        changed = ([extra, *others] for extra in (first, inner, on_an_edge, others[0]))
+        for points in (_convex_ring(count, stream), *changed, in_a_row):
+            yield HardSet(moved(points, stream), _three_in_a_row(points))
+
+
+def _convex_ring(count: int, stream: Stream) -> list[Point]:
+    """Corners in order, picked from a polygon whose edges are short vectors sorted by slope."""
+    reach = math.isqrt(count)
+    edges = [(x, y) for x in range(1, reach + 1) for y in range(-reach, reach + 1) if math.gcd(x, y) == 1]
+    edges = sorted(stream.shuffled(edges)[: count // 2 + 1], key=lambda edge: Fraction(edge[1], edge[0]))
+    xs, ys = (list(accumulate([*axis, *(-step for step in axis)])) for axis in zip(*edges))
+    middle_x, middle_y = sum(xs) // len(xs), sum(ys) // len(ys)
+    return [(xs[i] - middle_x, ys[i] - middle_y) for i in sorted(stream.shuffled(range(len(xs)))[:count])]
 
 
 def _three_in_a_row(points: Sequence[Point]) -> bool:

@@ -74,12 +74,16 @@ def combination(weights: Sequence[Exact], vectors: Sequence[Point], d: int) -> P
     return tuple(dot(weights, [vector[axis] for vector in vectors]) for axis in range(d))
 
 
-def random_basis(d: int, stream: Stream) -> list[Point]:
+def rank_of(rows: Sequence[Point]) -> int:
     from flint import fmpz_mat
 
+    return fmpz_mat([[int(x) for x in row] for row in rows]).rank()
+
+
+def random_basis(d: int, stream: Stream) -> list[Point]:
     while True:
         basis = random_points(d, d, -2, 2, stream)
-        if fmpz_mat(basis).rank() == d:
+        if rank_of(basis) == d:
             return basis
 
 

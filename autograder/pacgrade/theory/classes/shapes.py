@@ -9,7 +9,7 @@ from ..stream import Stream
 from .base import HardSet, HypothesisClass, Realized, binomial_sum
 from .line import runs
 from .linear import negated
-from .placement import affine_types, has_ties, moved, order_types, planar_ranks, sorted_ranks, unit_vectors
+from .placement import affine_types, has_ties, moved, order_types, planar_ranks, rank_of, sorted_ranks, unit_vectors
 from .simplex import solve
 
 
@@ -93,9 +93,7 @@ def _lifted(point: Point) -> Point:
 
 
 def _on_one_sphere(points: Sequence[Point]) -> bool:
-    from flint import fmpz_mat
-
-    return fmpz_mat([_lifted(point) for point in points]).rank() < len(points)
+    return rank_of([_lifted(point) for point in points]) < len(points)
 
 
 class OriginDiscs(shapes.OriginDiscs, HypothesisClass):
