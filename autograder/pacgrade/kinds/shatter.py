@@ -61,9 +61,9 @@ class ShatterPart(ProofPart):
         called = "".join(f" It is called with {name} = {_listed(values)}." for name, values in self.for_each.items())
         return (
             f'{verb} `{{"points": [...], "witnesses": [...]}}`: {self._wanted(task)}, and a witness for each of their '
-            f"labellings, in any order.{called}{self._conditions(task)}\n\n{self._forms(task)} Numbers are taken exactly "
-            'as written, and you may use `Fraction` or text such as `"1/3"`. To be told which witness goes wrong, '
-            'make `"witnesses"` a dict whose keys are labellings, written with `+` and `-`.'
+            f"labellings, in any order.{called}{self._conditions(task)}\n\n{self._forms(task)} Numbers are taken "
+            'exactly as written, and you may use `Fraction` or text such as `"1/3"`. To be told which witness goes '
+            'wrong, make `"witnesses"` a dict whose keys are labellings, written with `+` and `-`.'
         )
 
     def paper_instructions(self, task: Task) -> str:

@@ -75,8 +75,10 @@ class IntervalUnions(OnTheLine):
 
     def __init__(self, k: int) -> None:
         self.k = whole("k", k)
-        self.witness_help = f"a list of at most {plural(self.k, 'pair')} `(a, b)`, "
+        self.witness_help = (
+            f"a list of at most {plural(self.k, 'pair')} `(a, b)`, "
             "which labels x as +1 when `a <= x <= b` for some pair"
+        )
 
     def read(self, written: Plain) -> Witness:
         return [self.numbers(pair, 2) for pair in self.items(written, self.k)]

@@ -40,8 +40,10 @@ class Boxes(Hypotheses):
 class Squares(Hypotheses):
     noun = "square"
     coordinates = 2
-    witness_help = "`(left, bottom, side)` with `side >= 0`, with +1 inside the square and on its boundary, "
+    witness_help = (
+        "`(left, bottom, side)` with `side >= 0`, with +1 inside the square and on its boundary, "
         "or `None` for the empty set"
+    )
 
     def read(self, written: Plain) -> Witness:
         witness = None if is_empty(written) else self.numbers(written, 3)
