@@ -87,6 +87,7 @@ class AssignmentFile(Model):
     packages: list[str] = Field([], description="Further packages that student code may import.")
     forbidden: list[str] = Field([], description="Packages or modules that it may not.")
     spares: int = Field(5, ge=0, le=1000, description="Variants for nobody yet: late adds and spare exam copies.")
+    paper: Literal["letter", "a4"] = Field("letter", description="The page size of handouts and exam papers.")
     exam: Exam | None = None
 
     @model_validator(mode="after")

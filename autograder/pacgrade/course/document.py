@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import yaml
-from pydantic import ValidationError
 
 from ..errors import AuthorError, did_you_mean
 from ..theory.parameters import Whole, written
@@ -82,6 +81,8 @@ class Document:
         return AuthorError(f"{self.path}:{line + text_line * is_block}: {message}")
 
     def validate(self, parse: Callable[[Any], T]) -> T:
+        from pydantic import ValidationError
+
         try:
             return parse(self.data)
         except ValidationError as error:

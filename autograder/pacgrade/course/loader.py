@@ -1,5 +1,6 @@
 """Reads a course's problem and assignment files into sources that can be frozen."""
 
+import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -91,4 +92,12 @@ def load_assignment(course: Course, name: str) -> Release:
     release = Release(name, text, slots, {edition: problem.source for edition, problem in problems.items()})
     release.remember(problems)
     release.data_files()
+    return release
+
+
+def release_of(problem: Problem, assignment_yaml: str = "") -> Release:
+    """An assignment of this one problem, as q1, for trying it out, with the settings of any given file."""
+    text = assignment_yaml or json.dumps({"title": problem.title, "problems": {"q1": problem.id}}, ensure_ascii=False)
+    release = Release("sample", text, [Slot("q1", 1, ["q1/1/0"], 1)], {"q1/1/0": problem.source})
+    release.remember({"q1/1/0": problem})
     return release

@@ -84,3 +84,17 @@ def spare_holders(book: Gradebook, name: str, student: str | None = None) -> dic
     """The code of each spare that has been used, and who used it."""
     query = "SELECT code, student FROM variants WHERE assignment = ? AND student != owner"
     return dict(book.rows(f"{query} AND student = ?", name, student) if student else book.rows(query, name))
+
+
+def release_number(book: Gradebook, name: str) -> int:
+    """Rises each time that edits are accepted."""
+    return book.value("SELECT max(id) FROM releases WHERE assignment = ?", name)
+
+
+def complete_earlier_variants(book: Gradebook, name: str, owner: str, newest: Variant) -> None:
+    """Appends questions that were added after release, so that all of an owner's variants are worth the same."""
+    for code, stored in book.rows("SELECT code, draws FROM variants WHERE assignment = ? AND owner = ?", name, owner):
+        draws = json.loads(stored)
+        if added := [draw for draw in newest.draws if draw.key not in {key for key, *_ in draws}]:
+            update = "UPDATE variants SET draws = ? WHERE assignment = ? AND code = ?"
+            book.run(update, json.dumps(draws + added), name, code)

@@ -82,6 +82,11 @@ class Gradebook:
     def close(self) -> None:
         self.db.close()
 
+    def copy_to(self, path: Path) -> None:
+        """A consistent snapshot, even while others write."""
+        with closing(sqlite3.connect(path)) as copy:
+            self.db.backup(copy)
+
     @property
     def who(self) -> str:
         return self._who or current_user()

@@ -110,8 +110,11 @@ class Grader:
     def public_report(self, job: Job, result: Result, deadline: float | None = None) -> PublicReport:
         """The kit's checks, in a process that never holds a hidden case, so no message can carry one out."""
         files = expand(job.files)
-        candidate = find_candidates(self.release, files, result.file).tiers[0][0]
-        variant = next(v for v in (*job.variants, *self._spares.values()) if v.code == result.variant)
+        candidates = [found for tier in find_candidates(self.release, files, job.file).tiers for found in tier]
+        candidate = next(found for found in candidates if found.path == result.file)
+        # Not `result.variant`: after a reissue, that would tell the student which key they hit.
+        named = (self._variants_for(found, job) for found in (candidate, *candidates))
+        variant = next(filter(None, named), job.variants)[0]
         checks = [task.part.public_check(task) for task in variant.tasks(self.release)]
         run = self._sandbox.run(with_helpers(self.release, candidate, files), list(map(ask_for, checks)), deadline)
         return PublicReport([run_check(check, run.answers[check["name"]]) for check in checks], run.notes)

@@ -105,6 +105,10 @@ class Part(Model):
         """Equal for two students who could copy from each other; None if keys are not compared."""
         return None
 
+    def constant_passes(self, task: "Task") -> bool:
+        """Whether a function that ignores its inputs could earn full marks."""
+        return False
+
     def passes(self, task: "Task", mistake: Mistake) -> bool:
         """Whether a known mistake would earn full marks, in which case the parameters are drawn again."""
         return task.judge(task.answer_from(self.source(task, mistake))).credit == 1

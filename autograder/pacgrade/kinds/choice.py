@@ -82,6 +82,17 @@ class ChoicePart(ValuePart):
     def comparable_key(self, task: Task) -> Hashable | None:
         return None
 
+    def winning_guesses(self, task: Task) -> list[str]:
+        """Ways to get this variant right without understanding it."""
+        guesses = []
+        if not self.few_answers:
+            guesses.append(f"it does not say `few_answers: true`, yet the key is {task.key!r}")
+        if not self.many:
+            lengths = {name: len(task.render(text)) for name, text in self.options.items()}
+            if lengths.pop(task.key) > 1.5 * max(lengths.values()) + 5:
+                guesses.append("the right option is by far the longest")
+        return guesses
+
     def partly(self, task: Task, given: Any) -> Judgement:
         if not self.many:
             return Judgement(0)

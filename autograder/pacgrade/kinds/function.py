@@ -181,6 +181,15 @@ class FunctionPart(Part):
             returned = True
         return returned
 
+    def constant_passes(self, task: Task) -> bool:
+        first, *others = self.hidden(task)
+        return bool(self.inputs) and all(agrees(first.expected, case.expected, self._tolerance) for case in others)
+
+    def unfit(self, task: Task) -> str | None:
+        if self._tolerance is None and self.constant_passes(task):
+            return f"every hidden case of '{task.id}' had the same result"
+        return None
+
     def passes(self, task: Task, mistake: Mistake) -> bool:
         return self._explains(task, mistake, [case.expected for case in self.hidden(task)])
 

@@ -26,11 +26,11 @@ class Solution:
 
     @cached_property
     def namespace(self) -> dict[str, Any]:
-        namespace: dict[str, Any] = {"__name__": "solution", "open": self._open}
+        namespace: dict[str, Any] = {"__name__": "solution", "open": self.open_file}
         self.guarded("loading it", lambda: exec(compile(self.source, self.path, "exec"), namespace))
         return namespace
 
-    def _open(self, name: str, *_: Any, **__: Any) -> io.StringIO:
+    def open_file(self, name: str, *_: Any, **__: Any) -> io.StringIO:
         """A solution reads the problem's frozen data files, wherever it is grading."""
         if name not in self._files:
             raise FileNotFoundError(f"'{name}' is not among the problem's `files`")

@@ -2,12 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from types import CodeType
 from typing import Any, TypeVar
 
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake
-from ..runtime.answers import Answer, Failure, Invalid
+from ..runtime.answers import Answer, Ask, Failure, Invalid
 from ..runtime.plain import Converter
 from ..theory.parameters import exact, floats
 from ..theory.stream import Stream
@@ -105,15 +106,20 @@ class Task:
         verdict = judgement.verdict or ("correct" if credit == 1 else "partial" if credit else "wrong")
         return judgement._replace(verdict=verdict)
 
-    def answer_from(self, source: str) -> Answer:
+    def answer_from(self, source: str, ask: Ask | None = None) -> Answer:
         """Run the author's own code, as `Part.source` writes it, in this process. Never a student's."""
-        ask = self.part.ask(self)
-        namespace: dict[str, Any] = {}
-        self.solution.guarded(f"the code for '{self.id}'", lambda: exec(source, namespace))
+        ask = ask or self.part.ask(self)
+        namespace: dict[str, Any] = {"open": self.solution.open_file}
+        self.solution.guarded(f"the code for '{self.id}'", lambda: exec(_compiled(source), namespace))
         found = namespace[self.name]
         if ask.calls is None:
             return Converter().plain(found)
         return [_result_of(found, arguments, ask.arrays) for arguments in ask.calls]
+
+
+@lru_cache(maxsize=256)
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<key>", "exec")
 
 
 def _copied(value: Any) -> Any:

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint docs benchmark
+
+demo: .venv/ready
+	$(BIN)/pacgrade demo
+
+test: .venv/ready-dev
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/ready-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Rewrites the pages that are generated from the models and the bank.
+docs: .venv/ready
+	$(BIN)/python scripts/generate_docs.py
+
+benchmark: .venv/ready-dev
+	$(BIN)/python -m pip install --quiet nbgrader
+	$(BIN)/python benchmarks/run.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/ready: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/ready-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch .venv/ready $@

@@ -1,0 +1,54 @@
+"""The grade command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..console import Assignment, Trust, progress, say
+
+app = typer.Typer()
+
+
+def _tls_file(help: str) -> typer.models.OptionInfo:
+    return typer.Option(exists=True, dir_okay=False, help=help, rich_help_panel="Cluster")
+
+
+@app.command(rich_help_panel="Grade")
+def grade(
+    assignment: Assignment,
+    path: Annotated[Path | None, typer.Argument(help="A download, as folder or zip; without it, regrade.")] = None,
+    student: Annotated[list[str] | None, typer.Option(help="Only this student; may be repeated.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show who would move, edits included.")] = False,
+    from_results: Annotated[
+        bool, typer.Option("--from-results", help="Take Gradescope's results; run nothing.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Run unchanged work too, as after an upgrade.")] = False,
+    trust_submissions: Trust = False,
+    jobs: Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Processes; by default one a core.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on Dask.", rich_help_panel="Cluster")
+    ] = None,
+    tls_ca_file: Annotated[Path | None, _tls_file("The cluster's certificate authority.")] = None,
+    tls_cert: Annotated[Path | None, _tls_file("Your certificate.")] = None,
+    tls_key: Annotated[Path | None, _tls_file("Its key.")] = None,
+) -> None:
+    """Grade a folder or zip of submissions, or regrade the stored ones."""
+    from ...course.folder import Course
+    from ...workflows.batch import Cluster
+    from ...workflows.grade import Options, grade
+    from ..summaries import show_moves, show_scores, show_trouble
+
+    if from_results and not path:
+        raise typer.BadParameter("--from-results needs the PATH of a Gradescope export.")
+    cluster = Cluster(scheduler, tls_ca_file, tls_cert, tls_key) if scheduler else None
+    options = Options(student or (), from_results, dry_run, force, trust_submissions, jobs, cluster)
+    with progress("Grading") as report:
+        outcome = grade(Course.find(), assignment, path, options, report)
+    read = f"Read {outcome.uploads} upload{'s' * (outcome.uploads != 1)}. " if path else ""
+    ran = "" if from_results else f"Graded {outcome.ran}; anything else was up to date."
+    say(*outcome.sheet_lines or [(read + ran).strip()])
+    show_scores(outcome.grades)
+    show_trouble(assignment, outcome)
+    if dry_run:
+        show_moves(outcome.before, outcome.grades)

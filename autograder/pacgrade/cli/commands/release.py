@@ -1,0 +1,76 @@
+"""The release command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..console import Assignment, progress, say
+
+if TYPE_CHECKING:
+    from ...workflows.release import Outcome
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel="Release")
+def release(
+    assignment: Assignment,
+    roster: Annotated[Path | None, typer.Option(help="CSV or xlsx with id,name,email, or an LMS's roster.")] = None,
+    accept: Annotated[bool, typer.Option("--accept", help="Apply edits that change nobody's numbers.")] = False,
+    reissue: Annotated[list[str] | None, typer.Option(metavar="KEY", help="Draw this problem afresh for all.")] = None,
+    pdf: Annotated[bool, typer.Option("--pdf", help="Put handout.pdf in each kit too.")] = False,
+    drop: Annotated[bool, typer.Option("--drop", help="Drop students who are not on this roster.")] = False,
+) -> None:
+    """Freeze each student's variant and write kits, keys and autograder.zip to out/."""
+    from ...course.folder import Course
+    from ...workflows.release import Options, release
+
+    course = Course.find()
+    with progress("Releasing") as report:
+        outcome = release(course, assignment, Options(roster, drop, accept, reissue or (), pdf), report)
+    say(*outcome.roster_lines)
+    say(*(f"Warning: {warning}" for warning in outcome.warnings), aside=True)
+    out, points = course.out(assignment), outcome.revision.release.points
+    if outcome.first:
+        say(f"Released {assignment} ({points:g} points) to {_students(outcome.added, 0)}.")
+    else:
+        _show_changes(assignment, outcome, accept or bool(reissue))
+    say(f"Kits: {out / 'students'}", f"For staff only: {out / 'staff'} (keys, spare kits, autograder.zip)")
+
+
+def _students(ids: list[str], named: int = 8) -> str:
+    names = f" ({', '.join(ids[:named])}{', ...' * (len(ids) > named)})" if ids and named else ""
+    return f"{len(ids)} student{'s' * (len(ids) != 1)}{names}"
+
+
+def _show_changes(name: str, outcome: "Outcome", accepted: bool) -> None:
+    _, edited, redrawn = outcome.revision
+    steps = []
+    if outcome.added:
+        say(f"Added {_students(outcome.added)}.")
+        steps.append("send the new students their kits")
+    if outcome.rewritten:
+        say(f"Rewrote the kits of {_students(outcome.rewritten)}.")
+    if edited:
+        say(f"Accepted the edits to {', '.join(edited)}. Nobody's numbers changed.")
+        steps.append("if the wording changed, send out the kits again")
+    if redrawn:
+        say(f"Reissued {', '.join(redrawn)} with new numbers. Work on the earlier issue still counts.")
+        steps.append("send everyone their new kit")
+    if not (accepted or outcome.added or outcome.rewritten):
+        say("Every kit is up to date.")
+    if outcome.added or accepted:
+        steps.append(
+            "if you use Gradescope, upload the new autograder.zip" + " and regrade there" * bool(edited or redrawn)
+        )
+    if outcome.submitted and (edited or redrawn):
+        steps.append(f"run `pacgrade grade {name}` to regrade the {outcome.submitted} who have handed in")
+    if steps:
+        say("Left to do:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)))
+    if outcome.unaccepted:
+        say(
+            f"Not applied: edits to {', '.join(outcome.unaccepted)}. See who would move with `pacgrade grade {name} "
+            f"--dry-run`, and apply them with `pacgrade release {name} --accept`.",
+            aside=True,
+        )

@@ -1,0 +1,129 @@
+"""The checks that `verify` and `release` share. A fault would give a wrong grade or leak; a weakness would not."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import nullcontext
+
+from ..course.drawing import Drawn, draw_question, inseparable_mistakes
+from ..course.folder import Course
+from ..course.problem import Problem
+from ..course.release import Release
+from ..course.variant import Draw, Question, Variant
+from ..errors import AuthorError
+from ..grading.grader import Grader, Job, open_sandbox
+from ..kinds.base import Part
+from ..kinds.task import Task
+from ..publish.kit import KitMaker
+from ..publish.leaks import find_leaks
+from ..publish.markup import math_faults
+from ..publish.stub import script
+from ..runtime.checks import ask_for, run_check
+from ..sandbox import Sandbox
+from ..theory.parameters import to_stored
+
+MAX_SHARING_PAIRS = 0.02
+MIN_FOR_STATISTICS = 30
+
+
+def sample(problem: Problem, number: int) -> Drawn:
+    """Variant `number` as `verify` and `preview` count them. It needs no secret and is nobody's."""
+    return draw_question(problem, "q1", f"sample {number}")
+
+
+def sample_variant(drawn: Drawn, number: int) -> Variant:
+    """The variant of `release_of(problem)` for a sample."""
+    params = {name: to_stored(value) for name, value in drawn.question.params.items()}
+    return Variant(f"SAMPLE{number}", "sample", [Draw("q1", "q1/1/0", params, drawn.seed)])
+
+
+def key_faults(task: Task, source: str) -> Iterator[str]:
+    judgement = task.judge(task.answer_from(source))
+    if judgement.verdict not in ("correct", "pending"):
+        yield f"the key of '{task.id}' is judged {judgement.verdict}. {judgement.message}".strip()
+
+
+def _mistake_faults(task: Task, dropped: frozenset[str]) -> Iterator[str]:
+    credits = {mistake.name: mistake.credit for mistake in task.mistakes}
+    for mistake in task.mistakes:
+        if mistake.name in dropped:
+            continue
+        judgement = task.judge(task.answer_from(task.part.source(task, mistake)))
+        if judgement.credit == 1:
+            yield f"the mistake '{mistake.name}' earns full marks."
+        elif judgement.credit != max(credits[name] for name in (mistake.name, *judgement.mistakes)):
+            yield f"the mistake '{mistake.name}' earns {judgement.credit:g}, not {mistake.credit:g}. {judgement.message}"
+
+
+def texts_of(question: Question) -> Iterator[str]:
+    """All the Markdown that a student may come to read."""
+    yield question.statement
+    for task in question.tasks:
+        yield from (task.render(task.part.prompt), task.part.instructions(task))
+        yield from (task.worked_solution, task.part.key_text(task))
+        yield from (task.render(mistake.hint) for mistake in task.mistakes)
+
+
+def question_faults(question: Question, skip_exhaustive: bool) -> list[str]:
+    """What is wrong with one draw's keys, mistakes, public checks and texts."""
+    faults: list[str] = []
+    try:
+        for task in question.tasks:
+            if skip_exhaustive and task.part.exhaustive:
+                continue
+            source = task.part.source(task)
+            faults += key_faults(task, source)
+            faults += _mistake_faults(task, inseparable_mistakes(question.problem))
+            check = task.part.public_check(task)
+            outcome = run_check(check, task.answer_from(source, ask_for(check)))
+            if not outcome.passed:
+                faults.append(f"the key of '{task.id}' fails the kit's own check. {outcome.message}")
+            if task.part.constant_passes(task):
+                faults.append(f"every hidden case of '{task.id}' has the same result, so a constant earns full marks.")
+        faults += [f"a formula does not render: {fault}" for text in texts_of(question) for fault in math_faults(text)]
+        question.pictures  # noqa: B018 - drawing them is the check
+    except AuthorError as error:
+        faults.append(str(error))
+    return faults
+
+
+def whole_kit_faults(
+    course: Course, release: Release, variant: Variant, questions: Sequence[Question], sandbox: Sandbox | None = None
+) -> list[str]:
+    """Hands in the stub and the key file as a student would, and searches the kit for answers."""
+    files = KitMaker(course, release).files(variant, "", questions)
+    faults = [f"an answer shows in the kit: {leak}" for leak in find_leaks(files, questions)]
+    answers = {task.name: task.part.source(task) for question in questions for task in question.tasks}
+    # The author's own code needs no confinement, but it runs where a student's would if it can.
+    with nullcontext(sandbox) if sandbox else open_sandbox(release, True, ()) as running:
+        for label, filled, right in (("stub", {}, ["unanswered"]), ("key file", answers, ["correct", "pending"])):
+            upload = {f"{release.name}.py": script(release, variant, questions, filled).encode()}
+            result = Grader(release, {}, running).grade(Job(upload, [variant]))
+            faults += [f"the {label} is held: {result.held}"] if result.held else []
+            faults += [
+                f"in the {label}, {name} is judged {part.verdict}. {part.detail or part.message}"
+                for name, part in result.parts.items()
+                if part.verdict not in right
+            ]
+    return faults
+
+
+def problem_weaknesses(problem: Problem) -> list[str]:
+    return [
+        *(f"the parameter '{name}' is never used." for name in problem.unused_parameters()),
+        *(
+            f"the mistake '{name}' gives the key on every draw tried, so it is dropped."
+            for name in sorted(inseparable_mistakes(problem))
+        ),
+    ]
+
+
+def sharing_weaknesses(name: str, part: Part, keys: Counter[Hashable]) -> Iterator[str]:
+    total = keys.total()
+    if part.few_answers or None in keys or total < MIN_FOR_STATISTICS:
+        return
+    share = sum(count * (count - 1) for count in keys.values()) / (total * (total - 1))
+    if share >= MAX_SHARING_PAIRS:
+        yield (
+            f"'{name}' has few distinct answers: {len(keys)} in {total} variants, and {share:.1%} of pairs of students "
+            "share one. Widen the parameters, or say `few_answers: true`."
+        )

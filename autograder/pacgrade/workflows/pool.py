@@ -1,0 +1,85 @@
+"""Runs one function over many items on all cores, with bounded memory."""
+
+import os
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack
+from itertools import islice
+from typing import Any, TypeVar
+
+from ..errors import PacgradeError
+
+Tag = TypeVar("Tag")
+# Opens whatever a process needs, and yields the function to apply. It must be picklable.
+Worker = Callable[[], AbstractContextManager[Callable[[Any], Any]]]
+Report = Callable[[int, int], None]
+
+_process_state = ExitStack()
+_work: list[Any] = []
+
+
+def no_report(done: int, total: int) -> None:
+    pass
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_process(worker: Worker) -> None:
+    import multiprocessing.util
+    import threading
+
+    def exit_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    multiprocessing.util.Finalize(None, _process_state.close, exitpriority=0)
+    _work[:] = [worker, None]
+
+
+def _apply(item: Any) -> Any:
+    # Opened here, not at the start, so that its errors reach the caller as themselves.
+    if _work[1] is None:
+        _work[1] = _process_state.enter_context(_work[0]())
+    return _work[1](item)
+
+
+def as_finished(
+    submit: Callable[[Any], Any], items: Iterable[tuple[Tag, Any]], window: int
+) -> Iterator[tuple[Tag, Any]]:
+    """Each tag with its item's result, in any order, with at most `window` items submitted at once."""
+    from queue import SimpleQueue
+
+    finished: SimpleQueue[Any] = SimpleQueue()
+    tags, items = {}, iter(items)
+    while True:
+        for tag, item in islice(items, window - len(tags)):
+            future = submit(item)
+            tags[future] = tag
+            future.add_done_callback(finished.put)
+        if not tags:
+            return
+        future = finished.get()
+        yield tags.pop(future), future.result()
+
+
+def in_parallel(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int) -> Iterator[tuple[Tag, Any]]:
+    """Each tag with its item's result, in any order. One process means this one."""
+    if processes <= 1:
+        with worker() as work:
+            yield from ((tag, work(item)) for tag, item in items)
+        return
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    executor = ProcessPoolExecutor(min(processes, 60), initializer=_start_process, initargs=(worker,))
+    try:
+        yield from as_finished(lambda item: executor.submit(_apply, item), items, 4 * processes)
+    except BrokenProcessPool:
+        raise PacgradeError("A worker process was killed. Run the command again to finish.") from None
+    finally:
+        executor.shutdown(cancel_futures=True)
