@@ -271,7 +271,7 @@ def test_with_a_secret_size_the_kit_shows_the_failure_that_matters():
     assert "KeyError('middle')" in checked(bank_task("intervals", "upper"), unfinished).message
 
 
-@pytest.mark.parametrize("result", [None, 1, [1, -1], [1, 0, 1], [[1], [-1], [1]], "yes", {"a": 1}])
+@pytest.mark.parametrize("result", [None, 1, [1], [1, 0, 1], [[1], [-1], [1]], "yes", {"a": 1}])
 def test_what_is_no_labelling_is_invalid(result):
     task = bank_task("intervals", "upper")
     assert judged(task, lambda points: result).verdict == "invalid"

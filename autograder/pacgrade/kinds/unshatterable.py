@@ -87,6 +87,7 @@ class UnshatterablePart(ProofPart):
             form = {"reader": "certificates.labels", "length": size}
             calls.append({"args": [points, *setting.given.values()], "form": form})
         passed = "It runs and returns a labelling. Whether that labelling is impossible is checked only in grading."
+        passed += "" if self.size else " So is the number of points that it must handle."
         return {"name": task.name, "calls": calls, "any": not self.size, "passed": passed}
 
     def ask(self, task: Task) -> Ask:

@@ -49,10 +49,11 @@ def run_check(check: Check, answer: Answer) -> Outcome:
         return Outcome(name, "passed", check.get("passed", "It runs and returns the right form."))
     if not check.get("any"):
         return faults[0]
-    # Most of these calls were not meant to work, and fail alike, so the odd one out says the most.
-    gists = [re.sub(r"[^A-Za-z]", "", fault.message) for fault in faults]
-    fault = faults[gists.index(min(gists, key=gists.count))]
-    return fault._replace(message=f"It worked on none of the sizes tried. For example, {fault.message}")
+    # Which call should have worked is secret, so each different failure is shown once.
+    different: dict[str, str] = {}
+    for fault in faults:
+        different.setdefault(re.sub(r"[^A-Za-z]", "", fault.message), fault.message)
+    return faults[0]._replace(message="\n".join(["It worked on none of the sizes tried:", *different.values()]))
 
 
 def _fault_in(name: str, call: Mapping[str, Any], result: Answer) -> Outcome | None:

@@ -43,7 +43,7 @@ def plot_answer(check: Check, answer: Any, argument: int | None = None) -> Any:
 
 
 def _form_and_value(check: Check, answer: Any, argument: int | None) -> tuple[Mapping[str, Any], Any]:
-    calls: list[Any] = check.get("calls") or [{"args": [], "form": check.get("form", {})}]
+    calls = check.get("calls") or [check]
     if "hypotheses" not in calls[0]["form"]:
         raise Invalid(f"{check['name']} has no points and witnesses to draw.")
     if "calls" not in check:

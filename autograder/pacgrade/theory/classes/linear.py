@@ -124,8 +124,8 @@ class Polygons(linear.Polygons, HypothesisClass):
         first, *others = [(4 * x, 4 * y) for x, y in ring]
         inner = combination([1, 2, 1], stream.shuffled(ring[1:])[:3], 2)
         on_an_edge = combination([1, 3], ring[1:3], 2)
-        in_a_row = [(x, x) for x in increasing(count, stream)]
-        changed = ([extra, *others] for extra in (first, inner, on_an_edge, others[0]))
+        in_a_row: list[Point] = [(x, x) for x in increasing(count, stream)]
+        changed: list[list[Point]] = [[extra, *others] for extra in (first, inner, on_an_edge, others[0])]
         for points in (_convex_ring(count, stream), *changed, in_a_row):
             yield HardSet(moved(points, stream), _three_in_a_row(points))
 
