@@ -133,9 +133,8 @@ class FormulaPart(ValuePart):
 
     def unfit(self, task: Task) -> str | None:
         if self.step and not self._follows_from(task.key, [task.earlier[name].key for name in self.of]):
-            raise AuthorError(
-                f"{task.solution.path}: part '{task.id}': {task.key.text} is not the {self.step} of {', '.join(self.of)}."
-            )
+            fault = f"{task.key.text} is not the {self.step} of {', '.join(self.of)}"
+            raise AuthorError(f"{task.solution.path}: part '{task.id}': {fault}.")
         return None
 
     def literal(self, task: Task, value: Formula) -> str:
