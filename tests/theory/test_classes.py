@@ -179,6 +179,13 @@ def test_infinite_classes_shatter_their_textbook_sets():
     assert hypothesis_class("sines").label(Fraction(1, 3), [(2**54,), (2**55,)]) == (-1, 1)
 
 
+def test_points_may_be_huge_or_numpy():
+    lines = hypothesis_class("halfspaces", d=2)
+    assert len(lines.labellings([(0, 0), (10**400, 10**400), (2 * 10**400, 2 * 10**400 + 1)])) == 8
+    assert len(lines.labellings(np.array([(0, 0), (0.1, 0.2), (0.3, 0.6)]))) == 6
+    assert len(lines.labellings([(x, x) for x in np.arange(3)])) == 6
+
+
 def test_stump_dimensions():
     dimensions = [hypothesis_class("stumps", d=d).vc_dimension for d in (1, 2, 3, 4, 5, 9, 10, 17, 18)]
     assert dimensions == [2, 3, 4, 4, 5, 5, 6, 6, 7]

@@ -73,6 +73,8 @@ class UnshatterablePart(ProofPart):
             text += f" An answer that fails only on such sets earns {self.degenerate_credit:.0%} of the marks."
         for name, values in self.for_each.items():
             text += f" Grading tries {name} = {', '.join(map(str, values))}."
+        if all(setting.hypotheses.exhaustive for setting in settings):
+            text += " Every type of arrangement is tried."
         if settings[-1].hypotheses.break_point > MAX_POINTS:
             text += " The largest sets are too large for trying every labelling."
         return f"{text} Your function is called hundreds or thousands of times within one time limit, so keep it quick."

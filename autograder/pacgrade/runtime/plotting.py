@@ -69,5 +69,9 @@ def _draw(
         panel.plot(x, y, marker=marker, color=colour, markersize=10, markeredgewidth=1 if label > 0 else 3)
     title = show_labels(labels) if witnesses else f"missing: {show_labels(labels)}"
     panel.set_title(title, fontsize=9, fontweight="normal" if witnesses else "bold")
-    panel.set(xlim=window[:2], ylim=window[2:], **({"yticks": []} if len(points[0]) == 1 else {"aspect": "equal"}))
+    panel.set(xlim=window[:2], ylim=window[2:])
+    if hypotheses.coordinates == 1:
+        panel.set_yticks([])
+    else:
+        panel.set_aspect("equal")
     panel.tick_params(labelsize=8)

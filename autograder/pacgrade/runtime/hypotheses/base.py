@@ -85,7 +85,7 @@ def exact(value: Plain) -> Exact:
     if type(value) is float and value.is_integer() and abs(value) < 1e15:
         return int(value)
     if not isinstance(value, int | Fraction):
-        value = forms.number(value)
+        value = forms.number(value.tolist() if hasattr(value, "tolist") else value)
     if value.numerator.bit_length() > MAX_BITS or value.denominator.bit_length() > MAX_BITS:
         raise Invalid(f"A number is too large or too fine: use fractions whose parts have at most {MAX_BITS} bits.")
     return value.numerator if value.denominator == 1 else value

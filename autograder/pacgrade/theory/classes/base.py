@@ -1,6 +1,7 @@
 """The interface of a hypothesis class."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from math import comb
 from typing import Any, NamedTuple
 
@@ -53,8 +54,15 @@ class HypothesisClass(Hypotheses):
         axes = [stream.shuffled(range(-20, 21))[:count] for _ in range(self.coordinates)]
         return list(zip(*axes))
 
+    def _point(self, given: Any) -> Point:
+        """Exact coordinates may be of any size here, unlike those in a student's answer."""
+        values = given if isinstance(given, list | tuple) else [given]
+        if self.continuous and len(values) == self.coordinates and all(type(x) in (int, Fraction) for x in values):
+            return tuple(values)
+        return self.read_point(given)
+
     def realize(self, points: Iterable[Any], labels: Sequence[int]) -> Realized | None:
-        exact = [self.read_point(point) for point in points]
+        exact = [self._point(point) for point in points]
         if len(labels) != len(exact) or any(label not in (1, -1) for label in labels):
             raise ValueError(f"labels must be +1 or -1, one for each of the {len(exact)} points")
         return self.realize_exact(exact, labels)
@@ -67,7 +75,7 @@ class HypothesisClass(Hypotheses):
 
     def labellings(self, points: Iterable[Any]) -> set[Labelling]:
         """Grown a point at a time: a witness serves for one label of the next point, so only the other is searched."""
-        exact = [self.read_point(point) for point in points]
+        exact = [self._point(point) for point in points]
         if not exact:
             return {()}
         starts: list[Labelling] = [(1,)] if self.symmetric else [(1,), (-1,)]
