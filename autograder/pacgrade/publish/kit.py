@@ -1,0 +1,58 @@
+"""The folder that a student receives."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..course.folder import Course
+from ..course.release import Release
+from ..course.variant import Question, Variant
+from ..errors import AuthorError
+from ..files import write_tree
+from ..runtime.kit.folder import ISSUED, RUNTIME, fingerprint
+from .handout import handout_of
+from .notebook import as_json, notebook_cells
+from .pages import template_text
+from .public_tests import public_checks, test_files
+from .runtime_zip import kit_runtime, readers_of
+from .sheet import make_sheet
+from .stub import script_of
+
+_COPIED = ("check.py", "tests/support/test_answers.py")
+
+
+class KitMaker:
+    def __init__(self, course: Course, release: Release) -> None:
+        self._course, self._release = course, release
+
+    def files(
+        self, variant: Variant, student_name: str, questions: Sequence[Question] | None = None
+    ) -> dict[str, str | bytes]:
+        """By path in the kit."""
+        course, release = self._course, self._release
+        questions = questions or variant.questions(release)
+        sheet, checks = make_sheet(release, variant, student_name, questions), public_checks(questions)
+        tests = test_files(course, release, sheet, checks)
+        script, cells = script_of(course, sheet), notebook_cells(course, sheet, checks, tests)
+        code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+        files: dict[str, str | bytes] = {
+            f"{release.name}.py": script,
+            f"{release.name}.ipynb": as_json(cells),
+            "handout.html": handout_of(course, sheet),
+            **{name: template_text(course, name) for name in _COPIED},
+            **tests,
+            RUNTIME: kit_runtime(readers_of(tests)),
+            ISSUED: json.dumps([fingerprint([script]), fingerprint(code)]) + "\n",
+        }
+        taken = {name.partition("/")[0].casefold() for name in files}
+        for question in sheet.questions:
+            for name in question.files:
+                if name.partition("/")[0].casefold() in taken:
+                    raise AuthorError(f"{question.key}: a kit has its own {name}, so give the data file another name.")
+            files.update(question.files)
+        return files
+
+    def write(
+        self, folder: Path, variant: Variant, student_name: str, questions: Sequence[Question] | None = None
+    ) -> None:
+        write_tree(folder, self.files(variant, student_name, questions))

@@ -1,0 +1,126 @@
+"""LaTeX formulas as MathML that every browser draws without a script or a download."""
+
+import html
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+# Chrome knows only MathML Core, where a letter's style is in the character itself.
+_ALPHABETS = {
+    "bold": "BOLD",
+    "bold-italic": "BOLD ITALIC",
+    "double-struck": "DOUBLE-STRUCK",
+    "fraktur": "FRAKTUR",
+    "italic": "ITALIC",
+    "monospace": "MONOSPACE",
+    "sans-serif": "SANS-SERIF",
+    "script": "SCRIPT",
+}
+_UNSAFE_ATTRIBUTES = {"href", "style", "class", "id", "src"}
+_ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|split|gathered)\}")
+_SPELT_OUT = {r"\argmax": r"\operatorname{arg\,max}", r"\argmin": r"\operatorname{arg\,min}"}
+_ARITY = {"mfrac": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2, "mroot": 2, "msubsup": 3, "munderover": 3}
+SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
+OPENING, CLOSING = set("([{⟨⌈⌊"), set(")]}⟩⌉⌋")
+
+
+class Formula(NamedTuple):
+    tree: Element | None  # None if it could not be read
+    fault: str = ""
+
+
+@lru_cache(maxsize=4096)
+def parse(tex: str, display: bool = False) -> Formula:
+    from latex2mathml.converter import convert_to_element
+
+    bare = re.sub(r"\\.", "", tex)
+    if bare.count("{") != bare.count("}"):
+        return Formula(None, "its braces do not match")
+    tex = _ALIGNED.sub(r"\\\1{align*}", re.sub(r"\\arg(max|min)\b", lambda found: _SPELT_OUT[found[0]], tex))
+    try:
+        tree = convert_to_element(
+            tex.replace(r"\operatorname*", r"\operatorname"), display="block" if display else "inline"
+        )
+    except Exception as error:  # the library's errors share no base class
+        return Formula(None, f"it cannot be read ({type(error).__name__})")
+    for node in tree.iter():
+        node.text = html.unescape(node.text or "")
+        if node.tag != "mtext" and re.fullmatch(r"\\[A-Za-z]+|&", node.text) and r"\&" not in tex:
+            return Formula(None, f"{node.text} is unknown or out of place")
+        if len(node) != _ARITY.get(node.tag, len(node)):
+            return Formula(None, "a fraction or an index lacks a part")
+    _tidy(tree)
+    return Formula(tree)
+
+
+def mathml(tex: str, display: bool = False) -> str:
+    """A formula that cannot be read is shown as its source."""
+    tree = parse(tex, display).tree
+    if tree is None:
+        return f"<code>{html.escape(tex)}</code>"
+    return f"""<math{' display="block"' * display}>{"".join(map(_written, tree))}</math>"""
+
+
+def head(node: Element) -> Element:
+    """What carries the indices, if the node has any."""
+    while len(node) and (node.tag in SCRIPTED or (node.tag in ("mrow", "mstyle") and len(node) == 1)):
+        node = node[0]
+    return node
+
+
+def is_word(node: Element) -> bool:
+    """Whether it is the name of a function, such as ln or max."""
+    node = head(node)
+    return node.tag in ("mi", "mo") and len(node.text or "") > 1 and (node.text or "")[0].isalpha()
+
+
+def is_operator(node: Element | None) -> bool:
+    """Whether a sign that follows it is unary. None stands for the start of a row."""
+    if node is None:
+        return True
+    return node.tag == "mo" and node.text not in CLOSING and node.text not in ("|", "‖", "!", "…", "⋯")
+
+
+def _tidy(node: Element) -> None:
+    """Gives the spacing that TeX would."""
+    for child in node:
+        _tidy(child)
+    if node.tag == "mi" and node.text in ("±", "∓", "·", ":", ";", "∗", "/", "*"):
+        node.tag = "mo"
+    if node.tag == "mo" and (node.text in ("|", "‖", "/", "∞", "∂", "∇", ".", "′") or is_word(node)):
+        node.attrib.update(lspace="0", rspace="0")
+    if node.tag in _ARITY:
+        return
+    children = list(node)
+    for before, child, after in zip([None, *children], children, [*children[1:], None]):
+        if child.tag == "mo" and child.text in ("−", "+", "±") and (is_operator(before) or after is None):
+            child.attrib.update(form="prefix", lspace="0", rspace="0")
+        elif is_word(child):
+            left = before is not None and not is_operator(before) and not is_word(before)
+            right = after is not None and (after.tag != "mo" or is_word(after) or after.text in ("|", "‖"))
+            child.set("class", "word" + " after" * left + " before" * right)
+
+
+def _styled(character: str, alphabet: str) -> str:
+    name = re.sub(r"LATIN |GREEK |LETTER ", "", unicodedata.name(character, ""))
+    # A few letters were in Unicode before the rest of their alphabet.
+    for candidate in (f"MATHEMATICAL {alphabet} {name}", f"{alphabet} {name}"):
+        try:
+            return unicodedata.lookup(candidate)
+        except KeyError:
+            continue
+    return character
+
+
+def _written(node: Element) -> str:
+    text = node.text or ""
+    attributes = {name: value for name, value in node.items() if name not in _UNSAFE_ATTRIBUTES}
+    if node.get("class", "").startswith("word "):
+        attributes["class"] = node.attrib["class"]
+    if node.tag != "mtext" and (alphabet := _ALPHABETS.get(attributes.get("mathvariant", ""))):
+        text = "".join(_styled(character, alphabet) for character in text)
+        del attributes["mathvariant"]
+    listed = "".join(f' {name}="{html.escape(value)}"' for name, value in attributes.items())
+    return f"<{node.tag}{listed}>{html.escape(text)}{''.join(map(_written, node))}</{node.tag}>"

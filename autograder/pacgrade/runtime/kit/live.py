@@ -1,0 +1,128 @@
+"""Public checks on the variables of a running notebook, through Otter or without it."""
+
+import _thread
+import base64
+import copy
+import json
+import os
+import threading
+import traceback
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..answers import Answer, Ask, Failure, Invalid
+from ..checks import Outcome, ask_for, run_check
+from ..plain import Converter, is_blank
+from .folder import Kit
+
+# Nothing here can tell a slow import from a slow answer, so the limit is looser than in grading.
+EXTRA_SECONDS = 10
+
+
+def outcome_of(kit: Kit, name: str, namespace: Mapping[str, Any]) -> Outcome:
+    check, limit = kit.checks[name], kit.seconds + EXTRA_SECONDS
+    timer = threading.Timer(limit, _thread.interrupt_main)
+    timer.start()
+    try:
+        answer = _answer(ask_for(check), namespace)
+    except KeyboardInterrupt:
+        answer = Failure("timeout", f"{name} was stopped before it finished. Grading allows {kit.seconds:g} seconds.")
+    finally:
+        timer.cancel()
+    return run_check(check, answer)
+
+
+def _answer(ask: Ask, namespace: Mapping[str, Any]) -> Answer:
+    value = namespace.get(ask.name, ...)
+    blank = Failure("unanswered", f"{ask.name} is not answered yet. If it is, run its cell.")
+    if value is ... or (ask.calls is None and is_blank(value)):
+        return blank
+    if ask.calls is None:
+        return _result(ask.name, lambda: value)
+    if not callable(value):
+        return Failure("invalid", f"{ask.name} must be a function.")
+    calls = copy.deepcopy(ask.calls)
+    if ask.arrays:
+        from numpy import array
+
+        calls = [[array(argument) if type(argument) is list else argument for argument in call] for call in calls]
+    results = [_result("The result", value, *call) for call in calls]
+    if all(result is None for result in results):
+        return Failure("unanswered", f"{ask.name} is not answered yet: it returns nothing.")
+    return results
+
+
+def _result(subject: str, function: Callable[..., Any], *arguments: Any) -> Answer:
+    try:
+        return Converter().plain(function(*arguments))
+    except Invalid as problem:
+        return Failure("invalid", f"{subject} {problem}.")
+    except (Exception, SystemExit) as error:
+        # The first frame is this one, so the second is the student's.
+        frames = traceback.extract_tb(error.__traceback__)[1:]
+        own = [frame for frame in frames if frame.filename == frames[0].filename]
+        line = f"\n    {own[-1].line}" if own and own[-1].line else ""
+        return Failure("error", f"{type(error).__name__}: {error}{line}")
+
+
+class PlainGrader:
+    """Stands in for `otter.Notebook` where Otter is not installed."""
+
+    def __init__(self, kit: Kit, namespace: Mapping[str, Any]) -> None:
+        self._kit, self._namespace = kit, namespace
+
+    def check(self, question: str) -> None:
+        for check in self._kit.select([question]):
+            outcome = outcome_of(self._kit, check["name"], self._namespace)
+            print(f"{'ok  ' if outcome.passed else 'FAIL'}  {outcome.name}: {outcome.message}")
+
+    def check_all(self) -> None:
+        for question in self._kit.questions:
+            self.check(question)
+
+
+def set_up(runtime: str, tests: str, namespace: Mapping[str, Any]) -> tuple[Any, Callable[..., None]]:
+    """The notebook's `grader` and `plot_answer`. `runtime` is the path of its zip, in a folder of its own."""
+    folder = os.path.dirname(runtime)
+    for name, text in json.loads(zlib.decompress(base64.b64decode(tests))).items():
+        _write(os.path.join(folder, name), text.encode())
+    kit = Kit(folder)
+    with zipfile.ZipFile(runtime) as archive:
+        for name in kit.data:
+            if not os.path.exists(name):
+                _write(os.path.abspath(name), archive.read(f"data/{name}"))
+
+    def plot_answer(name: str, argument: int | None = None) -> None:
+        try:
+            _plot(kit, name, argument, namespace)
+        except Invalid as problem:
+            print(problem)
+
+    try:
+        import otter
+    except ImportError:
+        print("Ready. Otter is not installed, so grader.check runs the same checks without it.")
+        return PlainGrader(kit, namespace), plot_answer
+    print("Ready.")
+    return otter.Notebook(tests_dir=kit.path("tests")), plot_answer
+
+
+def _write(path: str, data: bytes) -> None:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with open(path, "wb") as file:
+        file.write(data)
+
+
+def _plot(kit: Kit, name: str, argument: int | None, namespace: Mapping[str, Any]) -> None:
+    check = kit.drawable(name)
+    outcome = outcome_of(kit, check["name"], namespace)
+    if outcome.verdict in ("unanswered", "error", "timeout"):
+        raise Invalid(f"Nothing to draw. {outcome.message}")
+    from ..plotting import plot_answer
+
+    try:
+        plot_answer(check, namespace[check["name"]], argument)
+    except ModuleNotFoundError:
+        raise Invalid("Plotting needs matplotlib: %pip install matplotlib") from None

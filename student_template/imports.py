@@ -1,0 +1,2 @@
+import math
+from fractions import Fraction
