@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -11,6 +11,10 @@ from ..grading.archives import Files
 from ..grading.result import Result
 from .releases import bind_spare, variant_by_code
 from .store import Gradebook, now
+
+IMPORTED = "imported"  # starts the `graded_with` of a result that came from a platform
+BLANK_AFTER_WORK = "The upload has no answers, but an earlier one scored."
+STALE_ZIP = "graded on Gradescope by an out-of-date autograder.zip"
 
 
 class Arrival(NamedTuple):
@@ -28,6 +32,9 @@ class Arrival(NamedTuple):
     hold: str = ""
     # The platform says that this is the one to count, even if it is older than another.
     active: bool = False
+    serial: int = 0
+    platform_note: str = ""
+    scored_before: bool = False
 
 
 class Attempt(NamedTuple):
@@ -41,19 +48,23 @@ class Attempt(NamedTuple):
     platform: str
     upload: str
     submitted_at: str | None
+    platform_at: str | None
+    serial: int
     marked_late: bool
     platform_due: str | None
     platform_score: float | None
+    platform_note: str
+    scored_before: bool
     imported_at: str
     rank: int
     hold: str
-    dismissed: bool
-    chosen_file: str
-    chosen_variant: str
-    assigned: bool
-    graded_with: str
-    held: str
-    summary: str | None
+    dismissed: bool = False
+    chosen_file: str = ""
+    chosen_variant: str = ""
+    assigned: bool = False
+    graded_with: str = ""
+    held: str = ""
+    summary: str | None = None
 
     @property
     def cause(self) -> str:
@@ -89,7 +100,7 @@ def attempts_by_student(book: Gradebook, name: str) -> dict[str | None, list[Att
 
 def standing(attempts: Sequence[Attempt]) -> tuple[Attempt | None, list[Attempt]]:
     """Of one student's attempts, highest rank first: the one that counts, and the held ones that came after it."""
-    held = []
+    held: list[Attempt] = []
     for attempt in attempts:
         if not attempt.dismissed:
             if not attempt.cause:
@@ -113,7 +124,11 @@ def result_of(book: Gradebook, attempt: Attempt) -> Result | None:
     return Result.from_stored(json.loads(stored)) if stored else None
 
 
-def _digest(files: Files) -> str:
+def results_of(book: Gradebook, attempts: Iterable[Attempt | None]) -> Iterator[Result | None]:
+    return (result_of(book, attempt) if attempt and attempt.summary else None for attempt in attempts)
+
+
+def digest_of(files: Files) -> str:
     digest = hashlib.sha256()
     for name in sorted(files):
         digest.update(b"%d %d %b" % (len(name), len(files[name]), name.encode()))
@@ -127,65 +142,94 @@ def _iso(moment: datetime | None) -> str | None:
 
 def record(book: Gradebook, name: str, arrival: Arrival) -> int:
     """Stores an upload unless it is already there, and returns its attempt's id. Call it in a transaction."""
-    upload = _digest(arrival.files)
-    others = attempts_of(book, name, arrival.student) if arrival.student else []
-    rank = _rank(arrival, others)
-    seen = [a for a in _select(book, "assignment = ? AND upload = ?", name, upload) if _is_same(a, arrival)]
-    if seen:
-        _refresh(book, seen[0], arrival, rank, others)
-        return seen[0].id
-    rows = [(upload, path, data) for path, data in arrival.files.items()]
-    book.db.executemany("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", rows)
-    cursor = book.run(
-        "INSERT INTO attempts (assignment, student, team, origin, platform, upload, submitted_at, marked_late, "
-        "platform_due, platform_score, imported_at, rank, hold) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        *(name, arrival.student, json.dumps(list(arrival.team)), arrival.origin, arrival.platform, upload),
-        *(_iso(arrival.submitted_at), arrival.marked_late, _iso(arrival.platform_due), arrival.platform_score),
-        *(now(), rank, arrival.hold),
+    time = _iso(arrival.submitted_at)
+    new = Attempt(
+        id=0,
+        assignment=name,
+        student=arrival.student,
+        team=json.dumps(arrival.team) if arrival.team else "[]",
+        origin=arrival.origin,
+        platform=arrival.platform,
+        upload=digest_of(arrival.files),
+        submitted_at=time,
+        platform_at=time,
+        serial=arrival.serial,
+        marked_late=arrival.marked_late,
+        platform_due=_iso(arrival.platform_due),
+        platform_score=arrival.platform_score,
+        platform_note=arrival.platform_note,
+        scored_before=arrival.scored_before,
+        imported_at=now(),
+        rank=0,
+        hold=arrival.hold,
     )
-    return cursor.lastrowid or 0
+    others = attempts_of(book, name, new.student) if new.student else []
+    new = new._replace(rank=rank_among(others, new, arrival.active))
+    if seen := same_attempt(book, new, others):
+        _refresh(book, seen, new, others)
+        return seen.id
+    return insert(book, new, arrival.files)
 
 
-def _is_same(attempt: Attempt, arrival: Arrival) -> bool:
-    same_student = arrival.student is not None and attempt.student == arrival.student
-    matched_otherwise = attempt.student is None or arrival.student is None or attempt.assigned
-    if not same_student and not (matched_otherwise and attempt.origin == arrival.origin):
-        return False
-    if not (attempt.submitted_at and arrival.submitted_at) or attempt.assigned:
-        return True
-    return datetime.fromisoformat(attempt.submitted_at) == arrival.submitted_at
+def insert(book: Gradebook, attempt: Attempt, files: Files) -> int:
+    book.db.executemany("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", [(attempt.upload, *f) for f in files.items()])
+    return book.run(f"INSERT INTO attempts VALUES (NULL{', ?' * (len(attempt) - 1)})", *attempt[1:]).lastrowid or 0
 
 
-def _rank(arrival: Arrival, others: Sequence[Attempt]) -> int:
-    """The latest import counts, unless its own time shows that it comes from an older download."""
+def same_attempt(book: Gradebook, new: Attempt, others: Sequence[Attempt]) -> Attempt | None:
+    """The stored attempt that `new` repeats: the same files, handed in at the same time, by the same student."""
+    by_origin = _select(book, "assignment = ? AND origin = ? AND upload = ?", new.assignment, new.origin, new.upload)
+    # An upload keeps its name in a download, whoever it was matched to since.
+    candidates = [*others, *(a for a in by_origin if not a.student or not new.student or a.assigned)]
+    return next((a for a in candidates if a.upload == new.upload and _order_in_time(a, new) in (0, None)), None)
+
+
+def _order_in_time(first: Attempt, second: Attempt) -> float | None:
+    """Positive if the platform had `second` later; None if it does not say."""
+    if first.platform_at and second.platform_at:
+        return (datetime.fromisoformat(second.platform_at) - datetime.fromisoformat(first.platform_at)).total_seconds()
+    return second.serial - first.serial if first.serial and second.serial else None
+
+
+def rank_among(others: Sequence[Attempt], new: Attempt, active: bool = False) -> int:
+    """The latest import counts, unless it comes from an older download than one that is already here."""
     if not others:
         return 1
-    top = others[0]
-    if arrival.submitted_at and top.submitted_at and not arrival.active:
-        if arrival.submitted_at < datetime.fromisoformat(top.submitted_at):
-            return others[-1].rank - 1
-    elif top.marked_late and not arrival.marked_late and top.platform == arrival.platform and not arrival.active:
-        return others[-1].rank - 1
-    return top.rank + 1
+    for index, other in enumerate(others):
+        if active or (_order_in_time(other, new) or 0) >= 0:
+            # It shares a rank with the attempt that it follows, and wins the tie by its higher id.
+            return other.rank + (index == 0)
+    return others[-1].rank - 1
 
 
-def _refresh(book: Gradebook, attempt: Attempt, arrival: Arrival, rank: int, others: Sequence[Attempt]) -> None:
+def _refresh(book: Gradebook, attempt: Attempt, new: Attempt, others: Sequence[Attempt]) -> None:
     """Takes what a later download knows about the same upload. What staff decided stands."""
-    new = attempt._replace(
-        submitted_at=attempt.submitted_at or _iso(arrival.submitted_at),
-        platform_due=_iso(arrival.platform_due) or attempt.platform_due,
-        platform_score=attempt.platform_score if arrival.platform_score is None else arrival.platform_score,
+    fresh = attempt._replace(
+        submitted_at=attempt.submitted_at or new.submitted_at,
+        platform_at=attempt.platform_at or new.platform_at,
+        platform_due=new.platform_due or attempt.platform_due,
     )
-    if not attempt.assigned and not attempt.dismissed:
-        new = new._replace(student=arrival.student or attempt.student, team=json.dumps(list(arrival.team)))
-        new = new._replace(hold=arrival.hold)
-        if others and others[0].id != attempt.id and rank > others[0].rank and not others[0].assigned:
-            new = new._replace(rank=rank)
-    if new != attempt:
-        _update(book, new)
+    if new.platform == attempt.platform:
+        # Canvas takes LATE off an upload when the student is given an extension there.
+        fresh = fresh._replace(marked_late=attempt.marked_late and new.marked_late)
+    elif attempt.platform == "folder":
+        fresh = fresh._replace(platform=new.platform, marked_late=new.marked_late, serial=new.serial)
+    if new.platform == "gradescope":
+        fresh = fresh._replace(platform_score=new.platform_score, platform_note=new.platform_note)
+    if not attempt.assigned and not attempt.dismissed and (new.student or not attempt.student):
+        # A doubt that arises later does not take back an upload that already counts.
+        fresh = fresh._replace(student=new.student, team=new.team, hold=attempt.hold and new.hold)
+        if fresh.submitters != attempt.submitters:
+            fresh = fresh._replace(graded_with="")
+        top = others[0] if others else attempt
+        is_back = top.id != attempt.id and new.rank > top.rank and not (top.assigned or new.hold)
+        if is_back or not attempt.student:
+            fresh = fresh._replace(rank=new.rank)
+    if fresh != attempt:
+        update(book, fresh)
 
 
-def _update(book: Gradebook, attempt: Attempt) -> None:
+def update(book: Gradebook, attempt: Attempt) -> None:
     columns = ", ".join(f"{column} = ?" for column in Attempt._fields[2:])
     book.run(f"UPDATE attempts SET {columns} WHERE id = ?", *attempt[2:], attempt.id)
 
@@ -195,19 +239,19 @@ def save_result(book: Gradebook, attempt: Attempt, result: Result, graded_with: 
     name, student = attempt.assignment, attempt.student
     if student and not result.held:
         if result.blank and not attempt.assigned and _scored_before(book, attempt):
-            result = result._replace(held="The upload has no answers, but an earlier one scored.")
-        elif result.flags and not _may_use(book, attempt, result.variant):
-            result = result._replace(held=f"The spare variant {result.variant} is already another student's.")
+            result = result._replace(held=BLANK_AFTER_WORK)
+        elif (result.flags or graded_with.startswith(IMPORTED)) and not _may_use(book, attempt, result.variant):
+            result = result._replace(held=f"It answers the variant {result.variant}, which is another student's.")
     summary = json.dumps([result.variant, result.flags, result.summary], separators=(",", ":"))
-    update = "UPDATE attempts SET graded_with = ?, held = ?, summary = ? WHERE id = ? AND assignment = ?"
-    book.run(update, graded_with, result.held, summary, attempt.id, name)
+    statement = "UPDATE attempts SET graded_with = ?, held = ?, summary = ? WHERE id = ? AND assignment = ?"
+    book.run(statement, graded_with, result.held, summary, attempt.id, name)
     book.run("INSERT OR REPLACE INTO results VALUES (?, ?)", attempt.id, json.dumps(result))
 
 
 def _scored_before(book: Gradebook, attempt: Attempt) -> bool:
     others = [a for a in attempts_of(book, attempt.assignment, attempt.student or "") if a.id != attempt.id]
     # Work that has not been run yet may score too.
-    return any(
+    return attempt.scored_before or any(
         not other.summary or any(part[0] or part[2] == "pending" for part in json.loads(other.summary)[2].values())
         for other in others
         if not other.dismissed and not other.cause and other.rank <= attempt.rank
@@ -219,31 +263,3 @@ def _may_use(book: Gradebook, attempt: Attempt, code: str) -> bool:
     if variant and not variant.student:
         return bind_spare(book, attempt.assignment, code, attempt.submitters[0])
     return bool(attempt.chosen_variant or (variant and variant.student in attempt.submitters))
-
-
-def assign(book: Gradebook, attempt: Attempt, student: str, file: str, variant: str, reason: str) -> None:
-    """Staff say whose an upload is and that it counts; optionally which file to grade, and on which variant."""
-    with book.transaction():
-        others = attempts_of(book, attempt.assignment, student)
-        chosen = {"chosen_file": file, "chosen_variant": variant, "assigned": True, "dismissed": False}
-        team = attempt.team if student == attempt.student else "[]"
-        rank = others[0].rank + 1 if others else 1
-        new = attempt._replace(student=student, team=team, rank=rank, hold="", held="", graded_with="", summary=None)
-        _update(book, new._replace(**chosen))  # type: ignore[arg-type]
-        how = f", file {file}" * bool(file) + f", variant {variant}" * bool(variant)
-        book.log(f"assigned attempt {attempt.id} ({attempt.origin}){how}", attempt.assignment, student, reason=reason)
-
-
-def dismiss(book: Gradebook, attempt: Attempt, reason: str) -> None:
-    """The upload stays stored but never counts."""
-    with book.transaction():
-        book.run("UPDATE attempts SET dismissed = 1 WHERE id = ?", attempt.id)
-        change = f"dismissed attempt {attempt.id} ({attempt.origin})"
-        book.log(change, attempt.assignment, attempt.student or "", reason=reason)
-
-
-def set_submitted(book: Gradebook, attempt: Attempt, moment: datetime, reason: str) -> None:
-    with book.transaction():
-        book.run("UPDATE attempts SET submitted_at = ? WHERE id = ?", moment.isoformat(), attempt.id)
-        change = f"set the time of attempt {attempt.id} to {moment.isoformat()}"
-        book.log(change, attempt.assignment, attempt.student or "", reason=reason)

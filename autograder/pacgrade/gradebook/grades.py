@@ -14,6 +14,7 @@ from .releases import variants_of
 from .store import Gradebook
 
 NOT_RUN = "its upload is stored but not graded yet; run `pacgrade grade`"
+SET_BY_STAFF = "score set by staff"
 TIME_UNKNOWN = "marked late with no time, so the penalty is unknown; give the time with `pacgrade submitted`"
 
 
@@ -39,6 +40,7 @@ class Grade:
     comment: str = ""
     variant: str = ""
     attempt: Attempt | None = None
+    in_doubt: bool = False  # a later upload is held, and may yet replace this one
 
     @property
     def score(self) -> float | None:
@@ -70,7 +72,7 @@ def apply_policy(
         elif mark and mark.score is not None:
             score = min(mark.score, most)
             verdict, note = _verdict_for(score, most), "Marked by staff."
-        if mark and mark.digest != digest:
+        if mark and mark.digest != digest and name not in dropped and name not in given:
             grade.flags.append(f"{name} changed after it was marked")
         if verdict == "grader_error":
             grade.status = "held"
@@ -94,10 +96,12 @@ def _time(text: str | None) -> datetime | None:
 def _from_attempt(policy: Policy, student: str, attempt: Attempt, marks: Mapping[str, Mark]) -> Grade:
     variant, flags, parts = json.loads(attempt.summary or "")
     grade = apply_policy(policy, student, parts, _time(attempt.submitted_at), _time(attempt.platform_due), marks)
+    imported = datetime.fromisoformat(attempt.imported_at)
     grade.variant, grade.flags = variant, [*flags, *grade.flags]
     if WHOLE in marks and marks[WHOLE].digest != answer_digest(parts, WHOLE):
         grade.flags.append("the answers changed after the whole assignment was marked")
-    if attempt.marked_late and not attempt.submitted_at:
+    # Whatever the platform's own deadline was, an upload that was imported by this one met it.
+    if attempt.marked_late and not attempt.submitted_at and not policy.is_open(grade.due, imported):
         grade.flags.append(TIME_UNKNOWN if policy.late else "late")
         grade.status = "held" if policy.late else grade.status
     return grade
@@ -118,13 +122,13 @@ def _grade(
         grade = Grade(student, _points_for(book, release, policy, student), due=policy.due_for(student))
         grade.status = "held" if attempt or held else "missing"
         grade.flags += [NOT_RUN] if attempt else []
-    grade.attempt = attempt
+    grade.attempt, grade.in_doubt = attempt, bool(attempt and held)
     grade.flags += [f"{'a later upload' if attempt else 'its upload'} is held: {later.cause}" for later in held]
     if whole := marks.get(WHOLE):
         grade.comment = whole.comment
         if whole.score is not None:
             grade.status, grade.raw_score, grade.penalty = "graded", min(whole.score, grade.max_score), 0
-            grade.flags.append("score set by staff")
+            grade.flags.append(SET_BY_STAFF)
     if student in policy.targets("excused"):
         grade.status = "excused"
     return grade
@@ -150,11 +154,11 @@ def grade_of(book: Gradebook, release: Release, student: str) -> Grade:
 
 
 def class_list(book: Gradebook, name: str) -> list[str]:
-    """In roster order, the students who were issued the assignment, or used a spare, and have not dropped."""
-    issued = "EXISTS (SELECT 1 FROM variants WHERE assignment = ? AND student = students.id)"
+    """In roster order, the students who have not dropped and have a variant, an upload or a mark."""
+    has = "EXISTS (SELECT 1 FROM {} WHERE assignment = ?1 AND student = students.id)"
+    involved = " OR ".join(map(has.format, ("variants", "attempts", "marks")))
     return [
-        student
-        for (student,) in book.rows(f"SELECT id FROM students WHERE active AND {issued} ORDER BY position", name)
+        row[0] for row in book.rows(f"SELECT id FROM students WHERE active AND ({involved}) ORDER BY position", name)
     ]
 
 

@@ -3,15 +3,20 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 
 from ..course.assignment import Late
+from ..course.dates import parse_time, zone_named
 from ..course.release import Release
 from ..errors import PacgradeError, did_you_mean
+from .decisions import note_decision
 from .store import Gradebook
 
 # By kind (extension, excused, dropped, given or published), each target and its value. This is plain JSON.
 Adjustments = Mapping[str, Mapping[str, str]]
+
+_OF_A_PART = ("dropped", "given")
+_UNSET = {kind: f"is not {kind}" for kind in (*_OF_A_PART, "excused", "published")} | {"extension": "has no extension"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,10 @@ class Policy:
         dates = [self.due, platform_due, datetime.fromisoformat(extension) if extension else None]
         return max(filter(None, dates), default=None)
 
+    def is_open(self, due: datetime | None, at: datetime) -> bool:
+        """Whether work that is due then could still be handed in on time."""
+        return due is not None and not self.days_late(at, due)
+
     def days_late(self, submitted: datetime, due: datetime) -> int:
         """A day that has begun counts; seconds and the grace period do not."""
         minutes = (submitted.timestamp() - due.timestamp()) // 60 - (self.late.grace_minutes if self.late else 0)
@@ -44,6 +53,28 @@ class Policy:
         if self.late.max_days is not None and days > self.late.max_days:
             return 1
         return min(1, days * self.late.percent_per_day / 100)
+
+
+def zone_of(release: Release) -> tzinfo | None:
+    """The assignment's time zone, or else the offset of its due date."""
+    due = release.settings.due_time
+    return zone_named(release.settings.timezone) or (due.tzinfo if due else None)
+
+
+def local_time(release: Release, text: str) -> datetime:
+    """A time without an offset is in the assignment's zone. Raises ValueError for anything unclear."""
+    try:
+        return parse_time(text, release.settings.timezone)
+    except ValueError:
+        if not (zone := zone_of(release)):
+            raise
+        return parse_time(text, "UTC").replace(tzinfo=zone)
+
+
+def time_in_words(release: Release, moment: datetime | str) -> str:
+    moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    moment = moment.astimezone(zone_of(release))
+    return f"{moment:%Y-%m-%d %H:%M} {moment.tzname() or f'{moment:%z}'}"
 
 
 def load_adjustments(book: Gradebook, name: str) -> Adjustments:
@@ -62,17 +93,29 @@ def check_part(release: Release, part: str) -> None:
         raise PacgradeError(f"{release.name} has no part '{part}'.{did_you_mean(part, release.part_points)}")
 
 
+def adjustment_of(book: Gradebook, name: str, kind: str, target: str) -> list[str] | None:
+    """The kind and value in force. A part is dropped or given, never both, so asking for either finds the other."""
+    kinds = _OF_A_PART if kind in _OF_A_PART else (kind, kind)
+    query = "SELECT kind, value FROM adjustments WHERE assignment = ? AND kind IN (?, ?) AND target = ?"
+    return next(map(list, book.rows(query, name, *kinds, target)), None)
+
+
 def adjust(book: Gradebook, release: Release, kind: str, target: str, value: str | None, reason: str) -> None:
     """Sets an adjustment or, if `value` is None, removes it."""
-    name, of_part = release.name, kind in ("dropped", "given")
+    name, of_part = release.name, kind in _OF_A_PART
     if of_part:
         check_part(release, target)
     with book.transaction():
-        remove = "DELETE FROM adjustments WHERE assignment = ? AND kind = ? AND target = ?"
-        # A part is dropped or given, never both.
-        for replaced in ("dropped", "given") if of_part and value is not None else (kind,):
-            book.run(remove, name, replaced, target)
+        before = adjustment_of(book, name, kind, target)
+        if value is None and not (before and before[0] == kind):
+            raise PacgradeError(f"There is nothing to undo: {target or name} {_UNSET[kind]}.")
+        if before:
+            book.run(
+                "DELETE FROM adjustments WHERE assignment = ? AND kind = ? AND target = ?", name, before[0], target
+            )
         if value is not None:
             book.run("INSERT INTO adjustments VALUES (?, ?, ?, ?)", name, kind, target, value)
-        change = f"no longer {kind}" if value is None else f"{kind} {value}".strip()
+        subject = [_OF_A_PART[0] if of_part else kind, target]
+        note_decision(book, name, "adjustment", subject, before, None if value is None else [kind, value], reason)
+        change = f"undone: {kind}" if value is None else f"{kind} {value}".strip()
         book.log(change, name, "" if of_part else target, target if of_part else "", reason)

@@ -21,6 +21,18 @@ CREATE TABLE aliases (
 ) WITHOUT ROWID;
 CREATE INDEX aliases_by_student ON aliases (student);
 
+-- Each student's row of Canvas's gradebook (with no assignment) or of an assignment's Moodle worksheet.
+CREATE TABLE sheet_rows (
+    platform TEXT NOT NULL,
+    assignment TEXT NOT NULL,
+    student TEXT NOT NULL REFERENCES students,
+    number TEXT NOT NULL,  -- Canvas's user id, or Moodle's participant number
+    cells TEXT NOT NULL,  -- JSON
+    saved REAL NOT NULL,  -- when the file was last changed, in Unix time
+    UNIQUE (platform, assignment, student),
+    UNIQUE (platform, assignment, number)
+);
+
 -- Every accepted state of an assignment; the highest id is in force.
 CREATE TABLE releases (
     id INTEGER PRIMARY KEY,
@@ -50,10 +62,14 @@ CREATE TABLE attempts (
     origin TEXT NOT NULL,  -- its folder or file name in the download
     platform TEXT NOT NULL,  -- folder, canvas, moodle, gradescope or paper
     upload TEXT NOT NULL,  -- digest of its files
-    submitted_at TEXT,
+    submitted_at TEXT,  -- the time that counts: the platform's, unless staff corrected it
+    platform_at TEXT,
+    serial INTEGER NOT NULL,  -- rises with each upload, on a platform that gives no time; otherwise 0
     marked_late INTEGER NOT NULL,  -- by a platform that gives no time
     platform_due TEXT,
     platform_score REAL,
+    platform_note TEXT NOT NULL,  -- why that score may be out of date
+    scored_before INTEGER NOT NULL,  -- an earlier upload, which the download lacks, scored on the platform
     imported_at TEXT NOT NULL,
     rank INTEGER NOT NULL,  -- of a student's attempts that are not held, the highest counts
     hold TEXT NOT NULL,  -- why it was held on import, until staff assign it
@@ -66,7 +82,7 @@ CREATE TABLE attempts (
     summary TEXT  -- JSON: the result's variant, flags, and each part's score, points, verdict and answer digest
 );
 CREATE INDEX attempts_by_student ON attempts (assignment, student, rank);
-CREATE INDEX attempts_by_upload ON attempts (assignment, upload);
+CREATE INDEX attempts_by_origin ON attempts (assignment, origin);
 
 CREATE TABLE results (attempt INTEGER PRIMARY KEY REFERENCES attempts, result TEXT NOT NULL);
 
@@ -99,6 +115,18 @@ CREATE TABLE adjustments (
     target TEXT NOT NULL,
     value TEXT NOT NULL,
     PRIMARY KEY (assignment, kind, target)
+);
+
+-- What staff decided, as data, so that `merge` can replay a packet's decisions. Merged ones are copied here too.
+CREATE TABLE decisions (
+    uid TEXT NOT NULL UNIQUE,
+    assignment TEXT NOT NULL,
+    topic TEXT NOT NULL,  -- mark, adjustment, ruling or time
+    subject TEXT NOT NULL,  -- JSON: which one
+    before TEXT NOT NULL,  -- JSON
+    after TEXT NOT NULL,  -- JSON
+    who TEXT NOT NULL,
+    reason TEXT NOT NULL
 );
 
 CREATE TABLE log (

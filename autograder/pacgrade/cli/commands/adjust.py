@@ -1,0 +1,91 @@
+"""Commands that change grades without running any code."""
+
+from typing import Annotated
+
+import typer
+
+from ..console import Assignment, Reason, say
+from ..gradebooks import Undo, Who, given_or_undone, opened, renew_zip, show_grade
+
+app = typer.Typer()
+
+Part = Annotated[str, typer.Argument(help="A part such as q2_m, or a whole problem such as q2.")]
+When = Annotated[str | None, typer.Argument(help="Such as '2027-02-07 23:59', in the assignment's time zone.")]
+
+
+@app.command(rich_help_panel="Adjust")
+def mark(
+    assignment: Assignment,
+    student: Who,
+    part: Annotated[str, typer.Argument(help="Such as q2_m; without it, the whole assignment.")] = "",
+    score: Annotated[float | None, typer.Option(help="For the whole assignment, no penalty is taken from it.")] = None,
+    comment: Annotated[str | None, typer.Option(help="The student sees it.")] = None,
+    undo: Undo = False,
+    reason: Reason = "",
+) -> None:
+    """Set a score or a comment, which regrades leave alone."""
+    from ...workflows.adjust import mark, unmark
+
+    given_or_undone(comment if score is None else score, undo, "--score, --comment")
+    with opened(assignment) as (_, book, release):
+        if undo:
+            show_grade(book, unmark(book, release, student, part, reason))
+        else:
+            show_grade(book, mark(book, release, student, part, score, comment, reason))
+
+
+@app.command(rich_help_panel="Adjust")
+def extend(assignment: Assignment, student: Who, until: When = None, undo: Undo = False, reason: Reason = "") -> None:
+    """Give a student a later due date."""
+    from ...gradebook.policy import time_in_words
+    from ...workflows.adjust import extend
+
+    given_or_undone(until, undo, "the new due date")
+    with opened(assignment) as (course, book, release):
+        grade = extend(book, release, student, until, reason)
+        show_grade(book, grade)
+        if grade.due:
+            say(f"Due {time_in_words(release, grade.due)}.")
+        renew_zip(course, book, release)
+
+
+@app.command(rich_help_panel="Adjust")
+def submitted(assignment: Assignment, student: Who, time: When = None, undo: Undo = False, reason: Reason = "") -> None:
+    """Say when a student handed in, as for an upload that Canvas marks LATE."""
+    from ...gradebook.grades import grade_of
+    from ...workflows.queue import set_submitted
+
+    given_or_undone(time, undo, "the time")
+    with opened(assignment) as (_, book, release):
+        attempt = set_submitted(book, release, student, time, reason)
+        show_grade(book, grade_of(book, release, attempt.submitters[0]))
+
+
+@app.command(rich_help_panel="Adjust")
+def excuse(assignment: Assignment, student: Who, undo: Undo = False, reason: Reason = "") -> None:
+    """Excuse a student from an assignment."""
+    from ...workflows.adjust import excuse
+
+    with opened(assignment) as (_, book, release):
+        show_grade(book, excuse(book, release, student, undo, reason))
+
+
+@app.command(rich_help_panel="Adjust")
+def drop(assignment: Assignment, part: Part, undo: Undo = False, reason: Reason = "") -> None:
+    """Take a part out of everyone's score and out of the total."""
+    _adjust_parts(assignment, "dropped", part, undo, reason)
+
+
+@app.command(rich_help_panel="Adjust")
+def give(assignment: Assignment, part: Part, undo: Undo = False, reason: Reason = "") -> None:
+    """Give full marks for a part to everyone who handed in."""
+    _adjust_parts(assignment, "given", part, undo, reason)
+
+
+def _adjust_parts(assignment: str, kind: str, part: str, undo: bool, reason: str) -> None:
+    from ...workflows.adjust import adjust_parts
+
+    with opened(assignment) as (course, book, release):
+        parts = adjust_parts(book, release, kind, part, undo, reason)
+        say(f"{'No longer ' + kind if undo else kind.title()}: {', '.join(parts)}.")
+        renew_zip(course, book, release)

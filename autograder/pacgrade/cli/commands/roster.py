@@ -1,0 +1,86 @@
+"""Commands for the class list."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..console import Reason, say, table
+from ..gradebooks import Who
+
+app = typer.Typer()
+
+
+class Kind(str, Enum):
+    id = "id"
+    email = "email"
+    login = "login"
+    canvas = "canvas"
+
+
+@app.command(rich_help_panel="Course")
+def roster(
+    file: Annotated[
+        Path | None, typer.Argument(help="A CSV or xlsx file: plain, Canvas, Gradescope or Moodle.")
+    ] = None,
+    assignment: Annotated[str, typer.Option("--for", help="The assignment of a Moodle worksheet.")] = "",
+    drop: Annotated[
+        bool, typer.Option("--drop", help="Drop students whom the file lacks; their work is kept.")
+    ] = False,
+    add_suspects: Annotated[
+        bool, typer.Option("--add-suspects", help="Add suspected renames as new students.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the changes without making them.")] = False,
+) -> None:
+    """Show the students, or import a roster."""
+    from ...course.folder import Course
+    from ...course.roster import fold, read_roster
+    from ...gradebook.releases import load_release, released_names
+    from ...gradebook.store import Gradebook
+    from ...gradebook.students import aliases_by_student, all_students, import_roster
+
+    course = Course.find()
+    with Gradebook.open(course) as book:
+        if not file:
+            aliases, rows = aliases_by_student(book), []
+            for id, name, email, section, _, active in all_students(book).values():
+                others = [f"{kind} {text}" for kind, text in aliases.get(id, ()) if text not in (fold(id), fold(email))]
+                rows.append([id, name + " (dropped)" * (not active), email, section, ", ".join(others)])
+            table(["id", "name", "email", "section", "also known by"], rows)
+            return
+        if assignment and assignment not in course.assignments():
+            load_release(book, assignment)
+        students = read_roster(file)
+        with book.transaction(keep=not dry_run):
+            changes = import_roster(book, students, assignment, drop, add_suspects)
+        say(*changes.lines())
+        if dry_run:
+            say("That was a dry run; nothing changed.")
+        elif changes.added and released_names(book):
+            say("To give new students a kit, run `pacgrade release ASSIGNMENT --roster FILE`.")
+
+
+@app.command(rich_help_panel="Course")
+def link(
+    student: Who,
+    alias: Annotated[str, typer.Argument(help="Another id, email or login of theirs, or a second record's id.")],
+    kind: Annotated[Kind | None, typer.Option(help="By default an email if it has @, else an id.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Remove the alias.")] = False,
+    reason: Reason = "",
+) -> None:
+    """Say that an id, email or login is a student's."""
+    from ...course.folder import Course
+    from ...gradebook.linking import link, unlink
+    from ...gradebook.store import Gradebook
+    from ...gradebook.students import find_student
+
+    with Gradebook.open(Course.find()) as book:
+        found = find_student(book, student)
+        if undo:
+            unlink(book, found, alias, reason)
+            say(f"'{alias}' no longer stands for {found}.")
+            return
+        absorbed = link(book, found, alias, kind.value if kind else "email" if "@" in alias else "id", reason)
+    say(f"{absorbed} and {found} are now one student." if absorbed else f"'{alias}' now stands for {found}.")
+    say("Grade a download again to match its held uploads. For Gradescope, release again and upload the zip.")

@@ -1,0 +1,169 @@
+"""Class lists: plain tables, and those that Canvas, Gradescope and Moodle write."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import PacgradeError
+from ..files import folder_name
+from .tables import DateCell, Row, Table, column_key, read_table
+
+MAX_ID_BYTES = 150  # as a folder's name
+MAX_TEXT = 1000
+
+# Each field's column keys, the preferred one first.
+_COLUMNS = {
+    "id": ("id", "sid", "studentid", "studentnumber", "studentno", "idnumber", "sisuserid", "orgdefinedid", "userid"),
+    "login": ("sisloginid", "login", "loginid", "username", "netid"),
+    "email": ("email", "emailaddress", "studentemail", "mail"),
+    "name": ("name", "fullname", "studentname", "student"),
+    "first": ("firstname", "givenname", "first"),
+    "last": ("lastname", "surname", "familyname", "last"),
+    "section": ("section", "sections", "groups"),
+    "seat": ("seat", "seatnumber"),
+    "role": ("role", "roles"),
+    "number": ("identifier",),
+}
+_EXPECTED = {key for keys in _COLUMNS.values() for key in keys}
+_ADVICE = "A plain roster starts with id,name,email. Download a Canvas or Moodle file with the language set to English."
+_STAFF = re.compile(r"\b(ta|teach\w*|instructor|reader|grader|tutor|staff|professor|manager|designer|observer|test)\b")
+_SUMMARY = re.compile(r"#\s|(grand )?totals?\b|(count|sum|end)$|\S+( \S+){2}|\d+ (students|rows|records)", re.I)
+_CANVAS_ASSIGNMENT = re.compile(r".* \(\d+\)", re.DOTALL)
+
+
+class Entry(NamedTuple):
+    """One student's row."""
+
+    line: int
+    id: str  # the student number, or a plain roster's id; a platform may give none
+    name: str
+    email: str
+    login: str = ""
+    section: str = ""
+    seat: str = ""
+    number: str = ""  # Canvas's user id, or Moodle's participant number for one assignment
+    cells: Mapping[str, str] = {}  # the whole row, if it has a number
+
+
+class Roster(NamedTuple):
+    path: Path
+    platform: str  # canvas for its gradebook, moodle for a grading worksheet, otherwise empty
+    entries: Sequence[Entry]
+    left_out: Sequence[str] = ()
+    canvas_points: Mapping[str, str] = {}  # by assignment column
+
+
+def fold(text: str) -> str:
+    """The form in which ids and addresses are compared."""
+    return unicodedata.normalize("NFC", text.strip().casefold())
+
+
+def read_roster(path: Path) -> Roster:
+    table = read_table(Path(path), _EXPECTED, _ADVICE)
+    platform = _platform_of(table)
+    keys = _COLUMNS | ({"id": ("sisuserid",), "number": ("id",)} if platform == "canvas" else {})
+    columns = {field: table.column(*names) for field, names in keys.items()}
+    if platform != "canvas" and all(columns[field] is None for field in ("id", "login", "email")):
+        advice = "Reveal the students' identities in Moodle and download it again." if platform else _ADVICE
+        raise PacgradeError(f"{path} has no column of ids or emails, and names identify nobody. {advice}")
+    rows = [(row, {field: "" if at is None else row.cells[at] for field, at in columns.items()}) for row in table.rows]
+    # Moodle's participant list has no roles. Where students have numbers, staff are those without one.
+    ids_mark_students = (
+        not platform
+        and table.column("idnumber") is not None
+        and 2 * sum(bool(fields["id"]) for _, fields in rows) >= len(rows)
+    )
+    entries, left_out, points = [], [], {}
+    for row, fields in rows:
+        name = _name(fields, platform)
+        if platform == "canvas" and not fields["number"] and not fields["login"]:
+            if fold(row.cells[0]) == "points possible":
+                points = dict(zip(table.header, row.cells))
+        elif cause := _not_a_student(row, fields, platform, ids_mark_students):
+            left_out.append(f"line {row.line}, {name or next(filter(None, row.cells))} ({cause})")
+        else:
+            entries.append(_entry(table, row, fields | {"name": name}, platform))
+    if not entries:
+        raise PacgradeError(f"{path} lists no students.")
+    assignments = filter(_CANVAS_ASSIGNMENT.fullmatch, table.header if platform == "canvas" else ())
+    points = {title: points.get(title, "") for title in assignments}
+    return Roster(table.path, platform, _without_repeats(table, entries), left_out, points)
+
+
+def _platform_of(table: Table) -> str:
+    keys = set(map(column_key, table.header))
+    has_assignments = any(map(_CANVAS_ASSIGNMENT.fullmatch, table.header))
+    if "id" in keys and ("sisloginid" in keys or ({"student", "section"} <= keys and has_assignments)):
+        return "canvas"
+    return "moodle" if {"identifier", "grade"} <= keys else ""
+
+
+def _name(fields: Mapping[str, str], platform: str) -> str:
+    name = fields["name"] or f"{fields['first']} {fields['last']}"
+    if platform == "canvas" and name.count(",") == 1:
+        name = " ".join(reversed(name.split(",")))
+    return " ".join(name.split())
+
+
+def _not_a_student(row: Row, fields: Mapping[str, str], platform: str, ids_mark_students: bool) -> str:
+    filled = list(filter(None, row.cells))
+    if len(filled) <= 2 < len(row.cells) and "@" not in "".join(filled) and _is_summary(filled):
+        return "a note or a total"
+    role = fold(fields["role"])
+    if _STAFF.search(role) and "student" not in re.split(r"\s*,\s*", role):
+        return fields["role"]
+    is_test_student = re.fullmatch("[0-9a-f]{40}", fields["login"]) or fold(fields["name"]) == "student, test"
+    if platform == "canvas" and is_test_student and not fields["id"]:
+        return "Canvas's test student"
+    return "no ID number, so taken for staff" if ids_mark_students and not fields["id"] else ""
+
+
+def _is_summary(filled: Sequence[str]) -> bool:
+    return bool(_SUMMARY.match(filled[0])) and all(cell[:1].isdigit() for cell in filled[1:])
+
+
+def _entry(table: Table, row: Row, fields: Mapping[str, str], platform: str) -> Entry:
+    if any(len(text) > MAX_TEXT for text in fields.values()):
+        raise table.fault(row, f"a cell is over the limit of {MAX_TEXT:,} characters.")
+    student, number = _id(table, row, fields["id"]), ""
+    if platform:
+        found = re.fullmatch(r"\D*(\d+)(\.0+)?", fields["number"])
+        if not found:
+            raise table.fault(row, f"'{fields['number']}' is not one of {platform.title()}'s numbers for a student.")
+        number = found[1]
+    email = re.sub(r"^mailto:|^.*<(?=.*>$)|>$", "", fields["email"])
+    permanent = student or fields["login"] or email or (number if platform == "canvas" else "")
+    # On a platform a student may lack a number. In a plain roster that is a slip, which would become permanent.
+    if not permanent or (not student and not platform and table.column("id") is not None):
+        raise table.fault(row, "this student has no id.")
+    if not permanent.isprintable() or len(folder_name(permanent).encode()) > MAX_ID_BYTES:
+        raise table.fault(row, f"the id {permanent[:40]!r} is too long, or has a line break or control character.")
+    cells = dict(zip(table.header, row.cells)) if platform else {}
+    details = (fields["login"], fields["section"], fields["seat"], number, cells)
+    return Entry(row.line, student, fields["name"], email, *details)
+
+
+def _id(table: Table, row: Row, text: str) -> str:
+    """Undoes the ways in which spreadsheets protect or dress up a number."""
+    if isinstance(text, DateCell) or re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", text):
+        raise table.fault(
+            row, f"a spreadsheet has turned an id into '{text}'. Format that column as text and refill it."
+        )
+    dressed = re.fullmatch(r"=\"(.+)\"|'(\d+)|(\d{3,})\.0+", text)
+    return dressed[dressed.lastindex or 0] if dressed else text
+
+
+def _without_repeats(table: Table, entries: Sequence[Entry]) -> list[Entry]:
+    """A student who is in two sections may be listed twice; two people may not share an id."""
+    first: dict[str, Entry] = {}
+    for entry in entries:
+        key = entry.id or entry.login or entry.email or entry.number
+        other = first.setdefault(fold(key), entry)
+        if (fold(other.name), fold(other.email), other.number) != (fold(entry.name), fold(entry.email), entry.number):
+            raise PacgradeError(
+                f"{table.path}: lines {other.line} and {entry.line} have the same id, '{key}', but differ in name or "
+                "email. Letter case does not tell ids apart."
+            )
+    return list(first.values())

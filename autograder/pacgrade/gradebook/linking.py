@@ -1,0 +1,50 @@
+"""Telling the gradebook that an id, email or login is a student's, or that two records are one person."""
+
+from ..course.roster import fold
+from ..errors import PacgradeError
+from .store import Gradebook
+from .students import PERSONAL, Student, add_alias, student_by_id
+
+
+def link(book: Gradebook, student: Student, alias: str, kind: str, reason: str = "") -> Student | None:
+    """Makes an alias the student's. If it is another record's permanent id, that record is absorbed and returned."""
+    if not alias.strip() or not alias.isprintable():
+        raise PacgradeError(f"{alias!r} cannot be an alias.")
+    with book.transaction():
+        kinds = PERSONAL if kind in PERSONAL else (kind,)
+        rows = book.rows("SELECT kind, student FROM aliases WHERE value = ?", fold(alias))
+        holder = next((holder for held, holder in rows if held in kinds and holder != student.id), None)
+        other = student_by_id(book, holder) if holder else None
+        if other and fold(other.id) != fold(alias):
+            raise PacgradeError(f"'{alias}' belongs to {other}. If they are one person, link the id {other.id}.")
+        if other:
+            _absorb(book, student, other)
+        add_alias(book, student.id, kind, alias)
+        book.log(f"{'absorbed the record' if other else 'linked the ' + kind} {alias}", "", student.id, reason=reason)
+    return other
+
+
+def unlink(book: Gradebook, student: Student, alias: str, reason: str = "") -> None:
+    if fold(alias) == fold(student.id):
+        raise PacgradeError(f"{student.id} is the student's permanent id, which stays.")
+    with book.transaction():
+        if not book.run("DELETE FROM aliases WHERE student = ? AND value = ?", student.id, fold(alias)).rowcount:
+            raise PacgradeError(f"'{alias}' does not stand for {student}.")
+        book.log(f"unlinked {alias}", "", student.id, reason=reason)
+
+
+def _absorb(book: Gradebook, student: Student, other: Student) -> None:
+    work = "SELECT assignment FROM attempts WHERE student = ?1 AND NOT dismissed "
+    work += "UNION SELECT assignment FROM marks WHERE student = ?1"
+    if both := set(book.rows(work, student.id)) & set(book.rows(work, other.id)):
+        raise PacgradeError(
+            f"{student} and {other} both have work or marks in {min(both)[0]}, so they may be two people. If they are "
+            "one, dismiss one record's uploads and remove its marks first."
+        )
+    for table in ("aliases", "variants", "attempts", "marks", "sheet_rows", "log"):
+        book.run(f"UPDATE OR REPLACE {table} SET student = ? WHERE student = ?", student.id, other.id)
+    personal = "target = ? AND kind IN ('extension', 'excused')"
+    book.run(f"UPDATE OR IGNORE adjustments SET target = ? WHERE {personal}", student.id, other.id)
+    book.run(f"DELETE FROM adjustments WHERE {personal}", other.id)
+    book.run("DELETE FROM students WHERE id = ?", other.id)
+    book.run("UPDATE students SET active = ? WHERE id = ?", student.active or other.active, student.id)

@@ -1,0 +1,262 @@
+"""Students, the aliases by which platforms know them, and the rosters that list them. A name never identifies anyone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..course.roster import Entry, Roster, fold
+from ..errors import PacgradeError
+from .sheets import save_sheet
+from .store import Gradebook
+
+# These kinds of alias share one namespace, since one system's login is another's id or email. The other kind is
+# "canvas", whose numbers could coincide with student numbers.
+PERSONAL = ("id", "login", "email")
+MAX_LISTED = 12
+
+
+class Student(NamedTuple):
+    id: str
+    name: str
+    email: str
+    section: str = ""
+    seat: str = ""
+    active: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.id} ({self.name})" if self.name else self.id
+
+
+def _select(book: Gradebook, where: str, *values: str) -> list[Student]:
+    query = f"SELECT id, name, email, section, seat, active FROM students {where} ORDER BY position"
+    return [Student._make((*row[:5], bool(row[5]))) for row in book.rows(query, *values)]
+
+
+def all_students(book: Gradebook) -> dict[str, Student]:
+    """In roster order, those who dropped included."""
+    return {student.id: student for student in _select(book, "")}
+
+
+def student_by_id(book: Gradebook, student: str) -> Student:
+    return _select(book, "WHERE id = ?", student)[0]
+
+
+def aliases_by_student(book: Gradebook) -> dict[str, list[tuple[str, str]]]:
+    """Each student's (kind, case-folded value) pairs."""
+    aliases: dict[str, list[tuple[str, str]]] = {}
+    for student, kind, value in book.rows("SELECT student, kind, value FROM aliases ORDER BY kind, value"):
+        aliases.setdefault(student, []).append((kind, value))
+    return aliases
+
+
+def known_as(book: Gradebook, text: str) -> set[str]:
+    """Whom an id, login or email stands for; failing those, a Canvas id."""
+    rows = book.rows("SELECT kind, student FROM aliases WHERE value = ?", fold(text))
+    return {student for kind, student in rows if kind in PERSONAL} or {student for _, student in rows}
+
+
+def match_account(book: Gradebook, keys: Iterable[str]) -> set[str]:
+    """Whom a platform's account stands for, from its student number and email. More than one is a contradiction."""
+    query = "SELECT student FROM aliases WHERE value = ? AND kind != 'canvas'"
+    values = [fold(key) for key in keys if key]
+    if found := {student for value in values for (student,) in book.rows(query, value)}:
+        return found
+    # Canvas's gradebook has no emails, so for students who have none, login@anywhere stands for the login.
+    query += " AND (SELECT email FROM students WHERE id = student) = ''"
+    return {student for value in values if "@" in value for (student,) in book.rows(query, value.partition("@")[0])}
+
+
+def find_student(book: Gradebook, text: str) -> Student:
+    found = sorted(known_as(book, text))
+    if len(found) == 1:
+        return student_by_id(book, found[0])
+    if found:
+        raise PacgradeError(f"'{text}' stands for more than one student: {', '.join(found)}.")
+    similar = [str(student) for student in all_students(book).values() if fold(text) in fold(student.name)]
+    hint = f" Names identify nobody; did you mean {' or '.join(similar[:5])}?" if similar and text.strip() else ""
+    raise PacgradeError(f"No student has the id, email or login '{text}'.{hint}")
+
+
+def add_alias(book: Gradebook, student: str, kind: str, value: str) -> None:
+    book.run("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?)", kind, fold(value), student)
+
+
+@dataclass
+class RosterChanges:
+    students: list[str] = field(default_factory=list)  # the permanent id of each row that was taken
+    added: list[Student] = field(default_factory=list)
+    absent: list[Student] = field(default_factory=list)
+    dropped: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        lines = [f"Roster: {len(self.students)} student{'s' * (len(self.students) != 1)}, {len(self.added)} new."]
+        if 0 < len(self.added) < len(self.students) or 0 < len(self.added) <= MAX_LISTED:
+            lines.append(f"Added: {listed(self.added)}")
+        if self.absent and self.dropped:
+            lines.append(f"Dropped, with their work kept: {listed(self.absent)}")
+        elif self.absent:
+            lines.append(f"Not in this file, and kept: {listed(self.absent)}")
+            lines.append("If they have left the course, drop them with `pacgrade roster FILE --drop`.")
+        return lines + self.notes
+
+
+def listed(students: Sequence[Student]) -> str:
+    more = f" and {len(students) - MAX_LISTED} more" if len(students) > MAX_LISTED else ""
+    return ", ".join(map(str, students[:MAX_LISTED])) + more
+
+
+def _name_words(name: str) -> frozenset[str]:
+    return frozenset(fold(name).replace(",", " ").split())
+
+
+class _Directory:
+    """The students who were known before this roster."""
+
+    def __init__(self, book: Gradebook, roster: Roster) -> None:
+        self.roster, self.students = roster, all_students(book)
+        self.holders: dict[tuple[bool, str], str] = {}
+        self.kinds: dict[str, set[str]] = defaultdict(set)
+        self.mailboxes: dict[str, set[str]] = defaultdict(set)
+        for student, aliases in aliases_by_student(book).items():
+            for kind, value in aliases:
+                self.holders[kind in PERSONAL, value] = student
+                self.kinds[student].add(kind)
+                if kind == "email":
+                    self.mailboxes[value.partition("@")[0]].add(student)
+        uses = Counter(value for e in roster.entries for value in {fold(e.id), fold(e.login), fold(e.email)})
+        self.shared = {value for value, count in uses.items() if value and count > 1}
+
+    def aliases(self, entry: Entry) -> list[tuple[str, str]]:
+        """A login or an email that two rows share identifies neither."""
+        others = [("login", fold(entry.login)), ("email", fold(entry.email) if "@" in entry.email else "")]
+        aliases = [("id", fold(entry.id)), *(alias for alias in others if alias[1] not in self.shared)]
+        aliases.append(("canvas", entry.number if self.roster.platform == "canvas" else ""))
+        return [(kind, value) for kind, value in aliases if value]
+
+    def match(self, entry: Entry) -> str | None:
+        found = {kind: self.holders.get((kind in PERSONAL, value)) for kind, value in self.aliases(entry)}
+        students = [self.students[student] for student in dict.fromkeys(filter(None, found.values()))]
+        if len(students) > 1:
+            raise self.fault(entry, f"its ids and email belong to two students, {students[0]} and {students[1]}")
+        if not students:
+            return self._match_login_to_email(entry)
+        known = students[0]
+        has_other_id = entry.id and not found["id"] and "id" in self.kinds[known.id] and not found.get("canvas")
+        if has_other_id and entry.name and known.name and not _name_words(entry.name) & _name_words(known.name):
+            raise self.fault(entry, f"it has the email or login of {known}, but another id and name")
+        return known.id
+
+    def _match_login_to_email(self, entry: Entry) -> str | None:
+        """Canvas gives a login and no email, the others an email and no login."""
+        if entry.login and not entry.email:
+            found = {s for s in self.mailboxes.get(fold(entry.login), ()) if "login" not in self.kinds[s]}
+        else:
+            holder = self.holders.get((True, fold(entry.email).partition("@")[0]))
+            found = {holder} if holder and not self.students[holder].email else set()
+        # Two different student numbers are two people.
+        found = {student for student in found if not (entry.id and "id" in self.kinds[student])}
+        return found.pop() if len(found) == 1 else None
+
+    def fault(self, entry: Entry, cause: str) -> PacgradeError:
+        advice = "Correct the file or, for one person with two ids, run `pacgrade link STUDENT ID`."
+        return PacgradeError(f"{self.roster.path}, line {entry.line}: {cause}. {advice}")
+
+    def match_all(self) -> list[tuple[Entry, str | None]]:
+        matches = [(entry, self.match(entry)) for entry in self.roster.entries]
+        lines: dict[str, int] = {}
+        for entry, student in matches:
+            if student and lines.setdefault(student, entry.line) != entry.line:
+                raise self.fault(entry, f"it and line {lines[student]} both stand for {self.students[student]}")
+        return matches
+
+
+def import_roster(
+    book: Gradebook, roster: Roster, assignment: str = "", drop: bool = False, add_suspects: bool = False
+) -> RosterChanges:
+    """Students whom the roster lacks are only reported, unless `drop`: a file of just the late adds is normal."""
+    if roster.platform == "moodle" and not assignment:
+        raise PacgradeError(f"{roster.path} is the Moodle worksheet of one assignment. Name it, as in `--for hw1`.")
+    with book.transaction():
+        directory = _Directory(book, roster)
+        matches = directory.match_all()
+        present = {student for _, student in matches}
+        absent = {s.id: s for s in directory.students.values() if s.active and s.id not in present}
+        by_name = {_name_words(student.name): student for student in absent.values() if student.name}
+        by_digits = {student.id.lstrip("0"): student for student in absent.values() if student.id.isdigit()}
+        changes, taken = RosterChanges(dropped=drop), {}
+        for entry, student in matches:
+            if student:
+                changes.notes += _update(book, directory.students[student], entry)
+            else:
+                student = entry.id or entry.login or entry.email or f"canvas-{entry.number}"
+                same_digits = by_digits.get(entry.id.lstrip("0")) if entry.id else None
+                if suspect := same_digits or by_name.get(_name_words(entry.name)):
+                    # A student number of their own makes a namesake likelier than a rename.
+                    waits = not add_suspects and bool(same_digits or not entry.id)
+                    changes.notes.append(_suspicion(suspect, student, waits))
+                    if waits:
+                        absent.pop(suspect.id, None)
+                        continue
+                changes.added.append(_add(book, student, entry))
+            _learn_aliases(book, directory, student, entry)
+            taken[student] = entry
+        changes.students, changes.absent = list(taken), list(absent.values())
+        for student in absent if drop else ():
+            book.run("UPDATE students SET active = 0 WHERE id = ?", student)
+            book.log("dropped from the roster", "", student)
+        if roster.platform:
+            save_sheet(book, roster, assignment, taken)
+    changes.notes += [f"Left out: {row}." for row in roster.left_out]
+    changes.notes += [f"Several rows have '{value}', so it is nobody's email or login." for value in directory.shared]
+    return changes
+
+
+def import_sheet(book: Gradebook, roster: Roster, assignment: str) -> None:
+    """Takes a platform's numbers and rows for students who are already known. It adds and drops nobody."""
+    with book.transaction():
+        directory = _Directory(book, roster)
+        taken = {student: entry for entry, student in directory.match_all() if student}
+        for student, entry in taken.items():
+            _learn_aliases(book, directory, student, entry)
+        save_sheet(book, roster, assignment, taken)
+        book.log(f"read {roster.platform.title()}'s sheet {roster.path.name}", assignment)
+
+
+def _learn_aliases(book: Gradebook, directory: _Directory, student: str, entry: Entry) -> None:
+    for kind, value in directory.aliases(entry):
+        add_alias(book, student, kind, value)
+
+
+def _suspicion(known: Student, new: str, waits: bool) -> str:
+    outcome = "Not added; if they are two people, run `pacgrade roster FILE --add-suspects`." if waits else "Added."
+    return f"Suspected rename: {new} may be {known}. If so, run `pacgrade link {known.id} {new}`. {outcome}"
+
+
+def _add(book: Gradebook, student: str, entry: Entry) -> Student:
+    new = Student(student, entry.name, entry.email, entry.section, entry.seat)
+    position = "(SELECT coalesce(max(rowid), 0) + 1 FROM students)"
+    book.run(f"INSERT INTO students VALUES (?, ?, ?, ?, ?, {position}, 1)", *new[:5])
+    if not (entry.id or entry.login) and not ("@" in entry.email and student == entry.email):
+        add_alias(book, student, "login", student)
+    return new
+
+
+def _update(book: Gradebook, old: Student, entry: Entry) -> list[str]:
+    """A column that this roster lacks keeps its value."""
+    details = (entry.name, entry.email, entry.section, entry.seat)
+    new = Student._make((old.id, *(given or kept for given, kept in zip(details, old[1:5])), True))
+    if new == old:
+        return []
+    book.run(
+        "UPDATE students SET name = ?, email = ?, section = ?, seat = ?, active = ? WHERE id = ?", *new[1:], old.id
+    )
+    changes = [] if old.active else ["is back on the roster"]
+    if old.name and _name_words(new.name) != _name_words(old.name):
+        changes.append(f"is now called {new.name}")
+    if old.email and fold(new.email) != fold(old.email):
+        changes.append(f"now has the email {new.email}")
+    for change in changes:
+        book.log(change, "", old.id)
+    return [f"{old} {change}." for change in changes]

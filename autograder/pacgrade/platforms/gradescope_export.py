@@ -1,0 +1,153 @@
+"""Gradescope's Export Submissions: a folder for each upload, and one YAML file that says whose it is."""
+
+import base64
+import re
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import IO, Any
+
+import yaml
+
+from ..course.dates import parse_time
+from ..course.release import Release
+from ..errors import PacgradeError
+from ..gradebook.attempts import BLANK_AFTER_WORK, STALE_ZIP, Arrival, attempts_of
+from ..gradebook.store import Gradebook
+from ..gradebook.students import match_account
+from ..grading.result import Result
+from .listing import Item
+from .results import Imported, read_results
+from .uploads import Upload, strays, whose
+
+METADATA = "submission_metadata.yml"
+MAX_DEPTH = 50
+
+_DOCUMENT_MARK = re.compile(rb"(---|\.\.\.)\s*")
+
+
+class _OneDocument:
+    """The file without the document marks that real exports have between entries."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def read(self, size: int = -1) -> bytes:
+        return b"".join(b"\n" if _DOCUMENT_MARK.fullmatch(line) else line for line in self._file.readlines(size))
+
+
+def _value(event: Any, events: Iterator[Any], anchors: dict[str, Any], depth: int = 0) -> Any:
+    """Builds one value from parser events. Ruby's tags are ignored, and an id such as 0042 stays text."""
+    value: Any
+    if depth > MAX_DEPTH:
+        raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
+    if isinstance(event, yaml.AliasEvent):
+        return anchors.get(event.anchor or "")
+    if isinstance(event, yaml.ScalarEvent):
+        value = event.value
+        if event.tag and event.tag.endswith("binary"):
+            value = base64.b64decode(value).decode(errors="replace")
+        elif not event.style and value in ("", "~", "null"):
+            value = None
+        elif not event.style and len(value) == 1 and value in "123456789":
+            value = int(value)  # our own format number is the only one that must not be text
+    else:
+        parts = []
+        while not isinstance(inner := next(events), yaml.CollectionEndEvent):
+            parts.append(_value(inner, events, anchors, depth + 1))
+        value = dict(zip(parts[::2], parts[1::2])) if isinstance(event, yaml.MappingStartEvent) else parts
+    if event.anchor:
+        anchors[event.anchor] = value
+    return value
+
+
+def _entries(metadata: Item) -> Iterator[tuple[str, Any]]:
+    """One submission at a time, since the file holds every test's output of every attempt."""
+    anchors: dict[str, Any] = {}
+    try:
+        with metadata.open() as file:
+            events = yaml.parse(_OneDocument(file), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+            if not any(isinstance(event, yaml.MappingStartEvent) for event in events):
+                raise ValueError("it lists no submissions")
+            while isinstance(key := next(events), yaml.ScalarEvent):
+                yield key.value, _value(next(events), events, anchors)
+    except (yaml.YAMLError, ValueError, TypeError, zipfile.BadZipFile) as error:
+        raise PacgradeError(f"{METADATA} cannot be read: {error}. Export the submissions again.") from None
+
+
+def _time(entry: Mapping[str, Any]) -> datetime:
+    # Ruby writes a zoned time as a mapping.
+    text = entry[":created_at"]["utc"] if isinstance(entry[":created_at"], dict) else entry[":created_at"]
+    return parse_time(text, "UTC")
+
+
+def _score(entry: Mapping[str, Any]) -> float | None:
+    return None if entry.get(":score") is None else float(entry[":score"])
+
+
+def gradescope_uploads(book: Gradebook, release: Release, items: Sequence[Item], from_results: bool) -> list[Upload]:
+    folders = {item.name: item for item in items}
+    uploads = []
+    for name, entry in _entries(folders.pop(METADATA)):
+        files = [(name, folders.pop(name))] if name in folders else []
+        try:
+            found = list(_submitted(book, release, name, entry, from_results))
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            hold = f"Its entry in {METADATA} is damaged ({error})."
+            found = [(Arrival(name, {}, platform="gradescope", hold=hold), None)]
+        for arrival, result in found:
+            if not (files or from_results or arrival.hold):
+                arrival = arrival._replace(hold="The export lists it but lacks its files.")
+            uploads.append(Upload(arrival, files, result))
+    return [*uploads, *strays(list(folders.values()), "gradescope")]
+
+
+def _submitted(
+    book: Gradebook, release: Release, name: str, entry: Mapping[str, Any], from_results: bool
+) -> Iterator[tuple[Arrival, Result | None]]:
+    """An arrival for each member of the group."""
+    imported = read_results(book, release, entry.get(":results"))
+    history = entry.get(":history") or []
+    newest = max(map(_time, [entry, *history]))
+    shared = Arrival(
+        name,
+        {},
+        platform="gradescope",
+        submitted_at=_time(entry),
+        platform_due=imported.due if imported else None,
+        platform_score=_score(entry),
+        platform_note=STALE_ZIP if imported and imported.stale else "",
+        scored_before=any(map(_score, history)),
+    )
+    result, doubt = _imported_result(imported) if from_results else (None, "")
+    members = [_member(book, submitter) for submitter in entry[":submitters"] or ()]
+    students = list(dict.fromkeys(student for student, _, _ in members if student))
+    if imported and from_results and students and not {*imported.students} <= {*students}:
+        doubt = doubt or f"Gradescope graded it as the work of {', '.join(imported.students)}."
+    if imported and not imported.attempt and (imported.held or shared.scored_before):
+        doubt = imported.held or BLANK_AFTER_WORK
+    for student, hold, account in members or [(None, "Gradescope names nobody as its submitter.", "")]:
+        known = attempts_of(book, release.name, student) if student else []
+        if imported and not (imported.attempt or doubt or known):
+            continue  # it only fetched the student's problems
+        # The active attempt may be an old one; but an export that has not heard of our latest is itself old.
+        active = all(datetime.fromisoformat(a.platform_at) <= newest for a in known if a.platform_at)
+        origin = f"{name} ({account})" if len(members) > 1 else name
+        team = [other for other in students if other != student]
+        yield shared._replace(origin=origin, student=student, team=team, hold=hold or doubt, active=active), result
+
+
+def _member(book: Gradebook, submitter: Mapping[str, Any]) -> tuple[str | None, str, str]:
+    sid, email = (str(submitter.get(key) or "") for key in (":sid", ":email"))
+    account = ", ".join(filter(None, [str(submitter.get(":name") or ""), email, sid]))
+    return *whose(match_account(book, [sid, email]), f"Its submitter ({account}) is not on the roster."), email or sid
+
+
+def _imported_result(imported: Imported | None) -> tuple[Result, str]:
+    """The result, and a cause to hold it that staff can overrule without running anything."""
+    if imported is None:
+        return Result(held="Gradescope has no results from pacgrade for it. Regrade it there, or run it here."), ""
+    result = imported.result
+    if not result.parts:
+        return result._replace(held=result.held or imported.held or "The upload has no answers."), ""
+    return result._replace(flags=[*result.flags, *[STALE_ZIP] * imported.stale]), imported.held

@@ -1,0 +1,156 @@
+"""Moodle: its Download all submissions zip, and the offline grading worksheet."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from ..course.release import Release
+from ..course.tables import column_key, inert
+from ..errors import PacgradeError
+from ..gradebook.attempts import Arrival, attempts_of, digest_of
+from ..gradebook.policy import local_time, zone_of
+from ..gradebook.sheets import SheetRow, sheet_rows
+from ..gradebook.store import Gradebook
+from ..gradebook.students import import_sheet
+from .listing import Item
+from .uploads import Upload, sheets_near, strays
+
+_NAME = re.compile(r"(?P<who>.*?)(_(?P<number>\d+))?_assignsubmission_(file|onlinetext)_?(?P<file>.*)", re.DOTALL)
+_EXTENSION = re.compile(r"Extension granted until: (.+?)( - | -$|$)")
+
+
+def needs_worksheet(assignment: str) -> str:
+    return (
+        f"Download its grading worksheet from Moodle and import it with `pacgrade roster FILE --for {assignment}`, or "
+        "put it beside the download."
+    )
+
+
+def is_moodle_item(item: Item) -> bool:
+    return "_assignsubmission_" in item.name and bool(_NAME.fullmatch(item.name))
+
+
+def moodle_uploads(book: Gradebook, release: Release, items: Sequence[Item], near: Sequence[Path]) -> list[Upload]:
+    groups: dict[tuple[str, str], list[tuple[str, Item]]] = {}
+    for item in items:
+        if found := _NAME.fullmatch(item.name):
+            groups.setdefault((found["who"], found["number"] or ""), []).append((found["file"] or item.name, item))
+    rows = _worksheet(book, release.name, {number for _, number in groups}, near)
+    by_number = {row.number: row for row in rows}
+    teams: dict[str, list[SheetRow]] = {}
+    for row in rows:
+        if team := column_key(row.cell("group")):
+            teams.setdefault(team, []).append(row)
+    uploads = []
+    for (who, number), files in groups.items():
+        origin = f"{who}_{number}" if number else who
+        # The number on a team's folder is the group's, and may equal some participant's.
+        members = teams.get(column_key(who)) or ([by_number[number]] if number in by_number else [])
+        for row in members:
+            mates = [mate.student for mate in teams.get(column_key(row.cell("group")), ()) if mate is not row]
+            arrival = Arrival(origin, {}, row.student, mates, "moodle")
+            uploads.append(Upload(_with_times(arrival, release, row), files))
+        if not members:
+            hold = f"No student on the roster is Moodle's participant {number or who}. {needs_worksheet(release.name)}"
+            uploads.append(Upload(Arrival(origin, {}, platform="moodle", hold=hold), files))
+    return [*uploads, *strays([item for item in items if not is_moodle_item(item)], "moodle")]
+
+
+def _worksheet(book: Gradebook, assignment: str, numbers: set[str], near: Sequence[Path]) -> list[SheetRow]:
+    """The stored rows, brought up to date from a worksheet beside the files."""
+    stored = sheet_rows(book, "moodle", assignment).values()
+    saved = {row.number: row.saved for row in stored}
+    for roster in reversed(sheets_near(near, "moodle", numbers)):
+        newer = [entry for entry in roster.entries if saved.get(entry.number, 0) < roster.path.stat().st_mtime]
+        if newer:
+            import_sheet(book, roster._replace(entries=newer), assignment)
+    return list(sheet_rows(book, "moodle", assignment).values())
+
+
+def _time(text: str, release: Release) -> datetime | None:
+    """The worksheet gives no zone, so it is the assignment's. With no zone and no due date, times decide nothing."""
+    if text in ("", "-") or not zone_of(release):
+        return None
+    return local_time(release, text)
+
+
+def _own_due(release: Release, row: SheetRow) -> datetime | None:
+    """From an extension or an override."""
+    extension = _EXTENSION.search(row.cell("status"))
+    dues = [_time(text, release) for text in (row.cell("duedate"), extension[1] if extension else "")]
+    return max(filter(None, dues), default=None)
+
+
+def worksheet_dues(book: Gradebook, release: Release) -> dict[str, datetime | None]:
+    """Students' own due dates, including those of students who have handed in nothing yet."""
+    try:
+        return {student: _own_due(release, row) for student, row in sheet_rows(book, "moodle", release.name).items()}
+    except ValueError as error:
+        raise PacgradeError(f"In Moodle's worksheet, {error}") from None
+
+
+def _with_times(arrival: Arrival, release: Release, row: SheetRow) -> Arrival:
+    status = row.cell("status")
+    try:
+        submitted, due = _time(row.cell("lastmodifiedsubmission"), release), _own_due(release, row)
+    except ValueError as error:
+        return arrival._replace(hold=f"In Moodle's worksheet, {error}")
+    hold = ""
+    if status.startswith("Draft"):
+        hold = "Moodle has it as a draft that was never submitted."
+    elif release.settings.late and not submitted:
+        hold = _too_old(release)
+    late = not submitted and bool(re.search(r"\blate\b", status))
+    return arrival._replace(submitted_at=submitted, platform_due=due, marked_late=late, hold=hold)
+
+
+def with_time_checked(book: Gradebook, release: Release, arrival: Arrival) -> Arrival:
+    """New files with the time of an earlier upload show that the worksheet predates them."""
+    if arrival.hold or not (arrival.student and arrival.submitted_at and release.settings.late):
+        return arrival
+    time = arrival.submitted_at.isoformat()
+    same_time = [a for a in attempts_of(book, release.name, arrival.student) if a.platform_at == time]
+    if same_time and min(same_time).upload != digest_of(arrival.files):
+        return arrival._replace(hold=_too_old(release))
+    return arrival
+
+
+def _too_old(release: Release) -> str:
+    return f"The worksheet is older than this upload, so its time is unknown. {needs_worksheet(release.name)}"
+
+
+def moodle_rows(book: Gradebook, assignment: str) -> dict[str, SheetRow]:
+    if rows := sheet_rows(book, "moodle", assignment):
+        return rows
+    raise PacgradeError(f"Moodle numbers its participants afresh for {assignment}. {needs_worksheet(assignment)}")
+
+
+def maximum(row: SheetRow) -> float:
+    text = row.cell("maximumgrade")
+    if not re.fullmatch(r"\d+([.,]\d+)?", text):
+        raise PacgradeError("Moodle's worksheet has no maximum grade. Set the assignment's grade type to Point.")
+    return float(text.replace(",", "."))
+
+
+def is_locked(row: SheetRow) -> bool:
+    return row.cell("gradecanbechanged").lower() == "no"
+
+
+def filled_worksheet(
+    rows: Mapping[str, SheetRow], cells: Mapping[str, str], comments: Mapping[str, str]
+) -> list[list[str]]:
+    """Only students with a grade get a row, so that nobody else's grade or comment can be touched."""
+    # A column that one row lacks is left out, as its empty cell would erase a comment.
+    header = [title for title in next(iter(rows.values())).cells if all(title in row.cells for row in rows.values())]
+    table = [header]
+    for student, cell in cells.items():
+        row = rows[student]
+        earlier, ours = row.cell("feedbackcomments"), comments.get(student, "")
+        filled = {
+            "grade": cell.replace(".", ",") if "," in row.cell("maximumgrade") else cell,
+            # What staff wrote in Moodle goes back unchanged.
+            "feedbackcomments": earlier if ours in earlier else f"{earlier}\n{ours}" if earlier else inert(ours),
+        }
+        table.append([filled.get(column_key(title), inert(row.cells[title])) for title in header])
+    return table

@@ -1,0 +1,128 @@
+"""Settling held uploads."""
+
+from pathlib import Path
+
+from ..course.folder import Course
+from ..course.release import Release
+from ..errors import PacgradeError, did_you_mean
+from ..files import folder_name, write_tree
+from ..gradebook import rulings
+from ..gradebook.attempts import Attempt, attempt_by_id, attempts_of, files_of, standing
+from ..gradebook.releases import variant_by_code, variants_of
+from ..gradebook.store import Gradebook
+from ..gradebook.students import find_student, known_as
+from ..grading.archives import expand
+from ..runtime.answers import Invalid
+from .adjust import read_time
+
+
+def assign(
+    course: Course,
+    book: Gradebook,
+    release: Release,
+    attempt_id: int,
+    who: str = "",
+    file: str = "",
+    variant: str = "",
+    reason: str = "",
+    trusted: bool = False,
+) -> Attempt:
+    """Makes an upload count for a student, by default the one it matched, and grades it. It may be held again.
+
+    `variant` is a variant's code, or a student whose numbers to grade it on."""
+    attempt = attempt_by_id(book, release.name, attempt_id)
+    student = find_student(book, who).id if who else attempt.student
+    if not student:
+        raise PacgradeError(f"Attempt {attempt_id} matches nobody, so say whose it is.")
+    chosen_file = _file_named(book, attempt, file) if file else ""
+    rulings.assign(book, attempt, student, chosen_file, _variant_code(book, release, variant), reason)
+    return _settle(course, book, release, attempt, trusted)
+
+
+def unassign(
+    course: Course, book: Gradebook, release: Release, attempt_id: int, reason: str = "", trusted: bool = False
+) -> Attempt:
+    attempt = attempt_by_id(book, release.name, attempt_id)
+    rulings.unassign(book, attempt, reason)
+    return _settle(course, book, release, attempt, trusted)
+
+
+def dismiss(
+    course: Course,
+    book: Gradebook,
+    release: Release,
+    attempt_id: int,
+    reason: str = "",
+    undo: bool = False,
+    trusted: bool = False,
+) -> Attempt:
+    attempt = attempt_by_id(book, release.name, attempt_id)
+    if attempt.dismissed != undo:
+        raise PacgradeError(f"Attempt {attempt_id} is {'not' if undo else 'already'} dismissed.")
+    rulings.dismiss(book, attempt, reason, undo)
+    return _settle(course, book, release, attempt, trusted)
+
+
+def _settle(course: Course, book: Gradebook, release: Release, before: Attempt, trusted: bool) -> Attempt:
+    """Grades whatever now counts for the students concerned and has no result yet."""
+    from .grade import grade_attempt
+
+    for student in filter(None, {before.student, attempt_by_id(book, release.name, before.id).student}):
+        tried = set()
+        while (counting := standing(attempts_of(book, release.name, student))[0]) and not counting.summary:
+            if counting.id in tried:
+                break
+            tried.add(counting.id)
+            grade_attempt(course, book, release, counting, trusted)
+    return attempt_by_id(book, release.name, before.id)
+
+
+def file_names(book: Gradebook, attempt: Attempt) -> list[str]:
+    """What `assign` accepts as a file, those inside zips included."""
+    files = files_of(book, attempt)
+    try:
+        return sorted(expand(files))
+    except Invalid:
+        return sorted(files)
+
+
+def _file_named(book: Gradebook, attempt: Attempt, wanted: str) -> str:
+    names = file_names(book, attempt)
+    found = [wanted] if wanted in names else [name for name in names if name.endswith(f"/{wanted}")]
+    if len(found) != 1:
+        how_many = "several files" if found else "no file"
+        hint = f" They are: {', '.join(found)}." if found else did_you_mean(wanted, names)
+        raise PacgradeError(f"Attempt {attempt.id} has {how_many} called '{wanted}'.{hint}")
+    return found[0]
+
+
+def _variant_code(book: Gradebook, release: Release, text: str) -> str:
+    if not text:
+        return ""
+    if variant := variant_by_code(book, release.name, text):
+        return variant.code
+    if known_as(book, text) and (variants := variants_of(book, release.name, find_student(book, text).id)):
+        return variants[0].code
+    raise PacgradeError(f"'{text}' is neither the code of a variant of {release.name} nor a student who has one.")
+
+
+def set_submitted(book: Gradebook, release: Release, who: str, when: str | None, reason: str = "") -> Attempt:
+    """Corrects the time of a student's latest upload. With no time, the platform's own counts again."""
+    student = find_student(book, who)
+    with book.transaction():
+        counting, held = standing(attempts_of(book, release.name, student.id))
+        if not (attempt := counting or next(iter(held), None)):
+            raise PacgradeError(f"{student} has no upload for {release.name}.")
+        rulings.set_submitted(book, attempt, None if when is None else read_time(release, when), reason)
+    return attempt_by_id(book, release.name, attempt.id)
+
+
+def save_files(book: Gradebook, attempt: Attempt, folder: Path) -> Path:
+    """Writes an upload into a folder of its own inside `folder`, whatever its files are called."""
+    target = folder / f"attempt-{attempt.id}"
+    safe = {
+        "/".join(folder_name(step).replace("%20", " ") for step in name.split("/") if step): data
+        for name, data in files_of(book, attempt).items()
+    }
+    write_tree(target, safe)
+    return target
