@@ -5,7 +5,7 @@ The journal has a line for each event, written as it happens, so that it tells w
 
 import marshal
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import wire
 from .answers import Answer, Ask, Failure, Invalid, Program
@@ -30,7 +30,8 @@ class Job(NamedTuple):
     def encode(self) -> bytes:
         """Marshal is safe in this direction only: the reader is the one who is not trusted."""
         name, cells, notebook, helpers = self.program
-        return marshal.dumps(((name, list(cells), notebook, dict(helpers)), *self[1:]))
+        fields: Any = (name, list(cells), notebook, dict(helpers)), *self[1:]
+        return marshal.dumps(fields)
 
     @staticmethod
     def decode(data: bytes) -> "Job":
@@ -39,7 +40,7 @@ class Job(NamedTuple):
 
 
 class Journal:
-    """Reads one worker's journal as it grows. Student code can write to it, which gains no more than returning values."""
+    """Reads one worker's journal as it grows. Student code that writes to it can give no more than values."""
 
     def __init__(self, asks: Sequence[Ask]) -> None:
         self._asks = asks

@@ -53,7 +53,7 @@ def _check_helpers(helpers: Mapping[str, bytes]) -> None:
         raise Invalid(f"The submission's other files are larger than the limit of {MAX_HELPER_BYTES >> 20} MB in all.")
     for path in helpers:
         parts = path.replace("\\", "/").split("/")
-        if {"", ".."} & set(parts) or "\0" in path or path[1:2] == ":":
+        if {"", ".", ".."} & set(parts) or "\0" in path or path[1:2] == ":":
             raise Invalid(f"The file name {path!r} does not stay inside the submission's folder.")
         if len(path.encode("utf-8", "replace")) > 255:
             raise Invalid(f"The file name {path[:40]!r}... is longer than the limit of 255 bytes.")

@@ -152,14 +152,12 @@ class Session:
 
     def _results(self, name: str, function: Any, calls: list[list[Any]], arrays: bool) -> Answer:
         """Decoding made each call's arguments afresh, so a function may change them."""
-        if arrays:
-            from numpy import array
         converter = Converter()
         results: list[Answer] = []
         unwritten = 0
         for arguments in calls:
             if arrays:
-                arguments = [array(argument) if type(argument) is list else argument for argument in arguments]
+                arguments = [_as_array(argument) if type(argument) is list else argument for argument in arguments]
             try:
                 result = function(*arguments)
                 unwritten += result is ...
@@ -185,3 +183,12 @@ class Session:
                 place = self._source.place(explain.position_of(function.__code__.co_filename))
                 return Failure("invalid", f"{name} ({place}) has no `return` with a value, so it gives None.")
         return results
+
+
+def _as_array(items: list[Any]) -> Any:
+    import numpy
+
+    try:
+        return numpy.array(items)
+    except ValueError:  # rows of different lengths
+        return [_as_array(item) if type(item) is list else item for item in items]

@@ -18,7 +18,7 @@ _MARGIN = re.compile(rf"\n(?=[^\s#)\]}}])(?!{_GOES_ON})")
 _FIRST_CODE = re.compile(r"^[ \t\f]*[^ \t\f\n#]", re.M)
 _DEFINES = r"(?:(?:async +)?def|class) +\w|import +\w|from +[\w.]+ +import\b|@\w|\w+(?: *, *\w+)* *(?::[^=\n]+)?=(?!=)"
 DEFINITION = re.compile(_DEFINES)
-_FRESH_START = re.compile(rf"\n(?={_DEFINES}|# ?%%)")
+_FRESH_START = re.compile(rf"\n(?={_DEFINES}|# ?%%|(?:if|for|while|with|try)\b[^#\n]*: *(?:#.*)?\n[\s#])")
 _TOKEN = re.compile(
     r"""\#[^\n]*|\\\n|[][(){}\n]|^@"""
     r"""|\"\"\"(?:[^\\]|\\.)*?(?:\"\"\"|\\?\Z)|'''(?:[^\\]|\\.)*?(?:'''|\\?\Z)"""
@@ -127,17 +127,17 @@ class Splitter:
         if statement.code:
             return statement, end
         # An open bracket or quote must not swallow the answers after it.
-        body = function.end() if (function := _FUNCTION.match(cell, start)) else start
+        header = _FUNCTION.match(cell, start)
+        body = header.end() if header else start
         if (fresh := _FRESH_START.search(cell, body, end)) and fresh.end() < end:
             end = fresh.end()
-            shorter = self._without_magics(position, cell[start:end])
-            statement = shorter if shorter.code is None else statement._replace(text=shorter.text, error_line=1)
+            statement = self._without_magics(position, cell[start:end])
         if statement.error.startswith(("IndentationError", "TabError")):
             lines = cell[start:end].split("\n")
             for cut in range(max(statement.error_line - 1, 1), len(lines)):
                 if self._stands_alone(lines[0], lines[cut]):
-                    head = "\n".join(lines[:cut]) + "\n"
-                    return self._without_magics(position, head), start + len(head)
+                    above = "\n".join(lines[:cut]) + "\n"
+                    return self._without_magics(position, above), start + len(above)
                 if statement.error_line > 1:
                     break
         return statement, end

@@ -17,10 +17,9 @@ if TYPE_CHECKING:
 
 CHOICES = (
     "You can:\n"
-    "  - grade on Linux 5.13 or later (WSL 2 and Docker Desktop count), or as root on an older Linux;\n"
+    "  - grade on Linux 5.13 or later with Landlock, or as root on any Linux, as in a Docker container;\n"
     "  - upload the assignment's autograder.zip to Gradescope; or\n"
-    "  - pass --trust-submissions, if you accept that student code can then read and change all that you can.\n"
-    "`pacgrade doctor` shows what this machine offers."
+    "  - pass --trust-submissions, if you accept that student code can then read and change all that you can."
 )
 
 
@@ -62,7 +61,9 @@ class Sandbox:
                 self._start_next_mode()
             if self.mode == "portable" and not self._may_fall_back:
                 reasons = "; ".join(dict.fromkeys(self.obstacles.values()))
-                raise SandboxError(f"Student code cannot be confined here: {reasons}. {CHOICES}")
+                raise SandboxError(
+                    f"Student code cannot be confined here: {reasons}. {CHOICES}\nSee also `pacgrade doctor`."
+                )
             if self.mode != "portable" and (faults := self._probe()):
                 self.obstacles[self.mode] = f"in {self.mode} mode {', '.join(faults)}"
                 self.close()
@@ -112,7 +113,7 @@ class Sandbox:
             from .connection import Connection
 
             assert self._setup
-            self._servers[weight] = Connection(self._setup)
+            self._servers[weight] = Connection(self._setup, large=weight != "plain")
         return self._servers[weight]
 
     def _run(self, program: Program, asks: Sequence[Ask], limits: Limits, deadline: float | None) -> Run:

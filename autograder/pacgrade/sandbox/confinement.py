@@ -1,12 +1,13 @@
 """The steps by which the fork server gives up its rights. Its children inherit the result."""
 
 import ctypes
+import marshal
 import mmap
 import os
 import resource
 import struct
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import landlock
 from .syscalls import call, libc
@@ -28,6 +29,14 @@ class Setup(NamedTuple):
     memory_bytes: int
     server_filter: bytes
     child_filter: bytes
+
+    def encode(self) -> bytes:
+        fields: Any = tuple(self)
+        return marshal.dumps(fields)
+
+    @staticmethod
+    def decode(data: bytes) -> "Setup":
+        return Setup(*marshal.loads(data))
 
 
 def prctl(option: int, *arguments: object) -> Callable[[], None]:

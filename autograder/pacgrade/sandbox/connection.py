@@ -2,7 +2,6 @@
 
 import contextlib
 import fcntl
-import marshal
 import os
 import select
 import signal
@@ -11,7 +10,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 
-from ..runtime.journal import MAX_JOURNAL_BYTES
+from ..runtime.journal import MAX_JOURNAL_BYTES, OUT_OF_MEMORY
 from ..runtime.portable import WORKER_ENVIRONMENT, import_root
 from ..runtime.supervisor import TICK, Usage, WorkerFault, process_status, resident_bytes
 from . import scratch, syscalls
@@ -21,14 +20,18 @@ from .limits import SCRATCH_BYTES, SCRATCH_FILES, THREADS
 _STALL_SECONDS = 300  # with no progress at all, not even sleep: the machine's fault
 _STALE_SECONDS = 60
 _FIXED_ADDRESSES = 0x40000
+_ONE_HEAP = {"PYTHONMALLOC": "malloc"}  # so that warmup.merge_heap covers every object
 
 
 class Connection:
-    def __init__(self, setup: Setup) -> None:
-        """Starts the server and does not wait for it."""
+    def __init__(self, setup: Setup, large: bool) -> None:
+        """Starts the server and does not wait for it. A `large` one will be asked to load libraries."""
         _sweep(setup.jail + setup.home)
         setup = setup._replace(home=setup.home + os.urandom(12).hex())
-        self._scratch = f"{setup.jail}{setup.home}/scratch"
+        self._home = setup.jail + setup.home
+        self._scratch = f"{self._home}/scratch"
+        self._memory_bytes = setup.memory_bytes
+        environment = _environment(setup) | (_ONE_HEAP if large else {})
         self._loaded: set[str] = set()
         self._wanted: list[str] = []
         self._pid = 0
@@ -44,13 +47,13 @@ class Connection:
             fcntl.fcntl(self._journal, fcntl.F_SETFL, os.O_APPEND)
             os.set_blocking(self._pids, False)
             os.set_blocking(self._faults, False)
-            os.pwrite(setup_file, marshal.dumps(tuple(setup)), 0)
+            os.pwrite(setup_file, setup.encode(), 0)
             channels = (lifeline, commands, pids, statuses, faults, self._job, self._journal)
             with _fixed_addresses():
                 self._keeper = subprocess.Popen(
                     [sys.executable, "-S", "-m", f"{__package__}.server", *map(str, channels)],
                     cwd="/",
-                    env=_environment(setup),
+                    env=environment,
                     stdin=setup_file,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
@@ -68,7 +71,9 @@ class Connection:
             with contextlib.suppress(BrokenPipeError):
                 os.write(self._lifeline, b"\n")
             self._descriptors.close()
-            self._keeper.wait()
+            if self._keeper.wait():  # it was killed, and has not cleared up
+                with contextlib.suppress(OSError):
+                    scratch.remove(self._home)
 
     def preload(self, modules: Iterable[str]) -> None:
         """Have the server import these before its next fork."""
@@ -82,6 +87,7 @@ class Connection:
         self._status = None
         self._killed = False
         self._cpu = self._asleep = 0.0
+        self._kills_when_large: int | None = None
         self._looked = self._progressed = time.monotonic()
         try:
             os.write(self._commands, " ".join(self._wanted).encode() + b"\n")
@@ -99,6 +105,8 @@ class Connection:
             self._status = int(status)
             # A submission cannot send these: someone else did, or the machine ran out of memory.
             if -self._status in (signal.SIGKILL, signal.SIGTERM) and not self._killed:
+                if self._kills_when_large is not None and _memory_kills() > self._kills_when_large:
+                    return OUT_OF_MEMORY
                 raise WorkerFault("its process was killed from outside")
         return self._status
 
@@ -123,6 +131,8 @@ class Connection:
         if cpu > self._cpu or status[:1] in ([b"S"], []):
             self._progressed = now
         self._cpu = cpu
+        if self._kills_when_large is None and resident_bytes(status) > self._memory_bytes // 2:
+            self._kills_when_large = _memory_kills()
         breach = ""
         if status and int(status[17]) > THREADS:
             breach = f"started more than {THREADS} threads"
@@ -135,12 +145,13 @@ class Connection:
             return
         if self._status is None:
             if not self._child():
-                return self.close()
+                self.close()
+                return
             self._killed = True
             os.kill(self._pid, signal.SIGKILL)
             if self.wait(_STALL_SECONDS) is None:
                 raise WorkerFault("its process could not be killed")
-        return scratch.empty(self._scratch)
+        scratch.empty(self._scratch)
 
     def _child(self) -> int:
         """The child's pid, or 0 if it has not started yet."""
@@ -164,6 +175,13 @@ def _environment(setup: Setup) -> dict[str, str]:
     own = {"PYTHONPATH": import_root(), "HOME": folder, "TMPDIR": folder, "MPLCONFIGDIR": folder, "TZ": "UTC"}
     # Each thread's own arena would take 64 MB of the memory limit. Binding symbols now saves every child from it.
     return WORKER_ENVIRONMENT | inherited | own | {"MALLOC_ARENA_MAX": "1", "LD_BIND_NOW": "1"}
+
+
+def _memory_kills() -> int:
+    """How many processes the kernel has killed for want of memory."""
+    with contextlib.suppress(OSError, IndexError), open("/proc/vmstat") as file:
+        return int(file.read().split("oom_kill ")[1].split()[0])
+    return 0
 
 
 def _pipe(reader: contextlib.ExitStack, writer: contextlib.ExitStack) -> tuple[int, int]:

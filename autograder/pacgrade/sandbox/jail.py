@@ -88,7 +88,7 @@ def _mirror(path: str, jail: str, extensions: list[str]) -> None:
         os.mkdir(jail + path)
         os.chmod(jail + path, 0o755)
         for entry in os.scandir(path):
-            if not (entry.is_dir() and (entry.is_symlink() or entry.name == "tests")):
+            if not (entry.is_symlink() and entry.is_dir()):
                 _mirror(entry.path, jail, extensions)
     elif stat.S_ISREG(status.st_mode) and not re.search(r"\.opt-\d\.pyc$|\.a$", path):
         if is_shared_library(path):

@@ -71,7 +71,9 @@ def make_setup(mode: str, limits: Limits, protect: Sequence[str]) -> "Setup":
     if mode == "user":
         from . import jail
 
-        return setup._replace(home=f"{jail.HOMES}/{HOME_PREFIX}", jail=jail.prepare(readable), user=_NOBODY)
+        # Forbidden packages are only left off the path, so that assignments can share a jail.
+        root = jail.prepare(policy.readable(Limits(packages=limits.packages), protect))
+        return setup._replace(home=f"{jail.HOMES}/{HOME_PREFIX}", jail=root, user=_NOBODY)
     rules = [(path, landlock.READ) for path in readable.paths() + policy.shared_libraries()]
     return setup._replace(rules=[*rules, (policy.STANDARD_LIBRARY, landlock.LIST)])
 

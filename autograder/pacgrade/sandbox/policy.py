@@ -120,7 +120,7 @@ def _with_dependencies(packages: Sequence[str]) -> set[str]:
 
 
 def _refuse_overlap(packages: Iterable[str], protect: Sequence[str]) -> None:
-    """A package may lie in a protected folder, as in a course's own virtual environment, but not the other way round."""
+    """A package may lie in a protected folder, as in a course's virtual environment, but not the other way round."""
     private = [os.path.realpath(folder) for folder in protect]
     for package in map(os.path.realpath, packages):
         for folder in private:

@@ -6,7 +6,6 @@ It runs beneath a keeper, which stays unconfined so that it can clear up after t
 import contextlib
 import fcntl
 import gc
-import marshal
 import os
 import resource
 import sys
@@ -15,7 +14,7 @@ from typing import NamedTuple, NoReturn
 from ..runtime.journal import Job
 from ..runtime.session import Session
 from ..runtime.surroundings import Surroundings
-from . import confinement, scratch
+from . import confinement, scratch, warmup
 from .confinement import Setup, prctl
 from .syscalls import libc
 
@@ -37,8 +36,9 @@ class Channels(NamedTuple):
 def main() -> None:
     channels = Channels(*map(int, sys.argv[1:]))
     try:
-        setup = Setup(*marshal.loads(sys.stdin.buffer.read()))
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        setup = Setup.decode(sys.stdin.buffer.read())
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
         _keep(setup, channels)
     except BaseException as error:
         os.write(channels.faults, f"{type(error).__name__}: {error}"[:2000].encode("utf-8", "replace"))
@@ -57,13 +57,15 @@ def _keep(setup: Setup, channels: Channels) -> None:
         prctl(confinement.PR_SET_CHILD_SUBREAPER, 1)()
         server = os.fork()
         if not server:
+            os.setpgid(0, 0)
             os.close(lock)
             os.close(channels.lifeline)
             _serve(setup, channels)
+        os.setpgid(server, server)
         for descriptor in (channels.commands, channels.pids, channels.statuses):
             os.close(descriptor)
         os.read(channels.lifeline, 1)
-        os.kill(server, _SIGKILL)
+        os.killpg(server, _SIGKILL)
         with contextlib.suppress(ChildProcessError):
             while True:
                 os.wait()
@@ -89,8 +91,9 @@ def _serve(setup: Setup, channels: Channels) -> NoReturn:
     sys.path[:] = [path for path in sys.path if path not in start] + [f"{setup.home}/packages"]
     for name in [name for name in sys.modules if name.partition(".")[0] == "pacgrade"]:
         del sys.modules[name]
+    sample = warmup.sample_job()
     confinement.confine(setup)
-    server = _Server(setup, channels)
+    server = _Server(setup, channels, sample)
     while command := os.read(channels.commands, 4096):
         if command != b"\n":
             server.preload(command.decode().split())
@@ -99,8 +102,9 @@ def _serve(setup: Setup, channels: Channels) -> NoReturn:
 
 
 class _Server:
-    def __init__(self, setup: Setup, channels: Channels) -> None:
+    def __init__(self, setup: Setup, channels: Channels, sample: bytes) -> None:
         self._setup = setup
+        self._sample = sample
         self._channels = channels
         self._surroundings = Surroundings()
         self._die_with_parent = prctl(confinement.PR_SET_PDEATHSIG, _SIGKILL)
@@ -112,7 +116,9 @@ class _Server:
     def preload(self, modules: list[str]) -> None:
         for module in modules:
             __import__(module)
+        warmup.rehearse(self._sample, self._surroundings)
         gc.freeze()
+        warmup.merge_heap()
         self._address_space = confinement.address_space() + self._setup.memory_bytes
 
     def run_job(self) -> None:

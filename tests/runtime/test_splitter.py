@@ -1,0 +1,71 @@
+import pytest
+
+from pacgrade.runtime.splitter import Splitter
+
+
+def run(*cells):
+    """The variables that the cells set, and the names that broken statements would have."""
+    found, broken = {}, set()
+    for statement in Splitter(["a", "b", "c"]).split(cells, lambda position, text: None):
+        if statement.code:
+            exec(statement.code, found)
+        else:
+            broken |= statement.names()[0]
+    return {name: found[name] for name in "abc" if name in found}, broken & set("abc")
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "b = (1 +",
+        "b = [1, 2",
+        "b = 'text",
+        'b = """text',
+        "b = 3 apples",
+        "b =",
+        "b = 2)",
+        "b = “2”",
+        "b = 010",
+        "b = \0",
+        "  b = 2",
+        "b = " + "(" * 300 + ")" * 300,
+        "def b(n)\n    return n",
+        "def b(n):",
+        "def b(n):\n    x = n\nreturn x",
+        "def b(n):\n    x = n\n      return x",
+        "def b(n):\n    x = n\n\treturn x",
+        'def b(n):\n    """Never closed\n    return n',
+        "def b(n):\n    print n",
+        "@staticmethod\ndef b(n:\n    return n",
+        "if True\n    b = 2",
+    ],
+)
+def test_a_syntax_error_costs_only_its_answer(broken):
+    assert run(f'a = 1\n{broken}\nc = 3\ndef d():\n    """Text."""\n') == ({"a": 1, "c": 3}, {"b"})
+
+
+@pytest.mark.parametrize("after", [" b = 2", "# %%\n x = 1\n b = x"])
+def test_a_stray_indent_spares_the_function_above(after):
+    found, broken = run(f"def a():\n    return 1\n{after}\n")
+    assert found["a"]() == 1 and broken == {"b"}
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "%matplotlib inline\na = 1",
+        "!pip install 'numpy (\na = 1",
+        "!pip install \\\n   numpy\na = 1",
+        "files = !ls\na = 1",
+        "if True:\n    !pip install x\n    %load_ext y\n    a = 1",
+        "%time a = 1",
+        "%%time\na = 1",
+        "a = 1\nlen?\n?len",
+        "a = (7\n% 2)",
+        "    a = 0\n    a = 1",
+        "from __future__ import annotations\ndef f(x: Missing): pass\na = 1",
+        'a = 1\n"""\na = 2\ndef old(:\n"""',
+    ],
+)
+def test_notebook_habits_are_no_errors(cell):
+    assert run("%%bash\nb = (", cell) == ({"a": 1}, set())
