@@ -1,0 +1,70 @@
+"""The commands for paper exams."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..console import Assignment, say
+
+app = typer.Typer()
+
+
+class Order(str, Enum):
+    roster = "roster"
+    seat = "seat"
+
+
+class PaperSize(str, Enum):
+    letter = "letter"
+    a4 = "a4"
+
+
+@app.command(rich_help_panel="Release")
+def exam(
+    assignment: Assignment,
+    roster: Annotated[Path | None, typer.Option(help="Release to this roster first.")] = None,
+    order: Annotated[Order, typer.Option(help="The order of the papers.")] = Order.roster,
+    paper: Annotated[
+        PaperSize | None, typer.Option(case_sensitive=False, help="By default, the size last printed or the file's.")
+    ] = None,
+    student: Annotated[str | None, typer.Option(metavar="ID", help="Print only this student's paper.")] = None,
+    large_print: Annotated[bool, typer.Option("--large-print", help="With --student: 18-point type.")] = False,
+    make_up: Annotated[bool, typer.Option("--make-up", help="With --student: numbers nobody has seen.")] = False,
+) -> None:
+    """Print a personal paper for each student, with spares, keys, a template and an answer sheet."""
+    from ...course.folder import Course
+    from ...workflows.exam import print_class, print_single, release_for_paper
+
+    if (large_print or make_up) and student is None:
+        raise typer.BadParameter("--large-print and --make-up print one paper, so they need --student ID.")
+    course, size = Course.find(), paper.value if paper else None
+    warnings = []
+    if roster:
+        released = release_for_paper(course, assignment, roster)
+        say(*released.roster_lines)
+        warnings = released.warnings
+    if student is None:
+        printed = print_class(course, assignment, order is Order.seat, size)
+    else:
+        printed = print_single(course, assignment, student, large_print, make_up, size)
+    say(f"A paper has {printed.pages} pages. Print on both sides, at actual size.")
+    say(*(f"  {path}: {what}" for path, what in printed.files.items()))
+    say(*(f"Warning: {warning}" for warning in (*warnings, *printed.warnings)), aside=True)
+
+
+@app.command(rich_help_panel="Grade")
+def answers(
+    assignment: Assignment,
+    sheet: Annotated[Path, typer.Argument(help="The answer sheet, filled in, as xlsx or CSV.")],
+) -> None:
+    """Grade the answers that were typed from exam papers."""
+    from ...course.folder import Course
+    from ...gradebook.releases import load_release
+    from ...gradebook.store import Gradebook, exclusive
+    from ...workflows.paper import take_sheet
+
+    course = Course.find()
+    with Gradebook.open(course) as book, exclusive(course):
+        say(*take_sheet(book, load_release(book, assignment), sheet).lines())

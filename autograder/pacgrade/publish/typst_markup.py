@@ -1,0 +1,114 @@
+"""Markdown and LaTeX to Typst, from the same parse and the same MathML as the HTML pages."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from markdown_it.tree import SyntaxTreeNode as Node
+
+from ..errors import AuthorError
+from . import markup, maths
+from .typesetting import Markup
+from .typst_math import display_equation, inline_equation, string
+
+# Code, or an entry of a table, with more characters than this may wrap.
+SHORT = 24
+
+
+@lru_cache(maxsize=4096)
+def typst_markup(markdown: str) -> Markup:
+    """Raises AuthorError for what cannot be printed."""
+    return Markup(_blocks(Node(markup._tokens(markdown))))
+
+
+def _convert(node: Node) -> str:
+    if node.type not in _NODES:
+        raise AuthorError(f"a PDF cannot show Markdown's {node.type.replace('_', ' ')}.")
+    return _NODES[node.type](node)
+
+
+def _blocks(node: Node) -> str:
+    return "\n\n".join(map(_convert, node.children))
+
+
+def _inline(node: Node) -> str:
+    return "".join(map(_convert, node.children))
+
+
+def _text(node: Node) -> str:
+    """Quotation marks stand outside the strings, where Typst curls them."""
+    pieces = re.split("(['\"])", node.content)
+    return "".join(piece if at % 2 else f"#{string(piece)};" for at, piece in enumerate(pieces) if piece)
+
+
+def _inline_code(node: Node) -> str:
+    """Short code stays on one line, and a line never ends inside a labelling such as +-+."""
+    if len(node.content) <= SHORT:
+        return f"#box(raw({string(node.content)}));"
+    pieces = re.split(r"(\S?(?:[-+]{2,24})\S{0,2})", node.content)
+    calls = (f"#box(raw({string(piece)}));" if at % 2 else f"#raw({string(piece)});" for at, piece in enumerate(pieces))
+    return "".join(calls)
+
+
+@lru_cache(maxsize=8192)
+def _maths(latex: str, display: bool) -> str:
+    try:
+        math, fault = maths.parse(latex, display)
+        if math is None:
+            raise AuthorError(f"{fault}.")
+        return display_equation(math) if display else inline_equation(math)
+    except AuthorError as error:
+        raise AuthorError(f"in ${' '.join(latex.split())}$: {error}") from None
+
+
+def _list(node: Node) -> str:
+    items = ",".join(f"[{_blocks(item)}]" for item in node.children)
+    if node.type == "bullet_list":
+        # Lettered options need no bullet.
+        lettered = all(_convert(item).startswith("#strong[") for item in node.children)
+        return f"#list(tight:false,{'marker:[],body-indent:0pt,' * lettered}{items})"
+    return f"#enum(tight:false,start:{int(node.attrs.get('start', 1))},{items})"
+
+
+def _table(node: Node) -> str:
+    head, *body = [row.children for section in node.children for row in section.children]
+    cells = [cell for row in body for cell in row]
+    aligns = "".join(f"{str(cell.attrs.get('style', 'left')).rpartition(':')[2]}," for cell in head)
+    wraps = len(head) <= 6 and any(len(cell.children[0].content) > SHORT for cell in (*head, *cells))
+    head = head if any(cell.children[0].content for cell in head) else []
+    top, rest = ("".join(f"[{_inline(cell)}]," for cell in some) for some in (head, cells))
+    return f"#data-table(({aligns}),{str(wraps).lower()},({top}),({rest}))"
+
+
+def _image(node: Node) -> str:
+    raise AuthorError(f"a PDF cannot show the image {node.attrs['src']}; draw it under `figures`.")
+
+
+def _code(node: Node) -> str:
+    return f"#raw(block:true,{string(node.content.rstrip())})"
+
+
+_NODES: dict[str, Callable[[Node], str]] = {
+    "paragraph": _inline,
+    "inline": _inline,
+    "text": _text,
+    "softbreak": lambda node: " ",
+    "hardbreak": lambda node: "#linebreak();",
+    "strong": lambda node: f"#strong[{_inline(node)}];",
+    "em": lambda node: f"#emph[{_inline(node)}];",
+    "link": lambda node: f"#link({string(str(node.attrs['href']) or '#')})[#underline[{_inline(node)}]];",
+    "image": _image,
+    "code_inline": _inline_code,
+    "code_block": _code,
+    "fence": _code,
+    "heading": lambda node: f"#heading(level:2,outlined:false)[{_inline(node)}]",
+    "blockquote": lambda node: f"#quote(block:true)[{_blocks(node)}]",
+    "hr": lambda node: "#line(length:100%,stroke:0.4pt)",
+    "bullet_list": _list,
+    "ordered_list": _list,
+    "list_item": _blocks,
+    "table": _table,
+    "math_inline": lambda node: _maths(node.content, False),
+    "math_inline_double": lambda node: _maths(node.content, True),
+    "math_block": lambda node: _maths(node.content, True),
+}

@@ -1,0 +1,148 @@
+// Exam papers. publish/exam.py supplies data.typ, whose `job` is one of:
+//   pieces  each text that differs between papers, on a page of its own, which also measures it
+//   frame   a paper with a gap for each piece, as tall as the tallest variant; the class's papers are stamped from these
+//   whole   one paper with its text in place
+// So whatever depends on the student or the variant must be drawn by one of `pieces`, inside a `slot`.
+#import "style.typ": *
+#import "data.typ": data
+
+#let zoom = if data.large { 18 / 11 } else { 1 }
+#let gutter = 6mm
+#let label-width = 2em
+
+#let statement(question) = [
+  #block(below: 1em)[
+    #text(1.25em, strong[Problem #question.number#if question.title != "" [: #question.title]])
+    #h(1fr) #box(points(question.points))
+  ]
+  #question.statement
+
+  #figures(question.pictures, zoom: zoom * 100%)
+]
+
+#let prompt(part) = grid(columns: (label-width, 1fr), strong[(#part.letter)])[
+  #if part.points != "" [\[#points(part.points)\]] #part.prompt
+
+  #part.instructions
+]
+
+// A narrow box stands beside its prompt, and a wide one below it.
+#let is-wide(space) = space.wide or data.large
+#let narrow-width = 48mm
+
+#let answer-box(part, space) = block(
+  width: 100%,
+  height: space.box * 1mm * calc.min(zoom, 1.3),
+  stroke: 0.9pt,
+  inset: 3pt,
+  breakable: false,
+  {
+    place(top + left, text(6.5pt * zoom, grey, font: "DejaVu Sans Mono", part.name))
+    if part.unused { align(center + horizon, text(grey)[Leave this box empty.]) }
+  },
+)
+
+#let slot(name, body, height: none, ..options) = block(
+  width: 100%,
+  height: if data.large or height == none { auto } else { height * 1pt },
+  breakable: data.large,
+  ..options,
+  if data.job == "frame" {
+    place(top + left, [#metadata(name) <slot>])
+    hide(body)
+  } else { body },
+)
+
+#let problem(question, spaces) = {
+  slot(str(question.number), statement(question), height: spaces.height)
+  for (part, space) in question.parts.zip(spaces.parts) {
+    let words = slot(str(question.number) + part.letter, prompt(part), height: space.height, sticky: true)
+    block(above: 2em, breakable: data.large, if is-wide(space) {
+      words
+      pad(left: label-width, answer-box(part, space))
+    } else {
+      grid(columns: (1fr, narrow-width), column-gutter: gutter, words, answer-box(part, space))
+    })
+    // What is left of the page is shared out as working space.
+    v(1fr)
+  }
+}
+
+// One line whatever the length or script of its text, or a rule to write on.
+#let field(value) = box(width: 100%, height: 0.75em, stroke: if value == "" { (bottom: 0.5pt) }, {
+  if value != "" { place(bottom + left, fit(box(value))) }
+})
+
+#let identity(person) = block(width: 100%, stroke: 0.9pt, inset: (x: 1em, y: 1.3em), grid(
+  columns: (auto, 3fr, auto, 2fr),
+  column-gutter: 0.8em,
+  row-gutter: 1.8em,
+  [Name], strong(field(person.name)), [ID], strong(field(person.student)),
+  [Signature], field(""), [Seat], strong(field(person.seat)),
+))
+
+#let cover(paper) = {
+  align(center, {
+    block(below: 0.9em, text(1.8em, strong(data.title)))
+    if data.minutes != none [#data.minutes minutes #h(0.4em) · #h(0.4em) ]
+    points(data.points)
+  })
+  slot("identity", identity(paper), above: 1.5em, below: 1.5em)
+  [
+    - Check that this paper has #data.pages pages and your own name. Each paper has its own numbers.
+    - Write each final answer inside its box. Use the space around the boxes for your working.
+
+    #data.instructions
+  ]
+  if data.formulas != none [
+    #line(length: 100%, stroke: 0.6pt)
+    = Formula sheet
+    #data.formulas
+  ]
+}
+
+#let header(person) = {
+  set text(if data.large { 14pt } else { 10pt })
+  grid(
+    columns: (auto, 3fr, auto, 2fr, auto, 5.5em),
+    column-gutter: 0.6em,
+    [Name], strong(field(person.name)), [ID], strong(field(person.student)),
+    [Variant], text(font: "DejaVu Sans Mono", strong(field(person.code))),
+  )
+}
+
+#let footer = context text(9pt * zoom, grey, grid(
+  columns: (1fr, auto),
+  column-gutter: 1em,
+  field(data.title), [Page #here().page() of #data.pages],
+))
+
+#let pieces = (header: header, identity: identity, statement: statement, wide: prompt, narrow: prompt)
+
+#show: base.with(data.title, data.paper, size: 11pt * zoom)
+
+#if data.job == "pieces" {
+  let room = (us-letter: 215.9mm, a4: 210mm).at(data.paper) - 2 * margin.x
+  for piece in data.pieces {
+    let width = if piece.kind == "narrow" { room - narrow-width - gutter } else { room }
+    let bleed = data.bleed * 1pt
+    page(width: width + 2 * bleed, height: auto, margin: bleed, fill: none, pieces.at(piece.kind)(piece.content))
+  }
+} else {
+  set page(header: slot("header", header(data.copy)), footer: footer)
+  cover(data.copy)
+  for (question, spaces) in data.copy.questions.zip(data.layout) {
+    pagebreak(weak: true)
+    problem(question, spaces)
+  }
+  place(context {
+    let slots = query(<slot>).map(found => {
+      let at = found.location().position()
+      (found.value, at.page, at.x.pt(), at.y.pt())
+    })
+    let room = (page.height - margin.top - margin.bottom).pt()
+    [#metadata((pages: here().page(), room: room, slots: slots)) <report>]
+  })
+  // An even number of pages, so that no sheet holds two students' papers.
+  if data.pad { page(align(center, text(grey)[This page is for working.])) }
+}
