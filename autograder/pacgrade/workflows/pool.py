@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack
 from itertools import islice
@@ -75,8 +76,11 @@ def in_parallel(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int
             yield from ((tag, work(item)) for tag, item in items)
         return
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
 
-    executor = ProcessPoolExecutor(min(processes, 60), initializer=_start_process, initargs=(worker,))
+    # Typst keeps a pool of threads, which a forked process lacks and would wait for without end.
+    context = get_context("spawn" if "typst" in sys.modules else None)
+    executor = ProcessPoolExecutor(min(processes, 60), context, _start_process, (worker,))
     try:
         yield from as_finished(lambda item: executor.submit(_apply, item), items, 4 * processes)
     except BrokenProcessPool:
