@@ -50,6 +50,17 @@ def zipped(files: Mapping[str, str | bytes]) -> bytes:
     return buffer.getvalue()
 
 
+def is_runtime_file(path: str, content: str | bytes) -> bool:
+    """Whether this member of a runtime zip is exactly what pacgrade puts there."""
+    _, found, name = path.rpartition(f"{PACKAGE}/")
+    original = _ROOT / name.removesuffix("c")
+    if not found or not original.is_file():
+        return False
+    source = original.read_bytes()
+    return content == (_bytecode(f"{PACKAGE}/{name[:-1]}", source) if name.endswith(".pyc") else source.decode())
+
+
+@cache
 def _bytecode(name: str, source: bytes) -> bytes:
     code = marshal.dumps(compile(source, name, "exec", dont_inherit=True, optimize=2))
     return importlib.util.MAGIC_NUMBER + _UNCHECKED + importlib.util.source_hash(source) + code
