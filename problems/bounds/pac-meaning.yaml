@@ -16,6 +16,7 @@ parts:
     prompt: Its $\delta$, as a number between 0 and 1.
   failure:
     kind: choice
+    few_answers: true
     prompt: One run returns a hypothesis that is right on only half of the population. What follows?
     options:
       allowed: The promise may still hold, since it allows some training sets to go badly.

@@ -21,6 +21,7 @@ parts:
     prompt: The sample size for the agnostic setting.
   meaning:
     kind: choice
+    few_answers: true
     prompt: Without the exercise's constant, what does either statement say?
     options:
       suffices: Some constant times the expression is enough examples, whatever the distribution.

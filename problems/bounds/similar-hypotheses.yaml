@@ -24,6 +24,7 @@ parts:
     prompt: The exact probability that at least one is consistent.
   lesson:
     kind: choice
+    few_answers: true
     prompt: A class holds very many nearly identical hypotheses. What happens to a union bound over all of them?
     options:
       loose: It is valid but loose, because their consistency events overlap heavily.

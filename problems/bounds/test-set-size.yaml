@@ -17,6 +17,7 @@ parts:
     prompt: The least $M$ that it and the union bound certify for << K >> fixed classifiers at once, on one held-out set.
   reuse:
     kind: choice
+    few_answers: true
     prompt: You report the held-out error of whichever of the << K >> does best on that set. Which size do you need?
     options:
       several: The size for all << K >>, because the choice depends on the held-out set.

@@ -25,6 +25,7 @@ parts:
     prompt: The test error of $h$.
   estimate:
     kind: choice
+    few_answers: true
     prompt: Suppose $h$ was chosen using the training set alone, and both sets are i.i.d. Which is true in general?
     options:
       test: The test error is an unbiased estimate of the true error, and the training error need not be.

@@ -26,6 +26,7 @@ parts:
     prompt: The VC dimension of the class with the best score.
   trends:
     kind: choice
+    few_answers: true
     many: true
     points: 2
     prompt: Which hold for any nested classes, trained in this way on a fixed sample?

@@ -17,6 +17,7 @@ parts:
     prompt: The exact value of $P(A \cup B)$.
   slack:
     kind: choice
+    few_answers: true
     prompt: For any two events, by how much does the union bound exceed $P(A \cup B)$?
     options:
       intersection: $P(A \cap B)$

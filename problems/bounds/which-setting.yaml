@@ -35,6 +35,7 @@ parts:
       infinite agnostic: An infinite class, agnostic
   assumptions:
     kind: choice
+    few_answers: true
     many: true
     points: 2
     prompt: Which of these do the sample-size bounds assume in all four settings?
