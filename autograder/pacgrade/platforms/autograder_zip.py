@@ -32,6 +32,9 @@ def build_zip(course: Course, book: Gradebook, release: Release) -> bytes:
     files["requirements.txt"] = needs.text.encode()
     files["unfinished.json"] = json.dumps(_unfinished()).encode()
     files.update(_tree(_PACKAGE, "lib", _LEFT_OUT))
+    for root in reversed(course.roots):  # for stubs; the course's own templates come last, and win
+        if (root / "student_template").is_dir():
+            files.update(_tree(root / "student_template", "lib/pacgrade/bundled", {"__pycache__"}))
     for package in needs.loose:
         files.update(_tree(package, "lib", {"__pycache__"}))
     return _zipped(files)

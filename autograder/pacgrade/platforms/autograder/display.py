@@ -4,8 +4,13 @@ Student code sees the hidden cases while it runs, so it can put them into any me
 Entries that are visible at once are therefore made from the public run and from our own fixed words.
 """
 
+import base64
+import html
+from collections.abc import Iterator
 from typing import Any
 
+from ...course.release import Release
+from ...course.variant import Variant
 from ...kinds.task import Task
 from ...runtime.checks import Outcome
 from ..results import (
@@ -41,7 +46,7 @@ def gradescope_results(assessment: Assessment) -> dict[str, Any]:
     elif assessment.variant:
         entries.append(_public_tests(assessment))
     if status == NO_ANSWERS or assessment.result.held:
-        entries += _own_kit(assessment)
+        entries += _own_kits(assessment)
     elif assessment.release.settings.feedback == "verdicts":
         entries.append(_early_verdicts(assessment))
     entries += scored_entries(grade, assessment.result, later)
@@ -119,22 +124,32 @@ def _no_answers(assessment: Assessment) -> Entry:
     return entry("No answers", "\n".join(lines), "visible", status="failed")
 
 
-def _own_kit(assessment: Assessment) -> list[Entry]:
-    """The stub holds the student's own statement."""
-    from ...publish.stub import script
-
-    release, entries = assessment.release, []
+def _own_kits(assessment: Assessment) -> list[Entry]:
+    entries = []
     for variant in assessment.issued or filter(None, [assessment.variant]):
         try:
-            stub = script(release, variant)
+            entries += _kit(assessment.release, variant)
         except Exception as error:
             assessment.faults.append(f"stub: {error}")
-            stub = f"# {OUR_FAULT}"
-        entries.append(
-            entry(f"Your problems: save this as {release.name}.py, fill it in and upload it", stub, "visible")
-        )
-    data = release.data_files() if entries else {}
-    return entries + [entry(f"Data: save this as {name}", text, "visible") for name, text in data.items()]
+            entries.append(entry("Your problems", OUR_FAULT, "visible", status="failed"))
+    return entries
+
+
+def _kit(release: Release, variant: Variant) -> Iterator[Entry]:
+    """The stub, which holds the student's own statement, and the figures and data that it names."""
+    from ...publish.pictures import svg
+    from ...publish.stub import script
+
+    questions = variant.questions(release)
+    stub = script(release, variant, questions)
+    yield entry(f"Your problems: save this as {release.name}.py, fill it in and upload it", stub, "visible")
+    for question in questions:
+        for picture in question.pictures:
+            image = base64.b64encode(svg(picture).encode()).decode()
+            tag = f'<img alt="{html.escape(picture["alt"])}" src="data:image/svg+xml;base64,{image}">'
+            yield entry(f"Figure for {question.key}", tag, "visible", output_format="html")
+        for name, text in question.problem.source.files.items():
+            yield entry(f"Data for {question.key}: save this as {name}", text, "visible")
 
 
 def _tasks(assessment: Assessment) -> list[Task]:
