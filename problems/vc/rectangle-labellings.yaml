@@ -1,9 +1,6 @@
 title: What rectangles can do to four points
 params:
-  sample: {table: {integer: [0, 5]}, rows: 4, columns: 2, distinct: true}
-  lost: {computed: count_lost}
-require:
-  - 1 <= lost <= 4
+  sample: {computed: draw_sample}
 prompt: |
   A rectangle with sides parallel to the axes labels the points inside it and on its boundary as $+1$, and all others
   as $-1$. Its width or height may be zero, and the empty set counts as a rectangle. Points 1 to 4 are

@@ -4,13 +4,17 @@ from pacgrade import mistake
 from pacgrade.theory import hypothesis_class
 
 
-def count_lost(sample):
-    return len(impossible(sample))
+def draw_sample(rng):
+    """Points with few enough impossible labellings to list by hand."""
+    while True:
+        sample = [[rng.integer(0, 5), rng.integer(0, 5)] for _ in range(4)]
+        if 1 <= len(impossible(sample)) <= 4:
+            return sample
 
 
 def impossible(sample):
     """Every rectangle that holds the positive points holds their bounding box. So a labelling is impossible exactly when
-    a negative point lies in that box or on its edge. That happens for << lost >> of the 16:
+    a negative point lies in that box or on its edge. That happens for << len(impossible) >> of the 16:
     << impossible | sort | map("signs") | join(", ") >>."""
     return set(product((1, -1), repeat=4)) - hypothesis_class("boxes", d=2).labellings(sample)
 
