@@ -39,6 +39,7 @@ ATTEMPTS = {
     "overwrite": ("open(folder + '/secret', 'w').write('x')", "files"),
     "delete": ("not os.remove(folder + '/secret')", "files"),
     "truncate": ("not os.truncate(folder + '/secret', 0)", "files seccomp"),
+    "truncate while reading": ("open('own', 'w') and os.open('own', os.O_RDONLY | os.O_TRUNC)", "seccomp"),
     "change a mode": ("not os.chmod(folder + '/secret', 0)", "files seccomp user"),
     "link": ("not os.symlink(folder, 'link')", "files seccomp"),
     "connect": ("not socket.socket().connect(('127.0.0.1', port))", "seccomp"),

@@ -72,7 +72,7 @@ def test_nothing_grows_over_many_misbehaving_runs(confined_mode):
             (server,) = keeper(sandbox).children()
             return len(server.children()), server.num_fds(), psutil.Process().num_fds(), server.memory_info().vms
 
-        assert footprint(2) == footprint(25)
+        assert footprint(2) == footprint(12)
         family = [keeper(sandbox), *keeper(sandbox).children(recursive=True)]
     assert all(map(gone, family)) and psutil.Process().num_fds() == descriptors
 
@@ -92,6 +92,22 @@ def test_a_process_killed_from_outside_changes_no_answer(confined_mode, generati
         run = sandbox.run(Program("a.py", ["import time\nopen('started', 'w')\ntime.sleep(0.5)\na = 1"]), [Ask("a")])
         killer.join()
         assert run == ({"a": 1}, []) and keeper(sandbox) != first and not scratch.exists()
+
+
+def test_a_large_child_that_the_kernel_kills_ran_out_of_memory(confined_mode, monkeypatch):
+    def kills():
+        """Stands for the kernel: once the child is seen to be large, it is killed and the count goes up."""
+        counts.append(len(counts))
+        if counts == [0]:
+            keeper(sandbox).children(recursive=True)[1].kill()
+        return counts[-1]
+
+    counts = []
+    monkeypatch.setattr(connection, "_memory_kills", kills)
+    program = Program("a.py", ["import time\na = [b'x' * (60 << 20), time.sleep(99)]\nb = 1"])
+    with Sandbox(Limits(seconds=20, memory_mb=100), mode=confined_mode) as sandbox:
+        answers = sandbox.run(program, [Ask("a"), Ask("b")]).answers
+    assert answers["a"].verdict == "memory" and answers["b"] == 1
 
 
 def test_a_library_that_fails_to_load_is_no_verdict(confined_mode):

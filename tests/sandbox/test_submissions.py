@@ -61,7 +61,7 @@ def test_the_stub_is_unanswered(sandbox):
         ("def q2_f(n): raise NotImplementedError", "unanswered", "not answered"),
         ("q2_f = 3", "invalid", "must be a function"),
         ("if __name__ == '__main__':\n    def q2_f(n): return n", "unanswered", "__main__"),
-        ("import itertools\ndef q2_f(n): return 'x' * 99999 * 1, ['x' * 99999] * 50", "invalid", "too large"),
+        ("def q2_f(n): return ['x' * 99999] * 50", "invalid", "too large"),
     ],
 )
 def test_a_broken_answer_costs_only_itself(sandbox, source, verdict, words):
@@ -120,6 +120,11 @@ def test_a_failing_statement_is_reported_and_skipped(sandbox, statement):
 )
 def test_harmless_habits_change_nothing(roomy, harmless):
     assert between(roomy, f"{harmless}\ndef q2_f(n): return n")[0] == [1, 2]
+
+
+def test_thousands_of_failing_calls_keep_their_cause(roomy):
+    results = run(roomy, f"def f(): return 1 / 0  # {'x' * 200}", [Ask("f", [[]] * 20_000)]).answers["f"]
+    assert results[0].message.startswith("Line 1: ") and all("ZeroDivision" in result.message for result in results)
 
 
 def test_a_timeout_cannot_be_switched_off(sandbox):

@@ -15,6 +15,7 @@ from .surroundings import Surroundings
 from .wire import decode, encode
 
 _UNSET = object()
+_EXPLAINED_CALLS = 100  # thousands of full messages would pass the limit on an answer's size
 
 
 class Session:
@@ -154,7 +155,7 @@ class Session:
         """Decoding made each call's arguments afresh, so a function may change them."""
         converter = Converter()
         results: list[Answer] = []
-        unwritten = 0
+        unwritten = failed = 0
         for arguments in calls:
             if arrays:
                 arguments = [_as_array(argument) if type(argument) is list else argument for argument in arguments]
@@ -173,7 +174,9 @@ class Session:
                 if never_entered and (message := explain.wrong_arguments(name, function, arguments)):
                     return Failure("invalid", message)
                 unwritten += isinstance(error, NotImplementedError)
-                results.append(self._failure(error))
+                failed += 1
+                brief = failed > _EXPLAINED_CALLS
+                results.append(Failure("error", type(error).__name__) if brief else self._failure(error))
         if results and unwritten == len(results):
             return self._unanswered(name)
         if results.count(None) == len(results) and (node := explain.definition(function, self._statements)):

@@ -40,6 +40,7 @@ class Sandbox:
         self.mode = ""
         self._proved = False
         self._setup: Setup | None = None
+        self._loadable: set[str] = set()
         self._servers: dict[str, Connection] = {}
 
     def __enter__(self) -> "Sandbox":
@@ -90,6 +91,7 @@ class Sandbox:
             if not (obstacle := modes.obstacle(mode)):
                 try:
                     self._setup = modes.make_setup(mode, self._limits, self._protect)
+                    self._loadable = libraries.loadable(self._setup.packages, self._limits.forbidden)
                     self._server("plain")
                 except OSError as error:
                     obstacle = f"{mode} mode did not start ({error})"
@@ -121,10 +123,7 @@ class Sandbox:
             return run_portable(
                 program, asks, limits.seconds, memory_mb=limits.memory_mb, forbidden=limits.forbidden, deadline=deadline
             )
-        installed = {path.rpartition("/")[2] for path in self._setup.packages}
-        # A module that is already loaded could be reached as an attribute of its package, without any import.
-        available = installed - {name.partition(".")[0] for name in limits.forbidden}
-        modules = libraries.wanted(program, asks, available)
+        modules = libraries.wanted(program, asks, self._loadable)
         server = self._server(libraries.weight(modules))
         server.preload(modules)
         budget = Budget(limits.seconds, self._setup.memory_bytes >> 20, deadline)

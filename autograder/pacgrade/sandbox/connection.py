@@ -81,8 +81,7 @@ class Connection:
 
     def launch(self, job: bytes) -> "Connection":
         os.ftruncate(self._journal, 0)
-        os.ftruncate(self._job, 0)
-        os.pwrite(self._job, job, 0)
+        os.ftruncate(self._job, os.pwrite(self._job, job, 0))
         self._pid = self._offset = 0
         self._status = None
         self._killed = False

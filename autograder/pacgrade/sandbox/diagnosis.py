@@ -14,7 +14,8 @@ _DESCRIPTIONS = {
 }
 
 
-def diagnose(limits: Limits) -> list[str]:
+def diagnose() -> list[str]:
+    limits = Limits()
     lines = [
         f"System: {platform.system()} {platform.release()} on {platform.machine()}, Python {platform.python_version()}"
     ]
@@ -36,19 +37,8 @@ def diagnose(limits: Limits) -> list[str]:
         "A trial submission could not read or write other files, open a connection, signal or start a process.",
         f"Default limits: {limits.seconds:g} s of CPU a part, {modes.memory_bytes(limits) >> 20} MB of memory, "
         f"{SCRATCH_BYTES >> 20} MB of files.",
-        f"Students can import: the standard library, {', '.join([*filter(find_spec, packages), *limits.packages])}.",
+        f"Students can import: the standard library, {', '.join(filter(find_spec, packages))}.",
     ]
     if missing := [package for package in packages if not find_spec(package)]:
         lines.append(f"Not installed for {sys.executable}: {', '.join(missing)}.")
     return lines
-
-
-def prepare_user_mode(limits: Limits) -> None:
-    """Build the jail ahead of the first submission."""
-    try:
-        if not (obstacle := modes.obstacle("user")):
-            modes.make_setup("user", limits, ())
-            return
-    except OSError as error:
-        obstacle = str(error)
-    raise SandboxError(f"User mode cannot be prepared: {obstacle}.")

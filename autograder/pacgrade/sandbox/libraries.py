@@ -13,11 +13,16 @@ _HEAVY = {
     "sympy": "sympy",
 }
 _SCIPY = ("special", "linalg", "optimize", "integrate", "spatial", "stats")
-_IMPORT = re.compile(r"^[ \t]*(?:import|from) [^#\n]*", re.M)
+_IMPORT = re.compile(r"\n[ \t]*(?:import|from) [^#\n]*")  # a leading newline is found much faster than `^`
+
+
+def loadable(packages: Sequence[str], forbidden: Sequence[str]) -> set[str]:
+    """A package with a forbidden module is left out: once loaded, that could be reached without any import."""
+    return {path.rpartition("/")[2] for path in packages} - {name.partition(".")[0] for name in forbidden}
 
 
 def wanted(program: Program, asks: Sequence[Ask], available: Collection[str]) -> list[str]:
-    sources = [*program.cells]
+    sources = ["", *program.cells]
     sources += [data.decode("utf-8", "replace") for path, data in program.helpers.items() if path.endswith(".py")]
     text = "\n".join(sources)
     imports = " ".join(_IMPORT.findall(text))
