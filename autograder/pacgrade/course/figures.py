@@ -1,8 +1,10 @@
 """Figures that a problem draws from its parameters."""
 
+import json
 import math
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from pydantic import Field, model_validator
@@ -12,8 +14,11 @@ from ..kinds import templates
 from ..kinds.picture import Picture, Series, point_set
 from ..kinds.samplers import Rule
 from ..kinds.schema import Model, Name, Text, fault_at
+from ..theory.expressions import Expression
+from ..theory.parameters import exact, from_stored, to_stored
 
 CURVE_STEPS = 100
+Trace = list[list[float] | None]
 
 
 class Figure(Model):
@@ -76,28 +81,17 @@ class Figure(Model):
         low, high = (Fraction(float(end.evaluate(params))).limit_denominator(10**9) for end in self.x or ())
         if low >= high:
             raise ValueError("the range's lower end comes first")
-        xs = [low + (high - low) * step / CURVE_STEPS for step in range(CURVE_STEPS + 1)]
         curves = [
-            Series(name=templates.render(name, params), values=self._trace(rule, params, xs))
+            Series(name=templates.render(name, params), values=self._trace(rule, params, low, high))
             for name, rule in self.curves.items()
         ]
         heights = [pair[1] for curve in curves for pair in curve["values"] if pair]
         heights += [dot["y"] for dot in so_far.get("points", [])]
         return {"x": [float(low), float(high)], "y": _from_zero(heights), "square": False, "curves": curves}
 
-    def _trace(self, rule: Any, params: Mapping[str, Any], xs: list[Fraction]) -> list[list[float] | None]:
-        """A curve has a gap where it is undefined, as a density can be at an end of its range."""
-        values: list[list[float] | None] = []
-        problem: Exception = ValueError(f"'{rule.text}' is nowhere finite")
-        for x in xs:
-            try:
-                height = float(rule.evaluate({**params, self.variable: x}))
-            except (ValueError, ArithmeticError) as error:
-                height, problem = math.nan, error
-            values.append([float(x), height] if math.isfinite(height) else None)
-        if not any(values):
-            raise ValueError(problem)
-        return values
+    def _trace(self, rule: Expression, params: Mapping[str, Any], low: Fraction, high: Fraction) -> Trace:
+        values = {name: params[name] for name in sorted(rule.names - {self.variable}) if name in params}
+        return _traced(rule, self.variable, low, high, json.dumps(to_stored(exact(values))))
 
     def _bars(self, params: Mapping[str, Any]) -> Picture:
         categories = [templates.show(item) for item in _listed(self.categories, params)]
@@ -107,6 +101,23 @@ class Figure(Model):
         ]
         heights = [height for series in bars for height in series["values"]]
         return {"y": _from_zero(heights), "bars": bars, "categories": categories}
+
+
+@lru_cache(maxsize=1024)
+def _traced(rule: Expression, variable: str, low: Fraction, high: Fraction, stored: str) -> Trace:
+    """Cached, since many students share a curve. It has a gap where it is undefined, as a density can be at an end."""
+    params = from_stored(json.loads(stored))
+    trace: Trace = []
+    problem: Exception = ValueError(f"'{rule.text}' is nowhere finite")
+    for x in (low + (high - low) * step / CURVE_STEPS for step in range(CURVE_STEPS + 1)):
+        try:
+            height = float(rule.evaluate({**params, variable: x}))
+        except (ValueError, ArithmeticError) as error:
+            height, problem = math.nan, error
+        trace.append([float(x), height] if math.isfinite(height) else None)
+    if not any(trace):
+        raise ValueError(problem)
+    return trace
 
 
 def _listed(rule: Any, params: Mapping[str, Any], length: int | None = None) -> list[Any]:
