@@ -32,7 +32,7 @@ def opening(course: Course, sheet: Sheet, guide: str) -> Cell:
     """`guide` is the template that says how to work."""
     facts = [f"- **{label}:** {markup.literal(value)}" for label, value in sheet.facts]
     paragraphs = ["\n".join(facts), sheet.instructions, guide_text(course, guide, sheet.header.assignment)]
-    code = template_text(course, "imports.py").strip()
+    code = template_text(course, "imports.txt").strip()
     return Cell("start", 1, sheet.title, [*paragraphs, " ".join(sheet.rules)], code)
 
 
