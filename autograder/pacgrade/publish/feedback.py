@@ -19,7 +19,8 @@ from .sheet import late_rule, points_text, student_text, time_text
 if TYPE_CHECKING:
     from ..grading.grader import PublicReport
 
-Level = Literal["public", "verdicts", "solutions"]
+# "hints" is as much of "verdicts" as is safe while a student can still hand in again.
+Level = Literal["public", "hints", "verdicts", "solutions"]
 
 # Each verdict in words, and the class that colours it.
 VERDICTS = {
@@ -73,6 +74,20 @@ def public_feedback(task: Task, outcome: Outcome | None) -> PartFeedback:
     return _asked(task)._replace(verdict=verdict, tone=tone, message=outcome.message)
 
 
+def early_feedback(task: Task, judged: PartResult | None, graded: PartGrade | None) -> PartFeedback:
+    """A verdict and hint in our own words only, since the judge's may quote a hidden case."""
+    shown = _asked(task)
+    if not (judged and graded):
+        return shown
+    if task.part.kind == "choice" and graded.verdict != "unanswered" and not graded.note:
+        return shown._replace(message="Withheld until your deadline, as every option could be tried.")
+    # Student code can choose how it fails, and so could spell out a hidden case.
+    failed = graded.verdict in ("invalid", "error", "timeout", "memory")
+    verdict, tone = VERDICTS.get("wrong" if failed else graded.verdict, VERDICTS["wrong"])
+    hints = [task.render(mistake.hint) for mistake in task.mistakes if [mistake.name] == list(judged.mistakes)]
+    return shown._replace(verdict=verdict, tone=tone, message=graded.note or " ".join(hints))
+
+
 def part_feedback(
     task: Task, judged: PartResult | None, graded: PartGrade | None = None, solution: bool = False
 ) -> PartFeedback:
@@ -108,7 +123,7 @@ def lateness_text(release: Release, grade: Grade) -> str:
     text = f"Your work was {grade.days_late} day{'s' * (grade.days_late != 1)} late: it was due {time_text(grade.due)}."
     if not grade.penalty:
         return f"{text} Nothing was taken off."
-    return f"{text} {late_rule(release)} So {grade.penalty:g} of the {points_text(grade.raw_score)} that it earned came off."
+    return f"{text} {late_rule(release)} It earned {points_text(grade.raw_score)}, less {grade.penalty:g} for that."
 
 
 def feedback_page(
@@ -122,12 +137,14 @@ def feedback_page(
     course: Course = BUILT_IN,
 ) -> str:
     """At the level "public" only `public` is shown, since any word from the graded run could quote a hidden case."""
-    result = result or Result()
+    result, early = result or Result(), level in ("public", "hints")
     outcomes = {outcome.name: outcome for outcome in public.outcomes} if public else {}
 
     def feedback(task: Task) -> PartFeedback:
         if level == "public":
             return public_feedback(task, outcomes.get(task.name))
+        if level == "hints":
+            return early_feedback(task, result.parts.get(task.name), grade.parts.get(task.name))
         return part_feedback(task, result.parts.get(task.name), grade.parts.get(task.name), level == "solutions")
 
     questions = [
@@ -136,21 +153,21 @@ def feedback_page(
             "title": question.problem.title,
             "statement": question.statement,
             "pictures": question.pictures,
-            "points": points_text(question.problem.points) if level == "public" else _subtotal(question.tasks, grade),
+            "points": points_text(question.problem.points) if early else _subtotal(question.tasks, grade),
             "parts": [feedback(task) for task in question.tasks],
         }
         for question in variant.questions(release)
     ]
     facts = [("Student", student_text(student_name, grade.student)), ("Variant", variant.code)]
     facts += [("File", one_line(result.file))] if result.file else []
-    summary = _public_summary(grade, public) if level == "public" else _summary(release, grade, result)
+    summary = _early_summary(grade, public, level) if early else _summary(release, grade, result)
     title = one_line(release.settings.title)
     return render_page(course, "feedback.html", title=title, facts=facts, questions=questions, **summary)
 
 
-def _public_summary(grade: Grade, public: "PublicReport | None") -> dict[str, Any]:
+def _early_summary(grade: Grade, public: "PublicReport | None", level: Level) -> dict[str, Any]:
     passed = f"{sum(o.passed for o in public.outcomes)} of {len(public.outcomes)} public checks pass" if public else ""
-    hidden = "Marks, and whether each answer is right, stay hidden for now."
+    hidden = f"Marks{', and whether each answer is right,' * (level == 'public')} stay hidden until your deadline."
     status = _STATUS[grade.status] if grade.status in ("missing", "excused") else f"Your work was received. {hidden}"
     return {"total": passed, "remarks": [status], "comment": "", "notes": public.notes if public else ()}
 

@@ -1,6 +1,6 @@
 """The handout: one HTML file that needs no network and no script."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ..course.folder import Course
 from ..course.release import Release
@@ -16,13 +16,15 @@ def handout(
     student_name: str = "",
     questions: Sequence[Question] | None = None,
     course: Course = BUILT_IN,
+    downloads: Mapping[str, str] = {},
 ) -> str:
-    return handout_of(course, make_sheet(release, variant, student_name, questions))
+    """`downloads` describes files beside the page, to which it then links."""
+    return handout_of(course, make_sheet(release, variant, student_name, questions), downloads)
 
 
-def handout_of(course: Course, sheet: Sheet) -> str:
+def handout_of(course: Course, sheet: Sheet, downloads: Mapping[str, str] = {}) -> str:
     guide = guide_text(course, "handout.md", sheet.header.assignment)
-    return render_page(course, "handout.html", sheet=sheet, guide=guide)
+    return render_page(course, "handout.html", sheet=sheet, guide=guide, downloads=downloads)
 
 
 def question_html(question: Question, course: Course = BUILT_IN) -> str:

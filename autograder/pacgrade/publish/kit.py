@@ -24,6 +24,10 @@ _COPIED = ("check.py", "tests/support/test_answers.py")
 class KitMaker:
     def __init__(self, course: Course, release: Release) -> None:
         self._course, self._release = course, release
+        extra = course.root / "student_template" / "extra"
+        self._extra = {
+            path.relative_to(extra).as_posix(): path.read_bytes() for path in extra.rglob("*") if path.is_file()
+        }
 
     def files(
         self, variant: Variant, student_name: str, questions: Sequence[Question] | None = None
@@ -44,13 +48,12 @@ class KitMaker:
             RUNTIME: kit_runtime(readers_of(tests)),
             ISSUED: json.dumps([fingerprint([script]), fingerprint(code)]) + "\n",
         }
+        further = self._extra | {name: text for question in sheet.questions for name, text in question.files.items()}
         taken = {name.partition("/")[0].casefold() for name in files}
-        for question in sheet.questions:
-            for name in question.files:
-                if name.partition("/")[0].casefold() in taken:
-                    raise AuthorError(f"{question.key}: a kit has its own {name}, so give the data file another name.")
-            files.update(question.files)
-        return files
+        for name in further:
+            if name.partition("/")[0].casefold() in taken:
+                raise AuthorError(f"A kit has its own {name}, so give that data file or extra file another name.")
+        return files | further
 
     def write(
         self, folder: Path, variant: Variant, student_name: str, questions: Sequence[Question] | None = None

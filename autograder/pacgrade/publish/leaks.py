@@ -151,7 +151,7 @@ def _leaves(value: Any) -> Iterator[Any]:
 
 def _sizes(value: Any) -> set[Fraction]:
     """Of the finite numbers in a value, without their signs."""
-    numbers = (
+    numbers: Iterator[Any] = (
         leaf for leaf in _leaves(value) if isinstance(leaf, int | float | Fraction) and not isinstance(leaf, bool)
     )
     return {abs(Fraction(number)) for number in numbers if abs(number) < float("inf")}

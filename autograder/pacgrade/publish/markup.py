@@ -24,7 +24,7 @@ _MARKED = re.compile(rf"{_MARK}(\d{{4}})")
 # The first group is digits whose value or length changes the layout: list items, x^2, \frac12, entities.
 _NUMBER = re.compile(r"(^[ >]*\d+[.)]\s|(?:[\^_}#%]|frac|binom|sqrt) *[\d. ]+|[A-Za-z]\d+)|\d+(?:\.\d+)?", re.M)
 _VERBATIM_OR_TAG = re.compile(r"(\\.|(`+).*?\2|\$\$.*?\$\$|\$.*?\$)|<(?=[A-Za-z/!?])", re.S)
-# Between `_blocks` and `plain`: the ends of a block, its prefix, a table's row and a cell, and a space that never wraps.
+# From `_blocks` to `plain`: the ends of a block, its prefix, a table's row and a cell, and a space that never wraps.
 _BLOCK, _PREFIX, _ROW, _CELL, _TIE = "\x1c", "\x1d", "\x1e", "\x1f", "\x01"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..course.release import Release
@@ -77,6 +78,7 @@ def sheet_part(task: Task) -> SheetPart:
     )
 
 
+@lru_cache(maxsize=64)  # a kit and its key file are made from the same questions
 def sheet_question(question: Question) -> SheetQuestion:
     problem = question.problem
     return SheetQuestion(

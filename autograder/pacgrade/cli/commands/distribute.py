@@ -1,0 +1,46 @@
+"""The distribute command."""
+
+from enum import Enum
+from typing import Annotated
+
+import typer
+
+from ..console import Assignment, say
+from ..gradebooks import opened
+
+app = typer.Typer()
+
+
+class Route(str, Enum):
+    links = "links"
+    moodle = "moodle"
+
+
+@app.command(rich_help_panel="Release")
+def distribute(
+    assignment: Assignment,
+    to: Annotated[Route, typer.Option(case_sensitive=False, help="Private links, or Moodle's zip.")] = Route.links,
+    url: Annotated[str, typer.Option(help="Where the folder will be served, to make whole links.")] = "",
+    feedback: Annotated[bool, typer.Option("--feedback", help="Send feedback pages instead of kits.")] = False,
+    max_mb: Annotated[int, typer.Option(min=1, help="The largest upload that your Moodle site takes.")] = 100,
+) -> None:
+    """Get each student their own kit or feedback, by private link or through Moodle."""
+    from ...workflows.distribute import distribute_links, distribute_moodle
+
+    with opened(assignment) as (course, book, release):
+        if to is Route.moodle:
+            count, paths, warnings = distribute_moodle(course, book, release, feedback, max_mb)
+            steps = [
+                f"in Moodle, choose 'Upload multiple feedback files in a zip' and give it {path}" for path in paths
+            ]
+        else:
+            count, (site, table), warnings = distribute_links(course, book, release, url, feedback)
+            steps = [
+                f"copy {site} to {url or 'a web server that does not list folders (not a public repository)'}",
+                *["run this again with --url and that folder's address, to get whole links"] * (not url),
+                f"send each student their link by mail merge from {table}, which must stay private",
+            ]
+    say(*warnings, aside=True)
+    say(f"Packed {'feedback' if feedback else 'kits'} for {count} student{'s' * (count != 1)}.")
+    if count:
+        say("Left to do:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)))
