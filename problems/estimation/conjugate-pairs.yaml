@@ -5,18 +5,22 @@ prompt: |
 parts:
   coin:
     kind: choice
+    few_answers: true
     prompt: Parts that pass or fail a test, with an unknown probability of passing.
     options: {beta: Beta, gaussian: Gaussian, laplace: Laplace, exponential: Exponential, poisson: Poisson}
   die:
     kind: choice
+    few_answers: true
     prompt: Rolls of a loaded die, with an unknown vector of six probabilities.
     options: {dirichlet: Dirichlet, gaussian: Gaussian, laplace: Laplace, categorical: Categorical, poisson: Poisson}
   scale:
     kind: choice
+    few_answers: true
     prompt: Gaussian readings from a scale, with a known variance and an unknown mean.
     options: {beta: Beta, dirichlet: Dirichlet, gaussian: Gaussian, laplace: Laplace, exponential: Exponential}
   meaning:
     kind: choice
+    few_answers: true
     prompt: What makes a prior conjugate to a likelihood?
     options:
       family: The posterior is in the same family as the prior, whatever the data.

@@ -24,6 +24,7 @@ parts:
       between << fewest >> and << fewest + 2 * N >> flips, both included.
   possible:
     kind: choice
+    few_answers: true
     many: true
     prompt: A friend flips another coin << M >> times. Which of these could be your friend's MLE?
     options:

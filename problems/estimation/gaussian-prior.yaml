@@ -19,6 +19,7 @@ parts:
     prompt: The MAP estimate of $\mu$.
   wider:
     kind: choice
+    few_answers: true
     many: true
     prompt: Which changes, each on its own, would move the MAP estimate closer to the MLE?
     options:

@@ -11,6 +11,7 @@ prompt: |
 parts:
   place:
     kind: choice
+    few_answers: true
     prompt: In $p(\theta \mid \mathcal D) = p(\mathcal D \mid \theta)\,p(\theta) / p(\mathcal D)$, where does $f$ go?
     options:
       factors: It gives one factor of $p(\mathcal D \mid \theta)$ for each measurement.
@@ -26,6 +27,7 @@ parts:
     prompt: The likelihood of $\theta = << power >>$ divided by the likelihood of $\theta = << rival >>$.
   recipe:
     kind: choice
+    few_answers: true
     prompt: Which plan finds the MLE? Here $L$ is the likelihood, and $J$ is convex with its minimum inside the domain.
     options:
       right: Write down $L$, set $J = -\ln L$, find $dJ/d\theta$, and solve $dJ/d\theta = 0$ for $\theta$.

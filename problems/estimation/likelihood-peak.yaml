@@ -16,6 +16,7 @@ parts:
     prompt: The peak height once further flips have brought the totals to << N1 + M1 >> heads and << N0 + M0 >> tails.
   trend:
     kind: choice
+    few_answers: true
     prompt: Once both sides have come up, what does one more flip do to the peak height?
     options:
       falls: It always lowers it.

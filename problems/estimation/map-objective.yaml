@@ -29,6 +29,7 @@ parts:
     prompt: The number $c$ for which $-\ln p(\theta \mid \mathcal D) = J(\theta) + c$ at every $\theta$.
   harmless:
     kind: choice
+    few_answers: true
     many: true
     prompt: Which changes to $J$ leave its minimiser where it is, whatever the table holds?
     options:

@@ -21,6 +21,7 @@ parts:
     prompt: The least number of batches after which the two estimates differ by at most << close >>.
   trends:
     kind: choice
+    few_answers: true
     many: true
     points: 2
     prompt: |

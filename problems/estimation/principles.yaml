@@ -7,6 +7,7 @@ prompt: |
 parts:
   mle:
     kind: choice
+    few_answers: true
     prompt: The maximum likelihood estimate is the $\theta$ that maximises which quantity?
     options:
       product: $\prod_i p(x_i \mid \theta)$
@@ -17,6 +18,7 @@ parts:
       evidence: $\int p(\theta') \left[\prod_i p(x_i \mid \theta')\right] d\theta'$
   map:
     kind: choice
+    few_answers: true
     prompt: The maximum a posteriori estimate is the $\theta$ that maximises which quantity?
     options:
       product: $\prod_i p(x_i \mid \theta)$

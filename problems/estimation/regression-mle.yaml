@@ -21,6 +21,7 @@ figures:
 parts:
   loss:
     kind: choice
+    few_answers: true
     prompt: |
       Write $r_i = y_i - w x_i - b$. For a fixed $\sigma^2$, maximising $\prod_i p(y_i \mid x_i, w, b)$ is the same as
       minimising which quantity?

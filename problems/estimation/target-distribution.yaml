@@ -14,6 +14,7 @@ prompt: |
 parts:
   contrast:
     kind: choice
+    few_answers: true
     many: true
     points: 2
     prompt: |
