@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from pacgrade.runtime.answers import Ask, Failure, Program
+from pacgrade.runtime.wire import SharedCalls
 from pacgrade.sandbox import Limits, Sandbox, SandboxError
 
 SECONDS = 0.25
@@ -155,6 +156,12 @@ def test_past_the_deadline_the_remaining_asks_time_out(roomy):
     answers = run(roomy, source, [F, A], deadline=time.monotonic() + 1).answers
     assert answers["q1_a"] == 1 and answers["q2_f"].verdict == "timeout" and "ran out" in answers["q2_f"].message
     assert run(roomy, source, [A], deadline=0).answers["q1_a"].verdict == "timeout"
+
+
+def test_shared_calls_serve_many_submissions(sandbox):
+    ask = Ask("f", SharedCalls([[[1, 2]], [[3]]]))
+    assert run(sandbox, "def f(x): return x.pop()", [ask]).answers == {"f": [2, 3]}
+    assert run(sandbox, "def f(x): return x", [ask]).answers == {"f": [[1, 2], [3]]}
 
 
 def test_each_call_gets_its_own_arguments(sandbox):

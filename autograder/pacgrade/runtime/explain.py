@@ -87,7 +87,8 @@ def nearest(name: str, found: Iterable[str], cutoff: float) -> str:
 
 
 def under_main_guard(name: str, statements: Iterable[Statement]) -> bool:
-    return any(s.text.startswith("if __name__") and name in s.names()[0] for s in statements)
+    guards = (statement for statement in statements if statement.text.startswith("if __name__"))
+    return any(name in guard.text and name in guard.names()[0] for guard in guards)
 
 
 def wrong_arguments(name: str, function: Any, arguments: Sequence[Any]) -> str:

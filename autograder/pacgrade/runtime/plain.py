@@ -10,6 +10,7 @@ from typing import Any
 from . import wire
 from .answers import Invalid, Plain
 
+_NUMBERS = frozenset({int, float, bool})
 _TOO_BIG = 10**wire.MAX_DIGITS
 
 
@@ -38,6 +39,13 @@ class Converter:
         if depth > wire.MAX_DEPTH:
             raise Invalid(wire.TOO_DEEP)
         if kind is list or kind is tuple:
+            if (
+                0 < len(value) <= self._room
+                and _NUMBERS.issuperset(map(type, value))
+                and max(map(abs, value)) < _TOO_BIG
+            ):
+                self._room -= len(value)
+                return list(value)
             return [self.plain(item, depth + 1) for item in value]
         if kind is Fraction:
             return Fraction(self.plain(int(value.numerator)), self.plain(int(value.denominator)))

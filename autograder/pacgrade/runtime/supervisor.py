@@ -75,7 +75,7 @@ class _Supervision:
 
     def run(self, launch: Callable[[bytes], Worker], program: Program, forbidden: Sequence[str]) -> Run:
         waiting = [
-            (number, name, None if calls is None else wire.encode(list(calls)), arrays)
+            (number, name, None if calls is None else wire.encode_calls(calls), arrays)
             for number, (name, calls, arrays) in enumerate(self._asks)
         ]
         notes: dict[str, None] = {}

@@ -5,7 +5,9 @@ whole answer or one call. Student code can write anything here, so `decode_answe
 """
 
 import json
+from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from .answers import Answer, Failure, Invalid, Plain
@@ -30,7 +32,22 @@ _SCALARS = frozenset({int, float, bool, type(None), Fraction})
 _CONTAINERS = frozenset({list, tuple, dict, Failure})
 
 
+class SharedCalls(list[Any]):
+    """Calls that many submissions get, and that are encoded only once. They must not change afterwards."""
+
+    @cached_property
+    def encoded(self) -> bytes:
+        return encode(list(self))
+
+
+def encode_calls(calls: Sequence[Sequence[Plain]]) -> bytes:
+    return calls.encoded if isinstance(calls, SharedCalls) else encode(list(calls))
+
+
 def encode(answer: Answer) -> bytes:
+    # Long lists seldom hold anything that needs a tag, and then need no walk in Python.
+    if type(answer) is list and Failure not in map(type, answer) and "{" not in (text := _write(answer)):
+        return text.encode("ascii")
     return _write(_tagged(answer)).encode("ascii")
 
 
