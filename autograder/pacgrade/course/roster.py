@@ -29,7 +29,7 @@ _COLUMNS = {
 _EXPECTED = {key for keys in _COLUMNS.values() for key in keys}
 _ADVICE = "A plain roster starts with id,name,email. Download a Canvas or Moodle file with the language set to English."
 _STAFF = re.compile(r"\b(ta|teach\w*|instructor|reader|grader|tutor|staff|professor|manager|designer|observer|test)\b")
-_SUMMARY = re.compile(r"#\s|(grand )?totals?\b|(count|sum|end)$|\S+( \S+){2}|\d+ (students|rows|records)", re.I)
+_SUMMARY = re.compile(r"\W+$|#\s|(grand )?totals?\b|(count|sum|end)$|\S+( \S+){2}|\d+ (students|rows|records)", re.I)
 _CANVAS_ASSIGNMENT = re.compile(r".* \(\d+\)", re.DOTALL)
 
 
@@ -44,7 +44,7 @@ class Entry(NamedTuple):
     section: str = ""
     seat: str = ""
     number: str = ""  # Canvas's user id, or Moodle's participant number for one assignment
-    cells: Mapping[str, str] = {}  # the whole row, if it has a number
+    cells: Mapping[str, str] = {}  # the whole row as it was saved, if it has a number
 
 
 class Roster(NamedTuple):
@@ -140,7 +140,7 @@ def _entry(table: Table, row: Row, fields: Mapping[str, str], platform: str) -> 
         raise table.fault(row, "this student has no id.")
     if not permanent.isprintable() or len(folder_name(permanent).encode()) > MAX_ID_BYTES:
         raise table.fault(row, f"the id {permanent[:40]!r} is too long, or has a line break or control character.")
-    cells = dict(zip(table.header, row.cells)) if platform else {}
+    cells = dict(zip(table.header, [*row.as_saved, *row.cells[len(row.as_saved) :]])) if platform else {}
     details = (fields["login"], fields["section"], fields["seat"], number, cells)
     return Entry(row.line, student, fields["name"], email, *details)
 

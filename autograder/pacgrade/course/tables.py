@@ -8,6 +8,7 @@ import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, time
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,6 +34,7 @@ class DateCell(str):
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    as_saved: Sequence[str] = ()  # a CSV row before it was tidied
 
 
 class Table(NamedTuple):
@@ -56,6 +58,7 @@ class Table(NamedTuple):
         return PacgradeError(f"{self.path}, line {row.line}: {cause}")
 
 
+@lru_cache(maxsize=MAX_COLUMNS)
 def column_key(title: str) -> str:
     """'E-mail address' and 'EMAIL_ADDRESS' are one column."""
     return "".join(filter(str.isalnum, title.casefold()))
@@ -85,7 +88,7 @@ def read_table(path: Path, expected: Collection[str], advice: str) -> Table:
             raise table.fault(row, "it has more cells than the header. Put quotes around text that holds a separator.")
         cells = (row.cells + [""] * width)[:width]
         if any(cells) and cells != table.header:
-            table.rows.append(Row(row.line, cells))
+            table.rows.append(row._replace(cells=cells))
     return table
 
 
@@ -111,7 +114,7 @@ def _csv_rows(path: Path, data: bytes, expected: Collection[str]) -> list[Row]:
         line = 1
         for cells in reader:
             if any(cells):
-                yield Row(line, list(map(_tidy, cells)))
+                yield Row(line, list(map(_tidy, cells)), cells)
             line = reader.line_num + 1
 
     try:

@@ -16,7 +16,7 @@ class SheetRow(NamedTuple):
     saved: float  # when its file was last changed
 
     def cell(self, key: str) -> str:
-        return next((text for title, text in self.cells.items() if column_key(title) == key), "")
+        return next((text.strip() for title, text in self.cells.items() if column_key(title) == key), "")
 
 
 def _scope(platform: str, assignment: str) -> str:

@@ -1,4 +1,4 @@
-"""Students, the aliases by which platforms know them, and the rosters that list them. A name never identifies anyone."""
+"""Students, their aliases on each platform, and the rosters that list them. A name never identifies anyone."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence

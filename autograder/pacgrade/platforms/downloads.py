@@ -1,6 +1,6 @@
 """From a folder or zip, as any platform lays it out, to uploads that are matched to students."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -22,7 +22,7 @@ MAX_WRAPPERS = 4
 
 
 def read_download(
-    book: Gradebook, release: Release, path: Path, from_results: bool = False
+    book: Gradebook, release: Release, path: Path, from_results: bool = False, only: Collection[str] | None = None
 ) -> Iterator[tuple[Arrival, Result | None]]:
     """Files are read one upload at a time. The result is the autograder's own, and comes only with `from_results`."""
     with ExitStack() as stack:
@@ -33,7 +33,7 @@ def read_download(
         for upload in uploads:
             if upload.arrival.student:
                 twins.setdefault(upload.arrival.student, []).append(upload)
-        for upload in uploads:
+        for upload in (u for u in uploads if only is None or u.arrival.student in only):
             files, unreadable = read_upload(upload.items)
             arrival = upload.arrival._replace(files=files)
             if unreadable and not from_results:

@@ -143,14 +143,22 @@ def filled_worksheet(
     """Only students with a grade get a row, so that nobody else's grade or comment can be touched."""
     # A column that one row lacks is left out, as its empty cell would erase a comment.
     header = [title for title in next(iter(rows.values())).cells if all(title in row.cells for row in rows.values())]
-    table = [header]
+    table = [list(map(inert, header))]
     for student, cell in cells.items():
-        row = rows[student]
-        earlier, ours = row.cell("feedbackcomments"), comments.get(student, "")
-        filled = {
-            "grade": cell.replace(".", ",") if "," in row.cell("maximumgrade") else cell,
-            # What staff wrote in Moodle goes back unchanged.
-            "feedbackcomments": earlier if ours in earlier else f"{earlier}\n{ours}" if earlier else inert(ours),
-        }
-        table.append([filled.get(column_key(title), inert(row.cells[title])) for title in header])
+        row, line = rows[student], []
+        for title in header:
+            if column_key(title) == "grade":
+                line.append(cell.replace(".", ",") if "," in row.cell("maximumgrade") else cell)
+            elif column_key(title) == "feedbackcomments":
+                line.append(_with_comment(row.cells[title], comments.get(student, "")))
+            else:
+                line.append(inert(row.cells[title]))
+        table.append(line)
     return table
+
+
+def _with_comment(earlier: str, ours: str) -> str:
+    """What staff wrote in Moodle goes back unchanged."""
+    if ours in earlier:
+        return earlier
+    return f"{earlier}\n{ours}" if earlier else inert(ours)

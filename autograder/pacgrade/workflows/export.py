@@ -8,19 +8,21 @@ from dataclasses import dataclass
 from datetime import datetime, timezone
 from typing import Any, NamedTuple
 
+from ..course.folder import Course
 from ..course.release import Release
 from ..course.tables import csv_text, inert
 from ..errors import PacgradeError, did_you_mean
 from ..files import folder_name
 from ..gradebook.attempts import held_attempts, results_of
 from ..gradebook.grades import Grade, class_grades
-from ..gradebook.policy import Policy, load_policy
-from ..gradebook.releases import variant_by_code
+from ..gradebook.policy import load_policy, time_in_words
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students, listed
 from ..grading.result import Result
 from ..platforms import canvas, moodle
 from .differences import gradescope_differences
+
+_EARLY = ("public", "hints")
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,11 @@ class Export(NamedTuple):
     notices: list[str]
 
 
-def export(book: Gradebook, release: Release, to: str, options: Options = Options()) -> Export:
+def export(course: Course, book: Gradebook, release: Release, to: str, options: Options = Options()) -> Export:
     if to not in _FORMATS:
         raise PacgradeError(f"There is no format '{to}'.{did_you_mean(to, _FORMATS)}")
     with book.transaction(write=False):
-        exporter = _Exporter(book, release, options)
+        exporter = _Exporter(course, book, release, options)
         content = _FORMATS[to](exporter)
         exporter.note_unfinished()
         notices = exporter.notices
@@ -46,13 +48,6 @@ def export(book: Gradebook, release: Release, to: str, options: Options = Option
             notices += ["These differ from Gradescope's scores; the gradebook is the record:"]
             notices += [f"  {line}" for line in differences]
     return Export(content.encode() if isinstance(content, str) else content, notices)
-
-
-def feedback_level(release: Release, policy: Policy, grade: Grade) -> str:
-    """A student who can still hand in sees no more than the assignment allows before its deadline."""
-    if policy.is_open(grade.due, datetime.now(timezone.utc)):
-        return release.settings.feedback
-    return "solutions" if policy.targets("published") else "verdicts"
 
 
 def _number(value: float | None, places: int = 6) -> str:
@@ -71,8 +66,8 @@ def _record(grade: Grade, result: Result | None) -> dict[str, Any]:
 
 
 class _Exporter:
-    def __init__(self, book: Gradebook, release: Release, options: Options) -> None:
-        self.book, self.release, self.options = book, release, options
+    def __init__(self, course: Course, book: Gradebook, release: Release, options: Options) -> None:
+        self.course, self.book, self.release, self.options = course, book, release, options
         self.grades, self.students = class_grades(book, release), all_students(book)
         self.notices: list[str] = []
 
@@ -167,23 +162,25 @@ class _Exporter:
         self._notice("Moodle will skip these locked grades", [s for s in cells if moodle.is_locked(rows[s])])
         excused = [grade.student for grade in self.grades if grade.status == "excused"]
         self._notice("Left out, as the worksheet cannot excuse anyone; exclude their grades in Moodle", excused)
+        saved = time_in_words(self.release, datetime.fromtimestamp(min(r.saved for r in rows.values()), timezone.utc))
+        self.notices.append(
+            f"This fills in the worksheet of {saved}. If anyone has graded or commented in Moodle since, import a "
+            "fresh one first."
+        )
         return csv_text(moodle.filled_worksheet(rows, cells, {g.student: g.comment for g in self.grades}))
 
     def feedback(self) -> bytes:
-        from ..publish.feedback import feedback_page
+        from .feedback import feedback_pages
 
         policy, levels, buffer = load_policy(self.book, self.release), {}, io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for grade, result in self._with_results():
-                variant = variant_by_code(self.book, self.release.name, grade.variant) if result else None
-                if result and variant:
-                    level = levels[grade.student] = feedback_level(self.release, policy, grade)
-                    page = feedback_page(self.release, variant, self.students[grade.student].name, grade, result, level)
-                    archive.writestr(f"{folder_name(grade.student)}.html", page)
+            for student, level, html in feedback_pages(self.course, self.book, self.release):
+                levels[student] = level
+                archive.writestr(f"{folder_name(student)}.html", html)
         self._notice(
             "No page, as they have no graded upload", [g.student for g in self.grades if g.student not in levels]
         )
-        self._notice("No verdicts yet, as they can still hand in", [s for s in levels if levels[s] == "public"])
+        self._notice("Early feedback only, as they can still hand in", [s for s in levels if levels[s] in _EARLY])
         if not policy.targets("published"):
             self.notices.append(
                 f"The pages have no worked solutions until you run `pacgrade publish {self.release.name}`."

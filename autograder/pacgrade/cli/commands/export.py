@@ -27,7 +27,7 @@ def export(
     from ...workflows.export import Options, export
 
     with opened(assignment) as (course, book, release):
-        content, notices = export(book, release, to.lower(), Options(column, missing_zero))
+        content, notices = export(course, book, release, to.lower(), Options(column, missing_zero))
     if not output and to.lower() == "feedback" and sys.stdout.isatty():
         output = course.out(assignment) / "staff" / "feedback.zip"
     if output:

@@ -28,14 +28,10 @@ def held(assignment: Assignment) -> None:
     with opened(assignment) as (_, book, release):
         uploads = held_attempts(book, assignment)
         for attempt in uploads:
-            say(
-                f"Attempt {attempt.id}: {attempt.origin}, {'from ' + attempt.student if attempt.student else 'unmatched'}"
-            )
+            say(f"Attempt {attempt.id}: {attempt.origin} ({attempt.student or 'unmatched'})")
             say(f"  {attempt.cause}", f"  Files: {listing(file_names(book, attempt)) or 'none'}")
         if uploads:
-            say(
-                f"Settle each with `pacgrade assign {assignment} ATTEMPT [STUDENT]` or `pacgrade dismiss {assignment} ATTEMPT`."
-            )
+            say(f"Settle each with `pacgrade assign {assignment} ATTEMPT [STUDENT]`, or with `pacgrade dismiss`.")
         others = [grade for grade in class_grades(book, release) if grade.status == "held" and grade.attempt]
         for grade in others:
             show_grade(book, grade)

@@ -27,8 +27,11 @@ def show(
     with opened(assignment) as (_, book, release):
         grade = grade_of(book, release, find_student(book, student).id)
         show_grade(book, grade)
-        facts = [grade.variant and f"variant {grade.variant}", grade.due and f"due {time_in_words(release, grade.due)}"]
-        say(*filter(None, [", ".join(filter(None, facts)), grade.comment and f"Comment: {grade.comment}"]))
+        facts = [
+            grade.variant and f"variant {grade.variant}",
+            f"due {time_in_words(release, grade.due)}" if grade.due else "",
+        ]
+        say(*(f"  {fact}" for fact in [*facts, grade.comment and f"comment: {grade.comment}"] if fact))
         result = result_of(book, grade.attempt) if grade.attempt and grade.parts else None
         if result:
             rows = []
