@@ -129,9 +129,8 @@ def _take_in(
     from ..platforms.downloads import read_download
 
     students: dict[str, None] = {}
-    download = read_download(book, release, path, from_results)
-    wanted = (pair for pair in download if only is None or pair[0].student in only)
-    for batch in _batches(wanted, lambda pair: sum(map(len, pair[0].files.values()))):
+    download = read_download(book, release, path, from_results, only)
+    for batch in _batches(download, lambda pair: sum(map(len, pair[0].files.values()))):
         with book.transaction():
             for arrival, result in batch:
                 stored = attempts.record(book, release.name, arrival)
