@@ -23,8 +23,7 @@ _OTTER_CONFIG = {"plugins": [f"{__package__}.autograder.plugin.PacgradePlugin"],
 
 def build_zip(course: Course, book: Gradebook, release: Release) -> bytes:
     needs = requirements(release)
-    # The draft holds keys, so it stays in the course's private folder.
-    with tempfile.TemporaryDirectory(prefix="zip-", dir=course.state) as draft:
+    with tempfile.TemporaryDirectory(prefix="pacgrade-zip-") as draft:
         files = _generated_by_otter(Path(draft))
         files[FILE_NAME] = freeze(book, release.name, Path(draft)).read_bytes()
     for script in ("setup.sh", "run_autograder"):

@@ -8,6 +8,7 @@ from ..course.release import Release
 from ..gradebook.grades import Grade, PartGrade
 from ..gradebook.store import Gradebook
 from ..grading.result import PartResult, Result
+from ..publish.feedback import VERDICTS
 from .seal import seal, seal_key, unseal
 
 Entry = dict[str, Any]
@@ -18,13 +19,6 @@ NO_ANSWERS = "no answers"
 LATE_PENALTY = "Late penalty"
 UNFINISHED = "The autograder stopped before it had graded this upload."
 
-VERDICT_WORDS = {
-    "correct": "Correct.",
-    "partial": "Partly correct.",
-    "wrong": "Not correct.",
-    "unanswered": "Not answered.",
-    "pending": "Awaiting a mark.",
-}
 _BYTES_FOR_A_PART = 400
 
 
@@ -50,16 +44,17 @@ def not_graded(cause: str) -> list[Entry]:
     ]
 
 
-def part_feedback(graded: PartGrade, judged: PartResult | None) -> str:
+def _part_text(graded: PartGrade, judged: PartResult | None) -> str:
     """All that a student may read about a part once its deadline has passed."""
-    lines = [VERDICT_WORDS.get(graded.verdict, ""), graded.note or (judged.message if judged else ""), graded.comment]
+    verdict = VERDICTS[graded.verdict][0] if graded.verdict in VERDICTS else graded.verdict.capitalize()
+    lines = [f"{verdict}.", graded.note or (judged.message if judged else ""), graded.comment]
     return "\n".join(dict.fromkeys(filter(None, lines)))
 
 
 def scored_entries(grade: Grade, result: Result, visibility: str) -> list[Entry]:
     """They add up to the grade."""
     entries = [
-        entry(name, part_feedback(part, result.parts.get(name)), visibility, score=part.score, max_score=part.max_score)
+        entry(name, _part_text(part, result.parts.get(name)), visibility, score=part.score, max_score=part.max_score)
         for name, part in grade.parts.items()
     ]
     if grade.penalty:

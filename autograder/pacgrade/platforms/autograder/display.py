@@ -12,11 +12,14 @@ from typing import Any
 from ...course.release import Release
 from ...course.variant import Variant
 from ...kinds.task import Task
+from ...publish.feedback import early_feedback, part_feedback
+from ...publish.markup import plain
+from ...publish.pictures import svg
+from ...publish.stub import script
 from ...runtime.checks import Outcome
 from ..results import (
     NO_ANSWERS,
     NOT_GRADED,
-    VERDICT_WORDS,
     Entry,
     Imported,
     carry,
@@ -137,9 +140,6 @@ def _own_kits(assessment: Assessment) -> list[Entry]:
 
 def _kit(release: Release, variant: Variant) -> Iterator[Entry]:
     """The stub, which holds the student's own statement, and the figures and data that it names."""
-    from ...publish.pictures import svg
-    from ...publish.stub import script
-
     questions = variant.questions(release)
     stub = script(release, variant, questions)
     yield entry(f"Your problems: save this as {release.name}.py, fill it in and upload it", stub, "visible")
@@ -157,29 +157,12 @@ def _tasks(assessment: Assessment) -> list[Task]:
 
 
 def _early_verdicts(assessment: Assessment) -> Entry:
-    lines = [f"{task.name}: {_early_verdict(task, assessment)}" for task in _tasks(assessment)]
+    judged, graded = assessment.result.parts, assessment.grade.parts
+    parts = [early_feedback(task, judged[task.name], graded[task.name]) for task in _tasks(assessment)]
+    lines = [f"{part.name}: {'. '.join(filter(None, [part.verdict, part.message]))}" for part in parts]
     return entry("Verdicts and hints", "\n".join([*lines, "", "Scores and details follow your deadline."]), "visible")
 
 
-def _early_verdict(task: Task, assessment: Assessment) -> str:
-    graded, mistakes = assessment.grade.parts[task.name], assessment.result.parts[task.name].mistakes
-    if graded.note:
-        return graded.note
-    if graded.verdict == "grader_error":
-        return OUR_FAULT
-    if task.part.kind == "choice" and graded.verdict != "unanswered":
-        return "Withheld until your deadline, as every option could be tried."
-    hints = [task.render(mistake.hint) for mistake in task.mistakes if [mistake.name] == list(mistakes)]
-    return " ".join([VERDICT_WORDS.get(graded.verdict, VERDICT_WORDS["wrong"]), *hints])
-
-
 def _solutions(assessment: Assessment, visibility: str) -> list[Entry]:
-    entries = []
-    for task in _tasks(assessment):
-        try:
-            text = f"{task.part.key_text(task)}\n\n{task.worked_solution}".strip()
-        except Exception as error:
-            assessment.faults.append(f"solution to {task.name}: {error}")
-            continue
-        entries.append(entry(f"Solution to {task.name}", text, visibility, output_format="md"))
-    return entries
+    parts = [part_feedback(task, None, solution=True) for task in _tasks(assessment)]
+    return [entry(f"Solution to {part.name}", plain(f"{part.solution}\n\n{part.key}"), visibility) for part in parts]
