@@ -148,14 +148,14 @@ class FormulaPart(ValuePart):
 
     def instructions(self, task: Task) -> str:
         how = "as text in quotes, with `*`, `/`, `^`, `ln(...)`, `exp(...)` and so on"
-        return f"Give {self._wanted(task)} {how}. Keep constants exact.{self._freedom(task)}"
+        return f"Give a formula {how}. {self._vocabulary(task)} Keep constants exact.{self._freedom(task)}"
 
     def paper_instructions(self, task: Task) -> str:
-        return f"Give {self._wanted(task)}.{self._freedom(task)}"
+        return f"Give a formula. {self._vocabulary(task)}{self._freedom(task)}"
 
-    def _wanted(self, task: Task) -> str:
+    def _vocabulary(self, task: Task) -> str:
         names = self.domain(task).names
-        return f"a formula in {_listed(names)}" if names else "a formula without variables"
+        return f"It may use {_listed(names)}." if names else "It has no variables."
 
     def _freedom(self, task: Task) -> str:
         if not self.up_to:
