@@ -5,8 +5,7 @@ params:
   risk: {choice: [0.01, 0.02, 0.05, 0.1]}
 prompt: |
   A class has $H$ hypotheses. Call one *bad* if its true error is at least $\epsilon$. You draw $M$ examples
-  independently, and want the chance that some bad hypothesis gets all of them right to be at most $\delta$. Type
-  $\epsilon$ as `eps`.
+  independently, and want the chance that some bad hypothesis gets all of them right to be at most $\delta$.
 parts:
   one:
     kind: formula

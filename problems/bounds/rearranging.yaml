@@ -6,7 +6,7 @@ prompt: |
   A generous version of the agnostic bound for a class of $H$ hypotheses says that, with probability at least
   $1 - \delta$ over $M$ i.i.d. examples, training and true errors differ by at most
   $$\epsilon = \sqrt{\frac{<< c >>\,(\ln H + \ln(<< b >>/\delta))}{M}}.$$
-  Treat all four variables as real numbers, and type $\epsilon$ as `eps`.
+  Treat all four variables as real numbers.
 parts:
   examples:
     kind: formula

@@ -98,6 +98,12 @@ def bernoulli():
     return draw_question(problem, "q", "seed").question.tasks
 
 
+def test_variables_are_typed_in_a_kit_and_typeset_on_paper(bernoulli):
+    task = bernoulli[1]
+    assert "`phi`, `N1` and `N0`" in task.part.instructions(task)
+    assert r"$\phi$, $N_{1}$ and $N_{0}$. You may leave out terms" in task.part.paper_instructions(task)
+
+
 L, J = "phi^N1 (1-phi)^N0", "-N1 ln(phi) - N0 ln(1-phi)"
 
 

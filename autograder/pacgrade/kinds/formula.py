@@ -1,6 +1,6 @@
 """A closed form typed as text, alone or as a step of a derivation."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Annotated, Any, Literal, cast
@@ -19,6 +19,9 @@ from .task import Task
 from .value import ValuePart
 
 NEARLY = Fraction(1, 1000)
+SHORT_NAMES = {"eps": "epsilon", "lam": "lambda"}
+GREEK = {"alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "kappa", "lambda", "mu", "nu", "pi", "rho"}
+GREEK |= {"sigma", "tau", "phi", "psi", "omega"}
 
 
 def _ends(value: Any) -> Any:
@@ -148,22 +151,19 @@ class FormulaPart(ValuePart):
 
     def instructions(self, task: Task) -> str:
         how = "as text in quotes, with `*`, `/`, `^`, `ln(...)`, `exp(...)` and so on"
-        return f"Give a formula {how}. {self._vocabulary(task)} Keep constants exact.{self._freedom(task)}"
+        return f"Give a formula {how}. {self._rules(task, _typed)} Keep constants exact."
 
     def paper_instructions(self, task: Task) -> str:
-        return f"Give a formula. {self._vocabulary(task)}{self._freedom(task)}"
+        return f"Give a formula. {self._rules(task, _handwritten)}"
 
-    def _vocabulary(self, task: Task) -> str:
-        names = self.domain(task).names
-        return f"It may use {_listed(names)}." if names else "It has no variables."
-
-    def _freedom(self, task: Task) -> str:
+    def _rules(self, task: Task, spelt: Callable[[str], str]) -> str:
+        names, wrt = ([*map(spelt, names)] for names in (self.domain(task).names, self.domain(task).wrt))
+        vocabulary = f"It may use {_listed(names)}." if names else "It has no variables."
         if not self.up_to:
-            return ""
-        wrt = self.domain(task).wrt
+            return vocabulary
         noun = "terms" if self.up_to == "constant" else "positive factors"
         what = f"{noun} that do not depend on {_listed(wrt)}" if wrt else f"constant {noun}"
-        return f" You may leave out {what}."
+        return f"{vocabulary} You may leave out {what}."
 
     def accepts(self, task: Task, given: Formula, expected: Formula) -> bool:
         return _matches(given, expected, self.up_to)
@@ -226,6 +226,19 @@ def _is_comparable(own: Formula, key: Formula) -> bool:
     return enough_variables and 3 * own.size() >= key.size() and (own.size() > 1 or key.size() == 1)
 
 
+def _typed(name: str) -> str:
+    return f"`{name}`"
+
+
+def _handwritten(name: str) -> str:
+    stem = name.rstrip("0123456789")
+    index = f"_{{{name[len(stem) :]}}}" if stem != name else ""
+    stem = SHORT_NAMES.get(stem, stem)
+    if stem in GREEK:
+        return f"$\\{stem}{index}$"
+    return f"${stem}{index}$" if len(stem) == 1 else _typed(name)
+
+
 def _listed(names: Sequence[str]) -> str:
-    *rest, last = (f"`{name}`" for name in names)
+    *rest, last = names
     return f"{', '.join(rest)} and {last}" if rest else last
