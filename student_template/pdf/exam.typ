@@ -11,10 +11,13 @@
 #let label-width = 2em
 
 #let statement(question) = [
-  #block(below: 1em)[
-    #text(1.25em, strong[Problem #question.number#if question.title != "" [: #question.title]])
-    #h(1fr) #box(points(question.points))
-  ]
+  #block(below: 1em, grid(
+    columns: (1fr, auto),
+    column-gutter: 1em,
+    align: bottom,
+    text(1.25em, strong[Problem #question.number#if question.title != "" [: #question.title]]),
+    points(question.points),
+  ))
   #question.statement
 
   #figures(question.pictures, zoom: zoom * 100%)
@@ -57,7 +60,7 @@
   slot(str(question.number), statement(question), height: spaces.height)
   for (part, space) in question.parts.zip(spaces.parts) {
     let words = slot(str(question.number) + part.letter, prompt(part), height: space.height, sticky: true)
-    block(above: 2em, breakable: data.large, if is-wide(space) {
+    block(above: 0pt, inset: (top: 1.6em), breakable: data.large, if is-wide(space) {
       words
       pad(left: label-width, answer-box(part, space))
     } else {
@@ -69,7 +72,7 @@
 }
 
 // One line whatever the length or script of its text, or a rule to write on.
-#let field(value) = box(width: 100%, height: 0.75em, stroke: if value == "" { (bottom: 0.5pt) }, {
+#let field(value) = box(width: 100%, height: 0.69em, stroke: if value == "" { (bottom: 0.5pt) }, {
   if value != "" { place(bottom + left, fit(box(value))) }
 })
 

@@ -23,8 +23,7 @@
   #for part in question.parts [
     #block(sticky: true, above: 1.3em, below: 0.7em)[#strong(raw(part.name)) #h(0.5em) (#points(part.points))]
     #block(inset: (left: 1.2em))[
-      #part.prompt
-
+      #block(sticky: true, part.prompt)
       #part.instructions
     ]
   ]

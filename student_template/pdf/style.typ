@@ -3,10 +3,11 @@
 #let grey = luma(90)
 #let margin = (x: 20mm, top: 25mm, bottom: 20mm)
 
-// Shrinks what is too wide for its place, so that nothing runs off the page.
-#let fit(body) = layout(room => {
+// Shrinks what is too wide for its place, so that nothing runs off the page. If that would make it hard to read and
+// it has a form that can be `wrapped`, that is used instead.
+#let fit(body, wrapped: none) = layout(room => {
   let width = measure(body).width
-  if width <= room.width { body } else {
+  if width <= room.width { body } else if wrapped != none and width > 1.25 * room.width { wrapped } else {
     scale(room.width / width * 99.9%, reflow: true, box(width: width, body))
   }
 })
@@ -23,7 +24,7 @@
     ..if head != () { (table.header(..head.map(strong)),) },
     ..cells,
   )
-  if wraps { body } else { fit(body) }
+  if wraps { body } else { block(breakable: cells.len() > 8 * aligns.len(), fit(body)) }
 }
 
 #let figures(pictures, zoom: 100%) = for picture in pictures {

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from ..kinds.task import Task
@@ -14,7 +14,8 @@ from ..theory.expressions import Expression, ExpressionError
 MAX_DEPTH = 10
 
 _MONTH = (
-    r"(?:jan|feb|f[eé]v|m[aäe]r|mrz|a[pvb]r|ma[yi]|ju[nli]|a[uog][gûo]|se[pt]|o[ck]t|nov|d[eéi][cz]|ene)[^\W\d_]*\.?"
+    r"(?:jan|ene|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nli]|aug|a[og][ûo]|sep|o[ck]t|nov|d[eéi][cz])"
+    r"(?:[a-z]{0,2}|r?uary|ust|t?ember|ober)\.?"
 )
 _DATE = re.compile(
     rf"(?:\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}|\d{{1,2}}[-/. ]+{_MONTH}(?:[-/ ]+\d{{2,4}})?"
@@ -23,7 +24,8 @@ _DATE = re.compile(
 )
 # What a date from 2020 to 2050 shows once its cell is formatted as text or as a number.
 _DAY_COUNTS = range(43_831, 55_153)
-_ROUNDED = re.compile(r"-?\d(?:[.,]\d+)?[eE]\+\d\d+")
+# A spreadsheet keeps 15 digits of a number.
+_ROUNDED = re.compile(r"-?(?:\d(?:[.,]\d+)?[eE]\+\d\d+|\d{15}0+(?:\.0)?)")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?|#+|Err:\d+")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
@@ -49,7 +51,7 @@ def typed_value(task: Task, text: str) -> Plain:
         raise Damaged("looks like a date, which is what a spreadsheet makes of a fraction such as 3/4")
     if _SPREADSHEET_ERROR.fullmatch(text):
         raise Damaged("is a spreadsheet's error message")
-    if form["reader"] == "forms.integer" and _ROUNDED.fullmatch(text):
+    if form["reader"] == "forms.integer" and _ROUNDED.fullmatch(text) and number(text) != task.key:
         raise Damaged("looks like a long number that a spreadsheet has rounded")
     return _READERS.get(form["reader"], lambda task, text: text)(task, text)
 
@@ -136,15 +138,17 @@ def _array(task: Task, text: str) -> Plain:
 
 def _labellings(task: Task, text: str) -> Plain:
     length = len(next(iter(task.key)))
+
+    def separated(text: str, separators: Sequence[str]) -> list[str]:
+        """Cuts at the strongest separator first, and stops at pieces that are short enough to be one labelling."""
+        if len(re.findall(r"[-+]1?|1", text)) <= length or not separators:
+            return [text]
+        return [item for piece in _split(text, separators[0]) for item in separated(piece, separators[1:])]
+
     inside = _inside(text)
-    if inside is not None and len(re.findall(r"[-+]1?|1", inside)) > length:
-        text = inside
-    labellings = []
-    for item in _split(text, ";\n"):
-        for piece in [item] if len(re.findall(r"[-+]1?|1", item)) == length else _split(item, ", \t"):
-            # A bare 1 is +1.
-            labellings.append(re.sub(r"(?<![-+])1", "+", re.sub(r"""[][(){}"'\s]""", "", piece)))
-    return labellings
+    items = separated(text if inside is None else inside, [";\n", ",", " \t"])
+    # A bare 1 is +1.
+    return [re.sub(r"(?<![-+])1", "+", re.sub(r"""[][(){}"'\s]""", "", item)) for item in items]
 
 
 def _certificate(task: Task, text: str) -> Plain:

@@ -57,8 +57,8 @@ def check_writable(release: Release, questions: Sequence[Question]) -> None:
             rest = ", ".join(task.id for task in question.tasks if task.id not in code)
             use = f"{question.key}: {{use: {question.problem.id}, parts: [{rest}]}}"
             raise PacgradeError(
-                f"{question.key} ({question.problem.id}) asks for code in {', '.join(code)}, which cannot be graded from "
-                f"paper. In problems/assignments/{release.name}.yaml, "
+                f"{question.key} ({question.problem.id}) asks for code in {', '.join(code)}, which cannot be graded "
+                f"from paper. In problems/assignments/{release.name}.yaml, "
                 + (f"ask only for the other parts: `{use}`." if rest else "use another problem.")
             )
 

@@ -16,9 +16,7 @@ if TYPE_CHECKING:
     import typst
 
 PAPERS = {"letter": "us-letter", "a4": "a4"}
-FONT_ADVICE = (
-    "Install a font that has those letters, such as one of the Noto family, or put it in student_template/fonts/."
-)
+FONT_ADVICE = "Install a font that has those letters, such as Noto, or put it in student_template/fonts/."
 
 
 class Markup(str):

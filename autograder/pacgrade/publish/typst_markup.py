@@ -35,9 +35,14 @@ def _inline(node: Node) -> str:
     return "".join(map(_convert, node.children))
 
 
+def _breakable(text: str) -> str:
+    """Lets a line end inside a word that may be longer than a line, such as a long run of coin flips."""
+    return re.sub(r"\S{36,}", lambda word: "\u200b".join(re.findall(".{1,10}", word[0])), text)
+
+
 def _text(node: Node) -> str:
     """Quotation marks stand outside the strings, where Typst curls them."""
-    pieces = re.split("(['\"])", node.content)
+    pieces = re.split("(['\"])", _breakable(node.content))
     return "".join(piece if at % 2 else f"#{string(piece)};" for at, piece in enumerate(pieces) if piece)
 
 
@@ -46,6 +51,7 @@ def _inline_code(node: Node) -> str:
     if len(node.content) <= SHORT:
         return f"#box(raw({string(node.content)}));"
     pieces = re.split(r"(\S?(?:[-+]{2,24})\S{0,2})", node.content)
+    pieces[::2] = map(_breakable, pieces[::2])
     calls = (f"#box(raw({string(piece)}));" if at % 2 else f"#raw({string(piece)});" for at, piece in enumerate(pieces))
     return "".join(calls)
 

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element
 
 from ..errors import AuthorError
 
-# Inline maths with more characters than this may not fit a line.
-LONG = 40
+# In characters: maths that is kept on one line, and maths that may not fit one.
+SHORT, LONG = 10, 40
 
 _OPENERS, _CLOSERS = tuple("([{|‖∥⟨⌈⌊"), tuple(")]}|‖∥⟩⌉⌋")
 _ESCAPED_IN_STRINGS = re.compile(r'["\\\x00-\x1f]')
@@ -53,11 +53,15 @@ def string(text: str) -> str:
 
 
 def display_equation(math: Element) -> str:
-    return f"#fit($ {_row(math)} $)"
+    if _length(math) <= LONG or math.find(".//mtable") is not None:
+        return f"#fit($ {_row(math)} $)"
+    return f"#fit($ {_row(math)} $,wrapped:[{inline_equation(math)}])"
 
 
 def inline_equation(math: Element) -> str:
     """Typst breaks a line only after an operator, so long maths is cut at commas, and shrunk if it cannot be."""
+    if _length(math) <= SHORT:
+        return f"#box(${_row(math)}$);"
     if _length(math) <= LONG:
         return f"${_row(math)}$"
     while len(math) == 1 and math[0].tag == "mrow" and not _is_fenced(math[0]):
@@ -68,7 +72,7 @@ def inline_equation(math: Element) -> str:
         if child.tag == "mo" and child.text == ",":
             pieces.append([])
     return "#h(0.167em)#sym.zws;".join(
-        f"#box(fit(${_row(piece)}$))" if max(map(_length, piece)) > LONG else f"${_row(piece)}$"
+        f"#box(fit(${_row(piece)}$));" if max(map(_length, piece)) > LONG else f"${_row(piece)}$"
         for piece in pieces
         if piece
     )

@@ -10,11 +10,11 @@ from ..course.release import Release
 from ..course.tables import column_key, read_table
 from ..course.variant import Variant
 from ..errors import AuthorError, PacgradeError, did_you_mean
-from ..gradebook import attempts
+from ..gradebook import attempts, rulings
 from ..gradebook.attempts import Arrival, Attempt
 from ..gradebook.releases import SPARE_OWNER, current_codes, variant_by_code, variants_of
 from ..gradebook.store import Gradebook
-from ..gradebook.students import find_student
+from ..gradebook.students import find_student, student_by_id
 from ..grading.archives import Files
 from ..grading.grader import SPARE_FLAG
 from ..grading.paper import FILE_NAME, SCORE, Paper, judge_cells
@@ -123,7 +123,9 @@ def _match(book: Gradebook, release: Release, entry: Entry) -> _Match:
     except PacgradeError as error:
         return _Match(entry, None, variant, str(error))
     hold = ""
-    if not variant:
+    if student and not student_by_id(book, student).active:
+        hold = "This student has been dropped from the roster."
+    elif not variant:
         own = [variant.code for variant in variants_of(book, release.name, student)]
         hold = f"No paper of {release.name} has the code '{entry.code}'." if entry.code else "The code is missing."
         hold += f" This student was issued {' and '.join(own)}." if own else ""
@@ -173,7 +175,7 @@ def _store(book: Gradebook, release: Release, match: _Match, paper: Paper) -> At
     origin = f"paper {match.code} {match.student or match.entry.student}".strip()
     arrival = Arrival(origin, paper.to_files(), match.student, platform=PLATFORM, hold=match.hold)
     attempt = attempts.attempt_by_id(book, release.name, attempts.record(book, release.name, arrival))
-    if match.variant and not match.hold:
+    if match.variant and not (match.hold or attempt.hold or attempt.assigned):
         result = judge_paper(release, [match.variant], arrival.files, chosen=True)
         attempts.save_result(book, attempt, result, release.digest)
     return attempts.attempt_by_id(book, release.name, attempt.id)
@@ -187,7 +189,8 @@ def _take(book: Gradebook, release: Release, match: _Match, make_up: str) -> tup
         return before, False
     if not (before or match.hold or match.code == make_up):
         match = match._replace(hold=_other_paper(book, release, match, make_up))
-    return _store(book, release, match, Paper(match.code, {**paper.cells, **changes}, {**paper.sheet, **changes})), True
+    attempt = _store(book, release, match, Paper(match.code, {**paper.cells, **changes}, {**paper.sheet, **changes}))
+    return attempt, not (attempt.assigned or attempt.dismissed)
 
 
 def _other_paper(book: Gradebook, release: Release, match: _Match, make_up: str) -> str:
@@ -203,7 +206,7 @@ def _dismiss_corrected(book: Gradebook, release: Release, codes: set[str], taken
     for attempt in attempts.held_attempts(book, release.name):
         unmatched = attempt.platform == PLATFORM and not attempt.student and attempt not in taken
         if unmatched and typed_answers(book, attempt).code in codes:
-            attempts.dismiss(book, attempt, "its row was corrected")
+            rulings.dismiss(book, attempt, "its row was corrected")
 
 
 def take_sheet(book: Gradebook, release: Release, path: Path) -> SheetReport:
@@ -217,7 +220,7 @@ def take_sheet(book: Gradebook, release: Release, path: Path) -> SheetReport:
             attempt, is_new = _take(book, release, match, make_up)
             taken.append(attempt)
             where = f"Line {match.entry.line}" + (f", {match.student}" if match.student else "")
-            if attempt.cause:
+            if attempt.cause and not attempt.dismissed:
                 report.held += 1
                 report.problems.append(f"{where}: held as attempt {attempt.id}. {attempt.cause}")
                 continue

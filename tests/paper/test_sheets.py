@@ -1,0 +1,170 @@
+"""Answer sheets, from the template to the gradebook."""
+
+import csv
+from datetime import datetime
+
+import openpyxl
+import pytest
+
+from pacgrade.errors import PacgradeError
+from pacgrade.gradebook.attempts import held_attempts
+from pacgrade.gradebook.grades import class_grades
+from pacgrade.gradebook.releases import load_release, spare_variants, variants_of
+from pacgrade.workflows import queue
+from pacgrade.workflows.exam import print_class, print_single
+from pacgrade.workflows.paper import enter_answers, take_sheet
+
+HEADER = ["id", "code", "q1_total", "q1_share", "q1_why score"]
+
+
+def right_row(hall, student, variant=None):
+    with hall.book() as book:
+        variant = variant or variants_of(book, "mid", student)[0]
+    a, b = (int(variant.draws[0].params[name]) for name in "ab")
+    return [student, variant.code, str(a + b), f"{a}/{a + b}", "3"]
+
+
+def spares(hall):
+    with hall.book() as book:
+        return list(spare_variants(book, "mid").values())
+
+
+def take(hall, *rows, header=HEADER):
+    with open(hall.root / "typed.csv", "w", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    with hall.book() as book:
+        return take_sheet(book, load_release(book, "mid"), hall.root / "typed.csv")
+
+
+def grades(hall):
+    with hall.book() as book:
+        return {g.student: (g.status, g.raw_score) for g in class_grades(book, load_release(book, "mid"))}
+
+
+def dump(hall):
+    with hall.book() as book:
+        return list(book.db.iterdump())
+
+
+def test_the_template_comes_back_as_grades(hall):
+    hall.run("exam", "mid")
+    path = hall.root / "out/mid/staff/answers.xlsx"
+    workbook = openpyxl.load_workbook(path)
+    sheet = workbook["Answers"]
+    assert [cell.value for cell in sheet["A"]] == ["id", "ann", "bob", "cy", None, None]
+    assert {cell.number_format for row in sheet for cell in row} == {"@"}
+    sheet["D2"], sheet["E2"], sheet["F2"] = right_row(hall, "ann")[2:]
+    sheet["D3"], sheet["E3"] = int(right_row(hall, "bob")[2]), datetime(2027, 3, 4)
+    workbook.save(path)
+
+    said = hall.run("answers", "mid", path).stdout
+    assert "Line 3, bob, q1_share" in said and "looks like a date" in said
+    assert grades(hall) == {"ann": ("graded", 6), "bob": ("held", 2), "cy": ("missing", 0)}
+
+    sheet["E3"] = right_row(hall, "bob")[3]
+    workbook.save(path)
+    hall.run("grade", "mid", path)
+    assert grades(hall)["bob"] == ("pending", 3)
+
+    typed = path.read_bytes()
+    assert path.with_name("answers-2.xlsx") in print_class(hall.course, "mid").files
+    assert path.read_bytes() == typed
+
+
+def test_importing_twice_changes_nothing(hall):
+    rows = [right_row(hall, "ann"), ["bob", "NOSUCH", "1"], ["nobody", spares(hall)[0].code, "1"]]
+    take(hall, *rows)
+    before = dump(hall)
+    assert take(hall, *rows).new == 0
+    assert dump(hall) == before
+
+
+def test_two_typists_columns_add_up(hall):
+    student, code, total, share, score = right_row(hall, "ann")
+    take(hall, [student, code, total, "", ""])
+    take(hall, [student.upper(), code.lower(), "", share, score])
+    assert grades(hall)["ann"] == ("graded", 6)
+    take(hall, [student, code, "-", "", ""])
+    assert grades(hall)["ann"] == ("graded", 4)
+    take(hall, [student, code, total, "", ""])
+    assert grades(hall)["ann"] == ("graded", 6)
+
+
+def test_an_old_sheet_does_not_undo_a_correction(hall):
+    student, code, total, share, score = right_row(hall, "ann")
+    take(hall, [student, code, "7", share, ""])
+    with hall.book() as book:
+        enter_answers(book, load_release(book, "mid"), student, code, {"q1_total": total})
+    take(hall, [student, code, "7", share, score])
+    assert grades(hall)["ann"] == ("graded", 6)
+
+
+def test_a_spare_binds_to_its_student_and_is_regraded(hall):
+    spare = spares(hall)[0]
+    take(hall, right_row(hall, "ann", spare))
+    assert grades(hall)["ann"] == ("graded", 6)
+    assert "belongs to ann" in take(hall, right_row(hall, "bob", spare)).problems[0]
+
+    hall.edit("solutions/mixed.py", "a / total", "1 - a / total")
+    hall.release("mid", accept=True)
+    hall.grade("mid")
+    assert grades(hall) == {"ann": ("graded", 5), "bob": ("held", 0), "cy": ("missing", 0)}
+
+
+def test_a_doubly_used_code_holds_both_until_it_is_corrected(hall):
+    first, second = spares(hall)
+    report = take(hall, right_row(hall, "ann", first), right_row(hall, "bob", first), right_row(hall, "cy"))
+    assert [f"The code {first.code} has answers on 2 rows" in problem for problem in report.problems] == [True, True]
+    assert grades(hall) == {"ann": ("held", 0), "bob": ("held", 0), "cy": ("graded", 6)}
+    take(hall, right_row(hall, "ann", first), right_row(hall, "bob", second))
+    assert set(grades(hall).values()) == {("graded", 6)}
+
+
+def test_swapped_papers_are_held_and_staff_can_settle_them(hall):
+    assert "belongs to bob" in take(hall, ["ann", *right_row(hall, "bob")[1:]]).problems[0]
+    with hall.book() as book:
+        release, (attempt,) = load_release(book, "mid"), held_attempts(book, "mid")
+        assert queue.assign(hall.course, book, release, attempt.id).cause
+        queue.assign(hall.course, book, release, attempt.id, variant="bob")
+    assert take(hall, ["ann", *right_row(hall, "bob")[1:]]).problems == []
+    assert grades(hall)["ann"] == ("graded", 6)
+
+
+def test_a_mistyped_id_replaces_nobodys_paper_and_leaves_the_queue_once_corrected(hall):
+    row = right_row(hall, "bob", spares(hall)[0])
+    take(hall, right_row(hall, "ann"))
+    assert "already has answers" in take(hall, ["ann", row[1], "1"]).problems[0]
+    assert grades(hall)["ann"] == ("graded", 6)
+    assert "needs the id" in take(hall, ["", *row[1:]]).problems[0]
+    assert "No student has the id" in take(hall, ["bbo", *row[1:]]).problems[0]
+    take(hall, row)
+    assert grades(hall)["bob"] == ("graded", 6)
+    with hall.book() as book:
+        assert [attempt.student for attempt in held_attempts(book, "mid")] == ["ann"]
+
+
+def test_a_make_up_is_not_graded_on_the_first_papers_code(hall):
+    seen = [variant.draws for variant in spares(hall)]
+    print_single(hall.course, "mid", "ann", make_up=True)
+    print_single(hall.course, "mid", "ann", make_up=True)
+    with hall.book() as book:
+        own, make_up = variants_of(book, "mid", "ann")
+    assert make_up.draws not in [own.draws, *seen]
+    row = right_row(hall, "ann", make_up)
+    assert f"make-up paper {make_up.code}" in take(hall, ["ann", own.code, *row[2:]]).problems[0]
+    take(hall, row)
+    assert grades(hall)["ann"] == ("graded", 6)
+
+
+@pytest.mark.parametrize(
+    ("header", "cause"),
+    [
+        (["id", "code", "q1_totl", "q1_share", "notes"], "Did you mean 'q1_total'"),
+        (["id", "code", "q1_total", "Q1 total", "notes"], "two columns"),
+        (["id", "name", "q1_total", "q1_share", "notes"], "no column 'code'"),
+    ],
+)
+def test_a_sheet_whose_columns_are_unclear_is_refused_whole(hall, header, cause):
+    with pytest.raises(PacgradeError, match=cause):
+        take(hall, right_row(hall, "ann"), header=header)
+    assert grades(hall)["ann"] == ("missing", 0)
