@@ -99,7 +99,8 @@ def part_feedback(
         points = f"{round(final.score, 3):g} of {points_text(final.max_score)}" if scored else shown.points
         shown = shown._replace(verdict=verdict, tone=tone, points=points)
     if judged:
-        shown = shown._replace(answer=_answer_text(judged.answer), message=judged.message, picture=judged.picture)
+        shown = shown._replace(answer=_answer_text(judged.answer), picture=judged.picture)
+        shown = shown._replace(message=judged.message.removeprefix(f"{task.name} is not answered yet.").strip())
     if graded:
         # The judge's words may contradict a mark that replaced its score.
         shown = shown._replace(message=graded.note, picture=None) if graded.note else shown

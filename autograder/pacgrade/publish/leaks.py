@@ -31,6 +31,7 @@ _REALIZABILITY = re.compile(
     r"\bdef (?:realize\w*|shatters|hard_sets|vc_dimension)\(|\.vc_dimension\b|^ +vc_dimension =|\bpacgrade\.theory\b",
     re.M,
 )
+_SECRET_FIELD = re.compile(r'"(key|answer|solution|seed|secret|vc_dimension)": ?[-\d\["]')
 _NUMBER = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?(?:e[-+]?\d{1,3})?)(?:/(\d+))?(?!\w|\.\d)")
 # Styles, drawing coordinates, the due date and the memory limit.
 _FURNITURE = re.compile(
@@ -69,6 +70,8 @@ def find_leaks(
     for where, text, _ in texts:
         if any(digest not in authored for digest in _DIGEST.findall(text)):
             leaks.append(f"{where} holds a secret, a seed or a hash")
+        if (field := _SECRET_FIELD.search(text)) and field[1] not in re.findall(r'"(\w+)"', authored):
+            leaks.append(f"{where} holds a field named {field[1]}")
     headers = {header for found in texts for header in find_headers(found.text)}
     if len(headers) > 1:
         leaks.append(f"the files name more than one variant: {', '.join(sorted(h.variant for h in headers))}")
@@ -202,9 +205,9 @@ def _public_text(question: Question) -> str:
 
 
 def _code_leaks(task: Task, texts: Sequence[Text]) -> Iterator[str]:
-    worked = task.worked_solution
+    worked, source = task.worked_solution, task.part.source(task)
     sought = {
-        "the key": [task.part.source(task)],
+        "the key": [source, source.replace(" =", '":', 1)],  # as code and as JSON
         "the reference": _telling_code(task.solution.source, task.id),
         "the worked solution": [worked, plain(worked)] if len(worked) > 60 else [],
     }

@@ -22,7 +22,9 @@ WIDTH = 98
 _MARK = "73915"
 _MARKED = re.compile(rf"{_MARK}(\d{{4}})")
 # The first group is digits whose value or length changes the layout: list items, x^2, \frac12, entities.
-_NUMBER = re.compile(r"(^[ >]*\d+[.)]\s|(?:[\^_}#%]|frac|binom|sqrt) *[\d. ]+|[A-Za-z]\d+)|\d+(?:\.\d+)?", re.M)
+_NUMBER = re.compile(
+    r"(^[-*+> ]*[\d.]+[.)](?!\S)|(?:[\^_}#%]|frac|binom|sqrt) *[\d. ]+|[A-Za-z]\d+)|\d+(?:\.\d+)?", re.M
+)
 _VERBATIM_OR_TAG = re.compile(r"(\\.|(`+).*?\2|\$\$.*?\$\$|\$.*?\$)|<(?=[A-Za-z/!?])", re.S)
 # From `_blocks` to `plain`: the ends of a block, its prefix, a table's row and a cell, and a space that never wraps.
 _BLOCK, _PREFIX, _ROW, _CELL, _TIE = "\x1c", "\x1d", "\x1e", "\x1f", "\x01"
@@ -131,7 +133,9 @@ def _html(markdown: str) -> str:
 def _inline(tokens: Sequence["Token"]) -> str:
     text, link = "", ""
     for token in tokens:
-        if token.type.startswith("math"):
+        if token.type == "math_inline_double":
+            text += f"{_ROW}{_TIE * 4}{plain_formula(token.content)}{_ROW}"
+        elif token.type.startswith("math"):
             formula = plain_formula(token.content)
             text += formula.replace(" ", _TIE) if len(formula) < WIDTH // 2 else formula
         elif token.type == "code_inline":
@@ -188,5 +192,5 @@ def _laid_out(layout: str, prefix: str, text: str) -> list[str]:
         widths = [max(map(len, column)) for column in zip(*rows)]
         rows.insert(1, ["-" * width for width in widths])
         return [prefix + "  ".join(map(str.ljust, row, widths)) for row in rows]
-    lines = re.findall(rf"[^ ].{{0,{max(WIDTH - len(prefix), 20) - 1}}}(?= |$)|[^ ]+", text)
+    lines = re.findall(rf"(?m)\S.{{0,{max(WIDTH - len(prefix), 20) - 1}}}(?= |$)|\S+", text.replace(_ROW, "\n"))
     return [(" " * len(prefix) if number else prefix) + line for number, line in enumerate(lines)]

@@ -22,6 +22,8 @@ _UNSAFE_ATTRIBUTES = {"href", "style", "class", "id", "src"}
 _ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|split|gathered)\}")
 _SPELT_OUT = {r"\argmax": r"\operatorname{arg\,max}", r"\argmin": r"\operatorname{arg\,min}"}
 _ARITY = {"mfrac": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2, "mroot": 2, "msubsup": 3, "munderover": 3}
+_LONG_ROW = 10
+_BREAKS = set("=≤≥<>≈,+")
 SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 OPENING, CLOSING = set("([{⟨⌈⌊"), set(")]}⟩⌉⌋")
 
@@ -60,7 +62,22 @@ def mathml(tex: str, display: bool = False) -> str:
     tree = parse(tex, display).tree
     if tree is None:
         return f"<code>{html.escape(tex)}</code>"
-    return f"""<math{' display="block"' * display}>{"".join(map(_written, tree))}</math>"""
+    if display:
+        return f'<math display="block">{"".join(map(_written, tree))}</math>'
+    return "<wbr>".join(f"<math>{''.join(map(_written, piece))}</math>" for piece in _breakable(tree[0]))
+
+
+def _breakable(row: Element) -> list[list[Element]]:
+    """Browsers never wrap a formula, so a long one is cut after its relations, commas and plus signs."""
+    if len(row) < _LONG_ROW:
+        return [[row]]
+    pieces: list[list[Element]] = [[]]
+    for node, before in zip(row, [None, *row]):
+        if before is not None and before.text in _BREAKS and before.get("form") != "prefix" and len(pieces[-1]) > 3:
+            before.set("form", "infix")
+            pieces.append([])
+        pieces[-1].append(node)
+    return pieces
 
 
 def head(node: Element) -> Element:
@@ -91,9 +108,15 @@ def _tidy(node: Element) -> None:
         node.tag = "mo"
     if node.tag == "mo" and (node.text in ("|", "‖", "/", "∞", "∂", "∇", ".", "′") or is_word(node)):
         node.attrib.update(lspace="0", rspace="0")
+    if node.tag == "mi" and len(node.text or "") == 1 and "Γ" <= (node.text or "") <= "Ω":
+        node.attrib.setdefault("mathvariant", "normal")
+    if node.tag == "mover" and node[1].text == "^" and len(node[0]) < 2:
+        node[1].text = "ˆ"
     if node.tag in _ARITY:
         return
     children = list(node)
+    if len(children) == 1 and children[0].text == ",":
+        children[0].set("rspace", "0")
     for before, child, after in zip([None, *children], children, [*children[1:], None]):
         if child.tag == "mo" and child.text in ("−", "+", "±") and (is_operator(before) or after is None):
             child.attrib.update(form="prefix", lspace="0", rspace="0")

@@ -21,13 +21,15 @@ _SYMBOLS = {
     "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "--", "\xa0": " ",
 }  # fmt: skip
 _ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "bar", "―": "bar", "‾": "bar", "~": "tilde", "˜": "tilde", "→": "vec"}
+_GAP = "\t"  # a \quad, which parts two formulas
+_PRODUCT = re.compile(r"[\w.^]+(?:\([^()]*\))?|\([^()]*\)|\|[^|]*\|")
 _ATOM = re.compile(r"[A-Za-z]+|[\d.]+|\*|\([^()]*\)|\|[^|]*\|")
 _FACTOR = re.compile(r"(?:[A-Za-z][\w]*|[\d.]+|\|[^|]*\|)(?:\^\w+)?(?:\([^()]*\))?|\([^()]*\)")
 
 
 def plain_formula(tex: str) -> str:
     tree = parse(tex).tree
-    return tex if tree is None else re.sub(" +", " ", _text(tree)).strip()
+    return tex if tree is None else re.sub(f" *{_GAP}[ {_GAP}]*", "   ", re.sub(" +", " ", _text(tree))).strip()
 
 
 def spelt_out(text: str) -> str:
@@ -56,7 +58,7 @@ def _text(node: Element) -> str:
     if node.tag == "mfrac":
         if node.get("linethickness") == "0":
             return f"{_grouped(node[0])} choose {_grouped(node[1])}"
-        return f"{_grouped(node[0])}/{_grouped(node[1])}"
+        return f"{_grouped(node[0], _PRODUCT)}/{_grouped(node[1])}"
     if node.tag == "msqrt":
         return f"sqrt({_row(list(node)).strip()})"
     if node.tag == "mroot":
@@ -66,7 +68,8 @@ def _text(node: Element) -> str:
     if node.tag == "mtable":
         return _table(node)
     if node.tag == "mspace":
-        return "" if "negative" in node.get("width", "") or node.get("width", "").startswith("-") else " "
+        width = node.get("width", "")
+        return "" if width.startswith(("negative", "-")) else _GAP if width in ("1em", "2em") else " "
     return "" if node.tag == "mphantom" else _row(list(node)) if len(node) else spelt_out(node.text or "")
 
 
@@ -87,7 +90,7 @@ def _table(node: Element) -> str:
 
 
 def _is_upright(node: Element) -> bool:
-    return node.tag == "mi" and node.get("mathvariant") == "normal"
+    return node.tag == "mi" and node.get("mathvariant") == "normal" and (node.text or "").isascii()
 
 
 def _row(nodes: Sequence[Element]) -> str:
@@ -98,9 +101,9 @@ def _row(nodes: Sequence[Element]) -> str:
         if node.tag == "mo" and node.text in _SPACED:
             unary = node.text in ("−", "+", "±") and (is_operator(before) or after is None)
             piece = piece if unary else f" {piece} "
-        elif node.tag == "mo" and node.text in (",", ";"):
+        elif node.tag == "mo" and node.text in (",", ";") and len(nodes) > 1:
             piece += " "
-        elif _is_fraction(node) and (_binds(before) or _binds(after)):
+        elif _is_fraction(node) and (_binds(before, OPENING) or _binds(after, CLOSING)):
             piece = f"({piece})"
         if before is not None and text and piece and _needs_space(before, text, node, piece):
             text += " "
@@ -115,13 +118,13 @@ def _is_fraction(node: Element) -> bool:
     return node.tag == "mfrac" and node.get("linethickness") != "0"
 
 
-def _binds(neighbour: Element | None) -> bool:
+def _binds(neighbour: Element | None, brackets: set[str]) -> bool:
     """Whether a/b beside it could be misread without brackets."""
     if neighbour is None or neighbour.tag == "mtext":
         return False
     if neighbour.tag == "mspace":
-        return not neighbour.get("width", "").startswith(("1em", "2em"))
-    return not (neighbour.tag == "mo" and neighbour.text in {*_SPACED, *OPENING, *CLOSING, ",", ";", "."})
+        return _text(neighbour) != _GAP
+    return not (neighbour.tag == "mo" and neighbour.text in {*_SPACED, *brackets, ",", ";", "."})
 
 
 def _needs_space(before: Element, text: str, node: Element, piece: str) -> bool:

@@ -71,6 +71,14 @@ def late_rule(release: Release) -> str:
     return rule
 
 
+def _import_rule(release: Release) -> str:
+    forbidden = release.settings.forbidden
+    packages = ("numpy", "scipy", "pandas", "matplotlib", *release.settings.packages)
+    allowed = ", ".join(f"`{name}`" for name in packages if name not in forbidden)
+    refused = ", but not " + ", ".join(f"`{name}`" for name in forbidden) if forbidden else ""
+    return f"You may import {allowed and allowed + ' and '}the standard library{refused}."
+
+
 def sheet_part(task: Task) -> SheetPart:
     part = task.part
     return SheetPart(
@@ -99,9 +107,6 @@ def make_sheet(
     student = student_text(student_name, variant.student)
     facts = [("Student", student), ("Variant", variant.code), ("Total", points_text(release.points))]
     facts += [("Due", time_text(settings.due_time))] if settings.due_time else []
-    packages = [name for name in ("numpy", "scipy", *settings.packages) if name not in settings.forbidden]
-    imports = f"You may import the standard library{''.join(f', `{name}`' for name in packages)}"
-    imports += f", but not {', '.join(f'`{name}`' for name in settings.forbidden)}." if settings.forbidden else "."
     limits = f"Each answer may take {settings.limits.seconds:g} seconds and {settings.limits.memory_mb} MB."
     return Sheet(
         variant.header(release),
@@ -109,6 +114,6 @@ def make_sheet(
         student,
         facts,
         settings.instructions.strip(),
-        [rule for rule in (imports, limits, late_rule(release)) if rule],
+        [rule for rule in (_import_rule(release), limits, late_rule(release)) if rule],
         [sheet_question(question) for question in questions or variant.questions(release)],
     )

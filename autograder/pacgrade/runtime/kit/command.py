@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ HIDDEN = (
     "These checks cover the form of each answer, the stated examples and your own witnesses.\n"
     "Whether a value is right, and what your functions do on other inputs, stays hidden until grading."
 )
+WIDTH = 100
 _GREEN, _YELLOW, _RED = 32, 33, 31
 
 
@@ -66,7 +68,9 @@ def _line(outcome: Outcome, width: int) -> str:
     blank = outcome.verdict == "unanswered"
     mark, colour = ("ok", _GREEN) if outcome.passed else ("to do", _YELLOW) if blank else ("FAIL", _RED)
     message = outcome.message.removeprefix(f"{outcome.name} is not answered yet.").strip()
-    message = message.replace("\n", "\n" + " " * (width + 11))
+    # An indented line is the student's own code, which stays whole.
+    lines = re.findall(rf"(?m)^ .*|\S.{{0,{max(WIDTH - width - 12, 40)}}}(?= |$)|\S+", message)
+    message = ("\n" + " " * (width + 11)).join(lines)
     return f"  {_coloured(mark.ljust(5), colour)}  {outcome.name.ljust(width)}  {message}".rstrip()
 
 
@@ -85,7 +89,7 @@ def _check(kit: Kit, work: Work, names: Sequence[str]) -> bool:
         print(_coloured(fault, _RED), end="\n\n")
     passed = sum(outcome.passed for outcome in outcomes)
     print(f"{passed} of {len(outcomes)} public checks pass.\n{HIDDEN}")
-    return passed == len(outcomes)
+    return passed == len(outcomes) and not fault
 
 
 def _pack(kit: Kit, work: Work, passed: bool) -> None:
