@@ -2,7 +2,7 @@ title: A close call between trick coins
 params:
   biases: {list: {decimal: [0.1, 0.9], step: 0.1}, length: 4, distinct: true, sorted: true}
   flips: {choice: [H, T, HH, HT, TH, TT]}
-  N1: {expr: "count([flip for flip in flips], 'H')"}
+  N1: {expr: "count(flips, 'H')"}
   N0: {expr: len(flips) - N1}
   counts: {computed: tied_counts}
   extra: {choice: [H, T]}

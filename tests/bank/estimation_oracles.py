@@ -275,7 +275,7 @@ def pseudocounts(a, b, level, N1, N0, target):
     # Pooled with h imaginary heads and t tails, no flips and one head give the estimates h/(h+t) and (h+1)/(h+t+1).
     before, after = peak(stats.beta(a, b).logpdf), peak(stats.beta(a + 1, b).logpdf)
     total = (1 - after) / (after - before)
-    grid = [[alpha, beta] for alpha in range(1, 100) for beta in range(1, 100)]
+    grid = [[alpha, beta] for alpha in range(1, 110) for beta in range(1, 110)]
     level_at_target = [pair for pair in grid if abs(slope(coin(N1 + pair[0] - 1, N0 + pair[1] - 1), target)) < 1e-4]
     right = [pair for pair in level_at_target if min(pair) >= 2]
     return {
