@@ -111,7 +111,9 @@ class Grader:
         """The kit's checks, in a process that never holds a hidden case, so no message can carry one out."""
         files = expand(job.files)
         candidates = [found for tier in find_candidates(self.release, files, job.file).tiers for found in tier]
-        candidate = next(found for found in candidates if found.path == result.file)
+        candidate = next((found for found in candidates if found.path == result.file), None)
+        if not candidate:
+            raise Invalid("The file that was graded is not stored, as can happen with an imported result.")
         # Not `result.variant`: after a reissue, that would tell the student which key they hit.
         named = (self._variants_for(found, job) for found in (candidate, *candidates))
         variant = next(filter(None, named), job.variants)[0]
