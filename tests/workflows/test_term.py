@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from pacgrade.gradebook.students import all_students
 def test_a_new_term_loses_nothing_wherever_it_is_stopped(tmp_path, monkeypatch, renames_before_stop):
     room = released_room(tmp_path)
     room.plant(JOSE)
+    shutil.rmtree(room.root / "problems/assignments")  # as in a course that sets only built-in ones
     secret, stub = (room.root / ".pacgrade/secret").read_bytes(), room.stub("hw", JOSE)
     if renames_before_stop is not None:
         rename, done = Path.rename, []

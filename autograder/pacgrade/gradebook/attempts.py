@@ -214,6 +214,8 @@ def _refresh(book: Gradebook, attempt: Attempt, new: Attempt, others: Sequence[A
         fresh = fresh._replace(marked_late=attempt.marked_late and new.marked_late)
     elif attempt.platform == "folder":
         fresh = fresh._replace(platform=new.platform, marked_late=new.marked_late, serial=new.serial)
+    if new.platform == "moodle" and new.student:
+        fresh = fresh._replace(platform_due=new.platform_due)  # an extension can be withdrawn
     if new.platform == "gradescope":
         fresh = fresh._replace(platform_score=new.platform_score, platform_note=new.platform_note)
     if not attempt.assigned and not attempt.dismissed and (new.student or not attempt.student):

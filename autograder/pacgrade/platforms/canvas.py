@@ -88,7 +88,7 @@ def find_column(book: Gradebook, release: Release, wanted: str) -> Column:
     if len(found) > 1 or (wanted and not found):
         raise PacgradeError(
             f"{'Several' if found else 'None'} of Canvas's assignments match '{wanted or release.settings.title}'. "
-            f"Give --column one of: {', '.join(found or points) or '(it has none; import a fresh gradebook)'}."
+            f"Import a fresh gradebook, or give --column one of: {', '.join(found or points) or '(it has none)'}."
         )
     title = found[0] if found else release.settings.title
     if re.search("(Current|Final) (Score|Points|Grade)", title):

@@ -1,6 +1,7 @@
 """A new term. Everything moves by renaming, so a stop at any point loses nothing, and a second run finishes."""
 
 import os
+import shutil
 from contextlib import ExitStack
 from datetime import date
 from itertools import count
@@ -30,8 +31,10 @@ def new_term(course: Course, label: str = "") -> Path:
             if os.name == "nt":
                 lock.close()  # Windows cannot rename a folder that holds an open file
             course.state.rename(archive / STATE)
-        (archive / _NEXT / STATE).rename(course.state)
-        (archive / _NEXT).rmdir()
+        # After a stop, `init` may have made the new state instead.
+        if not course.state.exists():
+            (archive / _NEXT / STATE).rename(course.state)
+        shutil.rmtree(archive / _NEXT)
     return archive
 
 
@@ -46,6 +49,8 @@ def _prepare(course: Course, label: str) -> Path:
         if label:
             raise PacgradeError(f"{archive} already holds a term. Choose another name.")
         archive = _unused(archive)
+    # This marks the course for a second run, should the first stop while there is no state folder.
+    (course.root / "problems" / "assignments").mkdir(parents=True, exist_ok=True)
     archive.mkdir(parents=True, exist_ok=True)
     (archive / ".gitignore").write_text("*\n")
     make_state(Course(archive / _NEXT))
