@@ -14,6 +14,7 @@ from ..runtime.answers import Answer, Ask, Failure, Invalid
 from ..runtime.certificates import MAX_POINTS, labels
 from ..runtime.checks import Check
 from ..runtime.hypotheses.base import show_labels
+from ..runtime.wire import SharedCalls
 from ..theory.stream import Stream
 from .base import Judgement, diagnosis, function_source
 from .course_class import ClassChoice
@@ -157,8 +158,8 @@ class UnshatterablePart(ProofPart):
 
 
 @lru_cache(maxsize=32)
-def _calls(keys: Iterable[tuple[ClassChoice, ...]]) -> list[list[Any]]:
-    return [[case.written, *given] for choice, *given in keys for case in deck(choice)]
+def _calls(keys: Iterable[tuple[ClassChoice, ...]]) -> SharedCalls:
+    return SharedCalls([case.written, *given] for choice, *given in keys for case in deck(choice))
 
 
 @lru_cache(maxsize=64)

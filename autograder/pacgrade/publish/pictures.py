@@ -10,7 +10,7 @@ from ..runtime.hypotheses.regions import clipped
 
 # Okabe and Ito's palette.
 BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
-INK, SHADE = "#222", "#bfe0f5"
+INK, GRID, SHADE = "#222", "#c8c8c8", "#bfe0f5"
 STROKES = [(BLUE, "none"), (VERMILION, "7 4"), (GREEN, "2 3"), (PURPLE, "9 3 2 3")]
 FILLS = [BLUE, "#F5C26B", INK, "#fff"]
 FONT = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"
@@ -81,7 +81,7 @@ def _axes(picture: Mapping[str, Any], frame: _Frame) -> Iterator[str]:
     grid = "".join(f"M{left} {frame.down(y)}H{right}" for y, _ in frame.y_ticks)
     if "categories" not in picture:
         grid += "".join(f"M{frame.across(x)} {top}V{bottom}" for x, _ in x_ticks)
-    yield _stroke(grid, "#000", 0.15)
+    yield _stroke(grid, GRID, 0.6)
     yield _stroke(f"M{left} {frame.down(0)}H{right}" if frame.is_line else f"M{left} {top}V{bottom}H{right}", INK)
     stride = math.ceil(sum(LETTER_WIDTH * len(text) + 8 for _, text in x_ticks) / frame.width) or 1
     yield from (_text(frame.across(x), bottom + 15, text) for x, text in x_ticks[::stride])
