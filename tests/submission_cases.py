@@ -71,7 +71,7 @@ def cases(room, student, classmate):
         "right": script(),
         "untouched script": Case({"hw.py": stub.encode()}, blank),
         "untouched notebook": Case({"hw.ipynb": kit["hw.ipynb"]}, blank),
-        "syntax error": script(("correct", "invalid", "correct"), "line 4", share="q1_share = (1 +"),
+        "syntax error": script(("correct", "invalid", "correct"), "Line 4", share="q1_share = (1 +"),
         "top-level exception": script(before="raise RuntimeError('oops')"),
         "top-level input": script(before="name = input('Name? ')"),
         "top-level exit": script(before="import sys\nsys.exit(0)"),

@@ -20,6 +20,10 @@ class Mistake(NamedTuple):
         return self.function(*args, **kwargs)
 
 
+def name_of(function: Function) -> str:
+    return function.name if isinstance(function, Mistake) else function.__name__
+
+
 def mistake(*, of: Function, hint: str, credit: float = 0) -> Callable[[Function], Mistake]:
     """Declare a wrong way to answer the part whose reference is `of`; it earns the share `credit` of the points."""
     if not 0 <= credit < 1:

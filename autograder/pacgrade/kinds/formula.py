@@ -33,7 +33,7 @@ def _ends(value: Any) -> Any:
 
 
 Ends = Annotated[Any, BeforeValidator(_ends)]
-Words = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Words = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v, str | list[str])]
 
 
 class Range(Model):

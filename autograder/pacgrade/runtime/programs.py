@@ -1,6 +1,7 @@
 """Reads an uploaded script or notebook as text. This runs in the trusted process, so nothing here compiles it."""
 
 import json
+import re
 from collections.abc import Mapping
 
 from .answers import Invalid, Program
@@ -11,6 +12,8 @@ MAX_LINES = 50_000
 MAX_JSON_VALUES = 2_000_000
 MAX_HELPERS = 200
 MAX_HELPER_BYTES = 16 << 20
+# The files beside a submission that its code may import or read.
+HELPER_NAME = re.compile(r"\.(py|csv|tsv|txt|json|npy|npz|dat)$", re.IGNORECASE)
 
 
 def read_program(name: str, data: bytes, helpers: Mapping[str, bytes] = {}) -> Program:

@@ -19,7 +19,7 @@ from ..grading.result import Result
 from ..publish.feedback import Level, feedback_page
 from ..runtime.answers import Invalid
 from ..sandbox import SandboxError
-from .grade import _job, _worker
+from .grade import job_for
 
 
 class Page(NamedTuple):
@@ -43,9 +43,7 @@ def feedback_pages(course: Course, book: Gradebook, release: Release) -> Iterato
         @cache
         def grader() -> Grader | None:
             try:
-                sandbox = stack.enter_context(
-                    open_sandbox(release, False, _worker(course, book, release, False).protect)
-                )
+                sandbox = stack.enter_context(open_sandbox(release, False, course.private_folders))
             except SandboxError:
                 return None
             return Grader(release, spare_variants(book, release.name), sandbox)
@@ -69,6 +67,6 @@ def _public_report(grader: Grader | None, book: Gradebook, grade: Grade, result:
     if not grader or not attempt or attempt.platform == "paper":
         return None
     try:
-        return grader.public_report(_job(book, attempt), result)
+        return grader.public_report(job_for(book, attempt), result)
     except (SandboxError, Invalid):
         return None

@@ -10,10 +10,8 @@ from ..answers import Failure, Invalid, Program, Run
 from ..checks import Check, Outcome, ask_for, run_check
 from ..header import find_headers
 from ..portable import run_portable
-from ..programs import read_program
+from ..programs import HELPER_NAME, read_program
 from .folder import ISSUED, Kit, fingerprint
-
-HELPER_NAME = re.compile(r"\.(py|csv|tsv|txt|json|npy|npz|dat)$", re.IGNORECASE)
 
 
 class Work(NamedTuple):
