@@ -27,8 +27,10 @@ $(BIN)/python:
 
 .venv/ready: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m compileall -q autograder
 	touch $@
 
 .venv/ready-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m compileall -q autograder
 	touch .venv/ready $@

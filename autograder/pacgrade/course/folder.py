@@ -54,6 +54,11 @@ class Course:
     def state(self) -> Path:
         return self.root / STATE
 
+    @property
+    def private_folders(self) -> list[Path]:
+        """What student code must be shown unable to read."""
+        return [self.state, self.root / "out", self.root / "solutions"]
+
     def out(self, assignment: str) -> Path:
         return self.root / "out" / assignment
 

@@ -8,13 +8,12 @@ from typing import NamedTuple
 from ..course.release import Release
 from ..runtime.answers import Invalid, Program
 from ..runtime.header import Header, find_headers
-from ..runtime.programs import read_program
+from ..runtime.programs import HELPER_NAME, read_program
 from .archives import Files
 
 MAX_CANDIDATES = 6
 
 _CODE_NAME = re.compile(r"\.(py|ipynb)( ?\(\d+\))?(\.txt|\.json)?$", re.IGNORECASE)
-_HELPER_NAME = re.compile(r"\.(py|csv|tsv|txt|json|npy|npz|dat)$", re.IGNORECASE)
 
 
 class Candidate(NamedTuple):
@@ -81,7 +80,7 @@ def with_helpers(release: Release, candidate: Candidate, files: Files) -> Progra
     beside = {
         path.removeprefix(folder): data
         for path, data in files.items()
-        if path.startswith(folder) and path != candidate.path and _HELPER_NAME.search(path)
+        if path.startswith(folder) and path != candidate.path and HELPER_NAME.search(path)
     }
     own = {path: data for path, data in beside.items() if not _from_the_kit(path)}
     if not own:

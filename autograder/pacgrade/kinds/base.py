@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
-from ..mistakes import Function, Mistake
+from ..mistakes import Function, Mistake, name_of
 from ..runtime.answers import Answer, Ask
 from ..runtime.checks import Check
 from .schema import Amount, Model, Text
@@ -122,7 +122,7 @@ def diagnosis(task: "Task", matching: Sequence[Mistake]) -> Judgement:
 
 def function_source(task: "Task", function: Function, arguments: Sequence[str]) -> str:
     """A student's function that does what a solution's `function` does, with their parameters filled in."""
-    name = function.name if isinstance(function, Mistake) else function.__name__
+    name = name_of(function)
     filled = (f"{a}={a if a in arguments else repr(task.float_value(a))}" for a in arguments_of(function))
     body = f"{task.solution.standalone(name)}\nreturn {name}({', '.join(filled)})"
     return f"def {task.name}({', '.join(arguments)}):\n{textwrap.indent(body, '    ')}"

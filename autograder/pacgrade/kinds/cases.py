@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..errors import AuthorError
 from ..mistakes import Function
-from ..theory.parameters import floats
+from ..theory.parameters import exact, floats
 from .samplers import Sampler, holds
 from .solution import arguments_of
 from .task import Task, fresh_arguments
@@ -20,10 +20,16 @@ class Case(NamedTuple):
     edge: bool = False
 
 
-def caller(task: Task, function: Function, inputs: Sequence[str], arrays: bool) -> Callable[[list[Any]], Any]:
-    """`function` as the student's key file runs it: positional inputs, and floats for non-integers."""
+def caller(
+    task: Task, function: Function, inputs: Sequence[str], arrays: bool, own: Mapping[str, Any]
+) -> Callable[[list[Any]], Any]:
+    """`function` as the student's key file runs it: positional inputs, and floats for non-integers.
+
+    `own` holds the student's earlier answers, in place of their keys.
+    """
     wanted = arguments_of(function)
     fixed = {name: task.float_value(name) for name in wanted if name not in inputs}
+    fixed |= {name: floats(exact(value)) for name, value in own.items()}
     names = [*inputs, *fixed]
     unused = set(inputs) - set(wanted)
 

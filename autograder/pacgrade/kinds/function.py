@@ -19,7 +19,7 @@ from .samplers import AnySampler, Rule, check_names, draw_order
 from .schema import Digits, Name, Share, fault_at
 from .solution import Solution
 from .task import Task
-from .value import plain_result
+from .value import CARRIED, carried_answers, plain_result
 
 RETURNS: dict[str, tuple[dict[str, Any], str]] = {
     "number": ({"reader": "forms.real"}, "a number"),
@@ -88,8 +88,8 @@ class FunctionPart(Part):
     def _read(self) -> Callable[[Any], Any]:
         return forms.reader(RETURNS[self.returns][0])
 
-    def _results(self, task: Task, function: Function) -> Callable[[list[Any]], Any]:
-        call, read = caller(task, function, list(self.inputs), self.arrays), self._read
+    def _results(self, task: Task, function: Function, own: Mapping[str, Any] = {}) -> Callable[[list[Any]], Any]:
+        call, read = caller(task, function, list(self.inputs), self.arrays, own), self._read
 
         def result(arguments: list[Any]) -> Any:
             try:
@@ -165,9 +165,20 @@ class FunctionPart(Part):
     def source(self, task: Task, mistake: Mistake | None = None) -> str:
         return function_source(task, mistake or task.reference, list(self.inputs))
 
-    def _explains(self, task: Task, mistake: Mistake, results: Sequence[Any]) -> bool:
-        """Whether the mistake gives these results; where it raises, the student's code must fail too."""
-        mistaken = self._results(task, mistake)
+    def _follows(self, task: Task, results: Sequence[Any], earlier: Mapping[str, Any]) -> bool:
+        """Whether the reference gives these results from the student's own earlier answers, and not as a constant."""
+        own = carried_answers(task, earlier)
+        if (
+            not own
+            or any(isinstance(result, Failure) for result in results)
+            or results.count(results[0]) == len(results)
+        ):
+            return False
+        return self._explains(task, task.reference, results, own)
+
+    def _explains(self, task: Task, function: Function, results: Sequence[Any], own: Mapping[str, Any] = {}) -> bool:
+        """Whether `function` gives these results; where it raises, the student's code must fail too."""
+        mistaken = self._results(task, function, own)
         returned = False
         for case, result in zip(self.hidden(task), results):
             try:
@@ -209,6 +220,8 @@ class FunctionPart(Part):
         ]
         if not failed:
             return Judgement(1)
+        if self._follows(task, results, earlier):
+            return Judgement(1, CARRIED)
         if matching := [mistake for mistake in task.mistakes if self._explains(task, mistake, results)]:
             return diagnosis(task, matching)
         case, result = min(failed, key=lambda pair: (pair[0].edge, len(repr(pair[0].arguments))))

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import AuthorError
-from ..mistakes import Function, Mistake
+from ..mistakes import Function, Mistake, name_of
 from ..runtime import forms
 from ..runtime.answers import Answer, Invalid
 from ..runtime.checks import Check
@@ -72,7 +72,7 @@ class ValuePart(Part):
         try:
             return self.interpret(task, task.call(function, **given))
         except Invalid as problem:
-            name = function.name if isinstance(function, Mistake) else function.__name__
+            name = name_of(function)
             raise AuthorError(f"{task.solution.path}: '{name}' returned a value that is no answer. {problem}") from None
 
     def mistaken(self, task: Task, mistake: Mistake) -> Any:
@@ -108,15 +108,20 @@ class ValuePart(Part):
 
     def follows(self, task: Task, given: Any, earlier: Mapping[str, Any]) -> bool:
         """Whether `given` is what the reference makes of the student's own earlier answers."""
-        own = {}
-        for name in arguments_of(task.reference):
-            if name in earlier and name in task.earlier:
-                before = task.earlier[name]
-                if isinstance(before.part, ValuePart) and before.part.carries(before, earlier[name]):
-                    own[name] = exact(earlier[name]) if isinstance(earlier[name], int | list) else earlier[name]
         # A reference need not cope with values that no correct answer gives.
         with contextlib.suppress(AuthorError):
-            if own:
+            if own := carried_answers(task, earlier):
                 carried = self.expected(task, task.reference, **own)
                 return self.accepts(task, given, carried) and not self.trivial(task, carried, own)
         return False
+
+
+def carried_answers(task: Task, earlier: Mapping[str, Any]) -> dict[str, Any]:
+    """The student's own earlier answers that this part's reference takes, where they may be carried forward."""
+    own = {}
+    for name in arguments_of(task.reference):
+        if name in earlier and name in task.earlier:
+            before = task.earlier[name]
+            if isinstance(before.part, ValuePart) and before.part.carries(before, earlier[name]):
+                own[name] = exact(earlier[name]) if isinstance(earlier[name], int | list) else earlier[name]
+    return own

@@ -86,12 +86,16 @@ def question_faults(question: Question, skip_exhaustive: bool) -> list[str]:
     return faults
 
 
-def whole_kit_faults(
-    course: Course, release: Release, variant: Variant, questions: Sequence[Question], sandbox: Sandbox | None = None
-) -> list[str]:
-    """Hands in the stub and the key file as a student would, and searches the kit for answers."""
+def leak_faults(course: Course, release: Release, variant: Variant, questions: Sequence[Question]) -> list[str]:
     files = KitMaker(course, release).files(variant, "", questions)
-    faults = [f"an answer shows in the kit: {leak}" for leak in find_leaks(files, questions)]
+    return [f"an answer shows in the kit: {leak}" for leak in find_leaks(files, questions)]
+
+
+def hand_in_faults(
+    release: Release, variant: Variant, questions: Sequence[Question], sandbox: Sandbox | None = None
+) -> list[str]:
+    """Hands in the stub and the key file as a student would."""
+    faults = []
     answers = {task.name: task.part.source(task) for question in questions for task in question.tasks}
     # The author's own code needs no confinement, but it runs where a student's would if it can.
     with nullcontext(sandbox) if sandbox else open_sandbox(release, True, ()) as running:

@@ -13,7 +13,7 @@ from ..course.folder import Course
 from ..course.release import Release
 from ..course.variant import Variant
 from ..gradebook import attempts, releases
-from ..gradebook.attempts import Attempt
+from ..gradebook.attempts import IMPORTED, STALE_ZIP, Attempt
 from ..gradebook.grades import Grade, class_grades, grade_of
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import find_student
@@ -24,7 +24,7 @@ from .pool import Report, no_report
 from .revise import edited_files, revise
 
 T = TypeVar("T")
-IMPORTED = "imported "
+FEW_STUDENTS = 50  # looked up one by one, so that the time does not grow with the class
 COMMIT_SECONDS = 0.25
 COMMIT_BYTES = 32 << 20
 
@@ -38,6 +38,9 @@ class Options:
     trusted: bool = False
     processes: int | None = None
     cluster: Cluster | None = None
+
+
+DEFAULTS = Options()
 
 
 @dataclass
@@ -54,7 +57,7 @@ class Outcome:
 
 
 def grade(
-    course: Course, name: str, path: Path | None = None, options: Options = Options(), report: Report = no_report
+    course: Course, name: str, path: Path | None = None, options: Options = DEFAULTS, report: Report = no_report
 ) -> Outcome:
     """With no `path`, regrades the stored uploads. A dry run uses the course's files as they are now."""
     with exclusive(course), Gradebook.open(course) as book:
@@ -98,7 +101,7 @@ def _grade(
             _run(book, worker, due, options, outcome, report)
             done |= {attempt.id for attempt in due}
         outcome.ran = len(done)
-    if students is not None and len(students) < 50:
+    if students is not None and len(students) < FEW_STUDENTS:
         outcome.grades = [grade_of(book, release, student) for student in students]
     else:
         outcome.grades = class_grades(book, release)
@@ -134,21 +137,24 @@ def _take_in(
         with book.transaction():
             for arrival, result in batch:
                 stored = attempts.record(book, release.name, arrival)
-                if (
-                    result
-                    and (attempt := attempts.attempt_by_id(book, release.name, stored)).graded_with != release.digest
-                ):
-                    attempts.save_result(book, attempt, result, IMPORTED + release.digest)
+                if result:
+                    _adopt(book, release, attempts.attempt_by_id(book, release.name, stored), result)
                 if arrival.student:
                     students[arrival.student] = None
         outcome.uploads += len(batch)
     return list(students)
 
 
+def _adopt(book: Gradebook, release: Release, attempt: Attempt, result: Result) -> None:
+    """Takes a platform's result, unless there is a current one of our own. One from a stale zip stays due."""
+    if attempt.graded_with != release.digest:
+        attempts.save_result(book, attempt, result, IMPORTED + ("" if STALE_ZIP in result.flags else release.digest))
+
+
 def _due(
     book: Gradebook, release: Release, students: Sequence[str] | None, force: bool, rerun_imported: bool
 ) -> list[Attempt]:
-    if students is not None and len(students) < 50:
+    if students is not None and len(students) < FEW_STUDENTS:
         histories = [attempts.attempts_of(book, release.name, student) for student in students]
     else:
         everyone = attempts.attempts_by_student(book, release.name)
@@ -167,7 +173,7 @@ def _due(
 def _worker(
     course: Course, book: Gradebook, release: Release, trusted: bool, path: Path | None = None
 ) -> GradingWorker:
-    protect = [course.state, course.root / "out", course.root / "solutions", *([path] if path else [])]
+    protect = [*course.private_folders, *([path] if path else [])]
     return GradingWorker(release, releases.spare_variants(book, release.name), trusted, protect)
 
 
@@ -177,7 +183,7 @@ def _variants_for(book: Gradebook, attempt: Attempt) -> list[Variant]:
     return [variant for who in attempt.submitters for variant in releases.variants_of(book, attempt.assignment, who)]
 
 
-def _job(book: Gradebook, attempt: Attempt) -> Job:
+def job_for(book: Gradebook, attempt: Attempt) -> Job:
     variants = _variants_for(book, attempt)
     return Job(attempts.files_of(book, attempt), variants, attempt.chosen_file, bool(attempt.chosen_variant))
 
@@ -195,7 +201,7 @@ def _run(
 ) -> None:
     release = worker.release
     code = [attempt for attempt in due if attempt.platform != "paper"]
-    jobs = ((attempt, _job(book, attempt)) for attempt in code)
+    jobs = ((attempt, job_for(book, attempt)) for attempt in code)
     results = chain(
         ((attempt, _on_paper(book, release, attempt)) for attempt in due if attempt.platform == "paper"),
         grade_jobs(worker, jobs, len(code), options.processes, options.cluster) if code else (),
@@ -218,4 +224,4 @@ def _run(
 def grade_attempt(course: Course, book: Gradebook, release: Release, attempt: Attempt, trusted: bool = False) -> None:
     """Grades one stored upload now, as it stands in the gradebook."""
     current = attempts.attempt_by_id(book, release.name, attempt.id)
-    _run(book, _worker(course, book, release, trusted), [current], Options(), Outcome(release), no_report)
+    _run(book, _worker(course, book, release, trusted), [current], DEFAULTS, Outcome(release), no_report)

@@ -152,7 +152,11 @@ def _check_once(course: Course, worker: IssuingWorker, order: Order) -> list[str
     """The costly checks, on one variant of each problem. Faults stop the release; weaknesses are returned."""
     current, warnings = worker.release, []
     variant, questions = worker.draw(order)
-    faults = checking.whole_kit_faults(course, current, variant, questions)
+    faults = checking.hand_in_faults(current, variant, questions)
+    if leaks := checking.leak_faults(course, current, variant, questions):
+        # One variant's key can equal another number in its kit by chance; a real leak shows in the next one too.
+        other = Order("leak\ncheck", "", "", 1, None, ())
+        faults += sorted(set(leaks) & set(checking.leak_faults(course, current, *worker.draw(other))))
     for slot in current.slots:
         for edition in slot.editions:
             problem = current.problem(edition)

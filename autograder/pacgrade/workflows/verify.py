@@ -16,6 +16,7 @@ from ..errors import AuthorError, PacgradeError, did_you_mean
 from ..grading.grader import open_sandbox
 from ..grading.judge import time_limit
 from ..kinds.choice import ChoicePart
+from ..publish.leaks import keys_in_statement
 from ..sandbox import Sandbox
 from . import checking
 from .pool import Report, core_count, in_parallel, no_report
@@ -42,12 +43,14 @@ class Tally:
     keys: dict[str, Counter[Hashable]] = field(default_factory=lambda: defaultdict(Counter))
     guesses: Counter[tuple[str, str]] = field(default_factory=Counter)  # by part and strategy, how often it wins
     seconds: list[float] = field(default_factory=list)
+    printed: Counter[str] = field(default_factory=Counter)  # by part, how often its key is among the text's numbers
 
     def add(self, other: "Tally") -> None:
         self.variants += other.variants
         self.faults = other.faults | self.faults
         self.rejected += other.rejected
         self.guesses += other.guesses
+        self.printed += other.printed
         self.seconds += other.seconds
         for part, keys in other.keys.items():
             self.keys[part] += keys
@@ -108,10 +111,17 @@ class _Worker:
                     tally.seconds.append(_seconds_for_keys(variant.questions(release)[0]))
             if not sandbox:
                 return []
-            faults = checking.whole_kit_faults(self.course, release, variant, [question], sandbox)
+            faults = checking.hand_in_faults(release, variant, [question], sandbox)
+            if leaks := self._leaks(release, number):
+                # One variant's key can equal another number in its kit by chance; a real leak shows in the next too.
+                faults += sorted(leaks & self._leaks(release, number + 1))
             return faults + (_pdf_faults(question) if number == 1 else [])
         except AuthorError as error:
             return [str(error)]
+
+    def _leaks(self, release: Release, number: int) -> set[str]:
+        drawn = checking.sample(_problem_of(release), number)
+        return set(checking.leak_faults(self.course, release, checking.sample_variant(drawn, number), [drawn.question]))
 
 
 def _pdf_faults(question: Question) -> list[str]:
@@ -132,10 +142,20 @@ def _seconds_for_keys(question: Question) -> float:
 
 
 def _count_keys(question: Question, tally: Tally) -> None:
+    tally.printed.update(name.partition("_")[2] for name in keys_in_statement(question))
     for task in question.tasks:
         tally.keys[task.id][task.part.comparable_key(task)] += 1
         if isinstance(task.part, ChoicePart):
             tally.guesses.update((task.id, strategy) for strategy in task.part.winning_guesses(task))
+
+
+def _printed_keys(tally: Tally) -> list[str]:
+    """Short keys match a number in the text by chance, but not on every variant while they vary."""
+    return [
+        f"an answer shows in the kit: the key of '{name}' is in the problem's text on every variant."
+        for name, count in tally.printed.items()
+        if count == tally.variants >= checking.MIN_FOR_STATISTICS and len(tally.keys[name]) >= 5
+    ]
 
 
 def _weaknesses(problem: Problem, tally: Tally) -> list[str]:
@@ -202,6 +222,7 @@ def verify(
         first = min(tally.faults.values(), default=0)
         again = f"See it again with `pacgrade verify {argument} --only {first}`."
         faults = [f"variant {first}: {fault}" for fault, number in tally.faults.items() if number == first]
+        faults = [*faults, again] if faults else _printed_keys(tally)
         weaknesses = [] if faults else _weaknesses(_problem_of(release), tally)
-        verdicts.append(Verdict(label, tally.variants, faults and [*faults, again], weaknesses))
+        verdicts.append(Verdict(label, tally.variants, faults, weaknesses))
     return verdicts

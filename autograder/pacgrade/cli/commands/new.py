@@ -1,0 +1,36 @@
+"""Commands for starting a problem."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from ...kinds import KINDS
+from ..console import say
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel="Write problems")
+def new(
+    new_id: Annotated[str, typer.Argument(metavar="ID", help="Such as bounds/mine, or assignments/hw2.")],
+    kind: Annotated[str | None, typer.Option(help=f"One of {', '.join(KINDS)}. By default, number.")] = None,
+    original: Annotated[str | None, typer.Option("--from", metavar="ID", help="Copy this one to adapt it.")] = None,
+) -> None:
+    """Start a working problem or assignment, or copy one to adapt."""
+    from ...course.folder import Course
+    from ...workflows.scaffold import scaffold
+
+    written = scaffold(Course.find(), new_id, kind, original)
+    name = written[0].removeprefix("problems/").removeprefix("assignments/").removesuffix(".yaml")
+    say(
+        *(f"Wrote {path}" for path in written), f"Edit beside `pacgrade preview {name}`, then `pacgrade verify {name}`."
+    )
+
+
+@app.command(rich_help_panel="Write problems")
+def schema(assignment: Annotated[bool, typer.Option("--assignment", help="That of assignment files.")] = False) -> None:
+    """Print the JSON Schema of problem files."""
+    from ...course.json_schema import json_schema
+
+    print(json.dumps(json_schema("assignment" if assignment else "problem"), indent=1))
