@@ -64,7 +64,7 @@ class Computer:
         venv.create(root, symlinks=True)
         packages = next(root.glob("lib/python*/site-packages"))
         for path in Path(sysconfig.get_path("purelib")).iterdir():
-            if not any(word in path.name for word in without) and path.name != "__pycache__":
+            if not any(word in path.name for word in without):
                 (packages / path.name).symlink_to(path)
         self.python = root / "bin" / "python"
 

@@ -36,7 +36,7 @@ def test_what_a_kit_holds(homework):
 def test_the_handout_states_the_deadline_and_the_late_policy(tmp_path):
     settings = "due: 2031-02-07 17:00\ntimezone: Europe/Paris\nlate: {percent_per_day: 10, max_days: 3}\n"
     page = Homework(tmp_path, settings).files()["handout.html"]
-    assert "Friday 7 February 2031, 17:00 CET" in page and "loses 10%" in page and "more than 3 days late" in page
+    assert "2031-02-07 17:00 CET" in page and "loses 10%" in page and "more than 3 days late" in page
 
 
 def test_a_kit_has_only_the_runtime_that_it_uses(room):

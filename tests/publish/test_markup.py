@@ -28,11 +28,14 @@ from pacgrade.publish.handout import question_html
         (r"1{,}000 \times 10^{-3}", "1,000 x 10^(-3)"),
         (r"\begin{pmatrix} 1 & -2 \\ 3 & 4 \end{pmatrix}", "(1, -2; 3, 4)"),
         (r"\begin{cases} 1 & \text{if } x > 0 \\ 0 & \text{otherwise} \end{cases}", "{1 if x > 0; 0 otherwise}"),
+        (r"\begin{cases} a & b \\ c & \end{cases}", "{a b; c}"),
+        (r"\operatorname*{arg\,min}_x f \text{ if $x>0$ holds}", "arg min_x f if x > 0 holds"),
+        (r"\argmax_\theta x \, \mathrm{d}x", "arg max_theta x d x"),
         (r"\begin{aligned} a &= b \\ &= c \end{aligned}", "a = b; = c"),
     ],
 )
 def test_formulas_read_as_they_would_be_typed(tex, typed):
-    assert markup.plain(f"${tex}$") == typed
+    assert markup.plain(f"$${tex}$$").strip() == typed
 
 
 def test_plain_text_keeps_lists_tables_and_code():

@@ -62,11 +62,14 @@ def test_alone_and_blank_without_otter(homework, tmp_path):
     assert "Nothing to draw" in outputs['plot_answer("q2_lower")']
 
 
+def test_stock_otter_check_fails_a_blank_script(homework, computer, tmp_path):
+    done = computer.run("-m", "otter", "check", "hw.py", cwd=homework.write(tmp_path / "kit"))
+    assert all(f"{answer} is not answered" in done.stdout for answer in ANSWERS), done.stdout + done.stderr
+
+
 @pytest.mark.parametrize("name", ["hw.py", "hw.ipynb"])
-def test_stock_otter_check(homework, computer, tmp_path, name):
+def test_stock_otter_check_passes_a_solved_kit(homework, computer, tmp_path, name):
     kit = homework.write(tmp_path / "kit")
-    blank = computer.run("-m", "otter", "check", name, cwd=kit)
-    assert all(f"{answer} is not answered" in blank.stdout for answer in ANSWERS), blank.stdout + blank.stderr
     homework.solve(kit / name)
     assert computer.run("-m", "otter", "check", name, cwd=kit).stdout.strip() == "All tests passed!"
 

@@ -8,13 +8,14 @@ from ..course.release import Release
 from ..course.variant import Variant
 from ..errors import AuthorError
 from ..gradebook.grades import Grade, PartGrade
+from ..gradebook.policy import time_in_words
 from ..grading.result import PartResult, Result
 from ..kinds.task import Task
 from ..runtime import forms, wire
 from ..runtime.checks import Outcome
 from .markup import one_line
 from .pages import BUILT_IN, render_page
-from .sheet import late_rule, points_text, student_text, time_text
+from .sheet import late_rule, points_text, student_text
 
 if TYPE_CHECKING:
     from ..grading.grader import PublicReport
@@ -121,7 +122,8 @@ def part_html(part: PartFeedback, course: Course = BUILT_IN) -> str:
 def lateness_text(release: Release, grade: Grade) -> str:
     if not grade.days_late or not grade.due:
         return ""
-    text = f"Your work was {grade.days_late} day{'s' * (grade.days_late != 1)} late: it was due {time_text(grade.due)}."
+    days = f"{grade.days_late} day{'s' * (grade.days_late != 1)}"
+    text = f"Your work was {days} late: it was due at {time_in_words(release, grade.due)}."
     if not grade.penalty:
         return f"{text} Nothing was taken off."
     return f"{text} {late_rule(release)} It earned {points_text(grade.raw_score)}, less {grade.penalty:g} for that."

@@ -35,7 +35,8 @@ _SECRET_FIELD = re.compile(r'"(key|answer|solution|seed|secret|vc_dimension)": ?
 _NUMBER = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?(?:e[-+]?\d{1,3})?)(?:/(\d+))?(?!\w|\.\d)")
 # Styles, drawing coordinates, the due date and the memory limit.
 _FURNITURE = re.compile(
-    r"<style>.*?</style>|<(?:svg|path|rect|circle|text|g)\b[^<>]*>|\d{4}, \d\d:\d\d|\d+ MB|\"memory_mb\": \d+", re.S
+    r"<style>.*?</style>|<(?:svg|path|rect|circle|text|g)\b[^<>]*>|\d{4}-\d\d-\d\d \d\d:\d\d|\d+ MB|\"memory_mb\": \d+",
+    re.S,
 )
 
 
@@ -216,9 +217,11 @@ def _code_leaks(task: Task, texts: Sequence[Text]) -> Iterator[str]:
         yield from (f"{t.where} holds {what} of {task.name}" for t in texts if any(p in t.packed for p in packed))
     if not task.part.exhaustive and (calls := task.part.ask(task).calls):
         shown = _packed(repr(task.part.public_check(task)))
-        hidden = {case for call in calls if len(case := _packed(repr(call))[1:-1]) > 5 and case not in shown}
+        hidden = {case for call in calls if len(case := _packed(repr(list(call)))) > 4 and case not in shown}
         for found in texts:
-            if sum(case in found.packed for case in hidden) > max(1, len(hidden) // 2):
+            if sum(case in found.packed or f"({case[1:-1]})" in found.packed for case in hidden) > max(
+                1, len(hidden) // 2
+            ):
                 yield f"{found.where} holds the hidden cases of {task.name}"
 
 

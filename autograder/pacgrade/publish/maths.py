@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -19,9 +20,18 @@ _ALPHABETS = {
     "script": "SCRIPT",
 }
 _UNSAFE_ATTRIBUTES = {"href", "style", "class", "id", "src"}
-_ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|split|gathered)\}")
-_SPELT_OUT = {r"\argmax": r"\operatorname{arg\,max}", r"\argmin": r"\operatorname{arg\,min}"}
+# Common LaTeX that the converter gets wrong, and another way to write it.
+_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"\\(begin|end)\{(?:aligned|split|gathered)\}", r"\\\1{align*}"),
+    (r"\\(argmax|argmin)(?![A-Za-z])", r"\\operatorname{\1}"),
+    (r"\\operatorname\*?\{([^{}]*)\}", lambda found: r"\operatorname{" + re.sub(r"\\[,;: ]", "", found[1]) + "}"),
+    (r"(?<!\\)&\s*(?=\\end)", "& {}"),
+    (r"\\mathrm\{([A-Za-z])\}", r"{\\mathrm \1}"),
+    (r"\\text\{[^{}$]*(?:\$[^$]+\$[^{}$]*)+\}", lambda found: _outside_text(found[0])),
+]
 _ARITY = {"mfrac": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2, "mroot": 2, "msubsup": 3, "munderover": 3}
+_SPACES = "spaces"  # an attribute of ours: the sides on which a function's name needs room
+_THIN_SPACE = '<mspace width="0.17em"></mspace>'
 _LONG_ROW = 10
 _BREAKS = set("=≤≥<>≈,+")
 SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
@@ -40,11 +50,10 @@ def parse(tex: str, display: bool = False) -> Formula:
     bare = re.sub(r"\\.", "", tex)
     if bare.count("{") != bare.count("}"):
         return Formula(None, "its braces do not match")
-    tex = _ALIGNED.sub(r"\\\1{align*}", re.sub(r"\\arg(max|min)\b", lambda found: _SPELT_OUT[found[0]], tex))
+    for pattern, replacement in _REWRITES:
+        tex = re.sub(pattern, replacement, tex)
     try:
-        tree = convert_to_element(
-            tex.replace(r"\operatorname*", r"\operatorname"), display="block" if display else "inline"
-        )
+        tree = convert_to_element(tex, display="block" if display else "inline")
     except Exception as error:  # the library's errors share no base class
         return Formula(None, f"it cannot be read ({type(error).__name__})")
     for node in tree.iter():
@@ -55,6 +64,11 @@ def parse(tex: str, display: bool = False) -> Formula:
             return Formula(None, "a fraction or an index lacks a part")
     _tidy(tree)
     return Formula(tree)
+
+
+def _outside_text(text: str) -> str:
+    """Moves the formulas in a \\text{...} out of it."""
+    return re.sub(r"\$([^$]+)\$", r"}\1\\text{", text).replace(r"\text{}", "")
 
 
 def mathml(tex: str, display: bool = False) -> str:
@@ -104,6 +118,8 @@ def _tidy(node: Element) -> None:
     """Gives the spacing that TeX would."""
     for child in node:
         _tidy(child)
+    if node.tag == "mo" and node.text in ("argmax", "argmin"):
+        node.text = f"arg\N{NO-BREAK SPACE}{node.text[3:]}"
     if node.tag == "mi" and node.text in ("±", "∓", "·", ":", ";", "∗", "/", "*"):
         node.tag = "mo"
     if node.tag == "mo" and (node.text in ("|", "‖", "/", "∞", "∂", "∇", ".", "′") or is_word(node)):
@@ -123,7 +139,7 @@ def _tidy(node: Element) -> None:
         elif is_word(child):
             left = before is not None and not is_operator(before) and not is_word(before)
             right = after is not None and (after.tag != "mo" or is_word(after) or after.text in ("|", "‖"))
-            child.set("class", "word" + " after" * left + " before" * right)
+            child.set(_SPACES, "<" * left + ">" * right)
 
 
 def _styled(character: str, alphabet: str) -> str:
@@ -140,10 +156,10 @@ def _styled(character: str, alphabet: str) -> str:
 def _written(node: Element) -> str:
     text = node.text or ""
     attributes = {name: value for name, value in node.items() if name not in _UNSAFE_ATTRIBUTES}
-    if node.get("class", "").startswith("word "):
-        attributes["class"] = node.attrib["class"]
+    spaces = attributes.pop(_SPACES, "")
     if node.tag != "mtext" and (alphabet := _ALPHABETS.get(attributes.get("mathvariant", ""))):
         text = "".join(_styled(character, alphabet) for character in text)
         del attributes["mathvariant"]
     listed = "".join(f' {name}="{html.escape(value)}"' for name, value in attributes.items())
-    return f"<{node.tag}{listed}>{html.escape(text)}{''.join(map(_written, node))}</{node.tag}>"
+    element = f"<{node.tag}{listed}>{html.escape(text)}{''.join(map(_written, node))}</{node.tag}>"
+    return _THIN_SPACE * ("<" in spaces) + element + _THIN_SPACE * (">" in spaces)

@@ -1,12 +1,12 @@
 """What a student is asked, in the one form from which script, notebook and handout are made."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..course.release import Release
 from ..course.variant import Question, Variant
+from ..gradebook.policy import time_in_words
 from ..kinds.task import Task
 from ..runtime.header import Header
 from .markup import one_line
@@ -50,10 +50,6 @@ class Sheet(NamedTuple):
 
 def points_text(points: float) -> str:
     return f"{points:g} point{'s' * (points != 1)}"
-
-
-def time_text(moment: datetime) -> str:
-    return f"{moment:%A} {moment.day} {moment:%B %Y, %H:%M %Z}".strip()
 
 
 def student_text(student_name: str, student: str) -> str:
@@ -106,7 +102,7 @@ def make_sheet(
     settings = release.settings
     student = student_text(student_name, variant.student)
     facts = [("Student", student), ("Variant", variant.code), ("Total", points_text(release.points))]
-    facts += [("Due", time_text(settings.due_time))] if settings.due_time else []
+    facts += [("Due", time_in_words(release, settings.due_time))] if settings.due_time else []
     limits = f"Each answer may take {settings.limits.seconds:g} seconds and {settings.limits.memory_mb} MB."
     return Sheet(
         variant.header(release),
