@@ -1,7 +1,9 @@
 """The Gradescope layout: identity, lateness, what is shown when, and what import reads back."""
 
+import io
 import json
 import sqlite3
+import sys
 import zipfile
 from datetime import datetime
 
@@ -67,6 +69,14 @@ def test_the_zip_holds_one_assignment_and_no_secret(room, tmp_path):
     ):
         assert private not in content
     assert all("==" in pin.partition(";")[0] and "://" not in pin for pin in pins)
+
+
+def test_an_unchanged_release_gives_the_same_zip_without_importing_otter(layout, monkeypatch):
+    before = layout.zip.read_bytes()
+    monkeypatch.setitem(sys.modules, "otter.generate", None)
+    layout.room.release("hw")
+    with zipfile.ZipFile(layout.zip) as again, zipfile.ZipFile(io.BytesIO(before)) as first:
+        assert all(again.read(name) == first.read(name) for name in ("assignment.sqlite", "otter_config.json"))
 
 
 def test_the_zip_lists_or_carries_further_packages(room, tmp_path, monkeypatch):

@@ -1,15 +1,18 @@
 """Builds autograder.zip: Otter's own, with pacgrade's scripts, the package and one frozen assignment added."""
 
 import glob
+import hashlib
 import io
 import json
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from importlib import metadata
 from pathlib import Path
 
 from ..course.folder import Course
 from ..course.release import Release
+from ..files import write_tree, write_whole
 from ..gradebook.store import Gradebook
 from .autograder.frozen import FILE_NAME, freeze
 from .autograder.requirements import requirements
@@ -18,13 +21,14 @@ from .results import FORMAT, NOT_GRADED, UNFINISHED, document, not_graded
 _PACKAGE = Path(__file__).resolve().parent.parent
 _SCRIPTS = Path(__file__).with_name("autograder")
 _LEFT_OUT = {"bundled", "cli", "web", "workflows", "__pycache__"}  # `bundled` is the bank, with all its solutions
-_OTTER_CONFIG = {"plugins": [f"{__package__}.autograder.plugin.PacgradePlugin"], "logo": False}
+_OTTER_CONFIG = {"plugins": [f"{__package__}.autograder.plugin.PacgradePlugin"]}
+# Otter cannot grade without a test file. The plugin replaces this one's results.
+_PLACEHOLDER = {"name": "placeholder", "points": 0, "suites": [{"cases": [{"code": ">>> pass"}], "type": "doctest"}]}
 
 
 def build_zip(course: Course, book: Gradebook, release: Release) -> bytes:
-    needs = requirements(release)
+    needs, files = requirements(release), _otters_files(course)
     with tempfile.TemporaryDirectory(prefix="pacgrade-zip-") as draft:
-        files = _generated_by_otter(Path(draft))
         files[FILE_NAME] = freeze(book, release.name, Path(draft)).read_bytes()
     for script in ("setup.sh", "run_autograder"):
         files[script] = (_SCRIPTS / script).read_text(encoding="utf-8").encode()  # LF, even from a Windows checkout
@@ -39,22 +43,30 @@ def build_zip(course: Course, book: Gradebook, release: Release) -> bytes:
     return _zipped(files)
 
 
-def _generated_by_otter(draft: Path) -> dict[str, bytes]:
+def _otters_files(course: Course) -> dict[str, bytes]:
+    """They are alike for every assignment, and importing Otter can take seconds, so a course generates them once."""
+    recipe = json.dumps([metadata.version("otter-grader"), _OTTER_CONFIG, _PLACEHOLDER])
+    kept = course.state / f"otter-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}.zip"
+    if not zipfile.is_zipfile(kept):
+        write_whole(kept, _generate())
+    with zipfile.ZipFile(kept) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def _generate() -> bytes:
     from otter.generate import main as generate
 
-    (draft / "config.json").write_text(json.dumps(_OTTER_CONFIG), encoding="utf-8")
-    # Otter cannot grade without a test file. The plugin replaces this one's results.
-    case = {"name": "placeholder", "points": 0, "suites": [{"cases": [{"code": ">>> pass"}], "type": "doctest"}]}
-    (draft / "placeholder.py").write_text(f"OK_FORMAT = True\ntest = {case!r}\n", encoding="utf-8")
-    generate(
-        tests_dir=glob.escape(str(draft)),
-        output_path=str(draft / "otter.zip"),
-        config=str(draft / "config.json"),
-        no_requirements=True,
-        no_environment=True,
-    )
-    with zipfile.ZipFile(draft / "otter.zip") as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+    with tempfile.TemporaryDirectory() as folder:
+        test = f"OK_FORMAT = True\ntest = {_PLACEHOLDER!r}\n"
+        write_tree(Path(folder), {"config.json": json.dumps(_OTTER_CONFIG), "placeholder.py": test})
+        generate(
+            tests_dir=glob.escape(folder),
+            output_path=f"{folder}/otter.zip",
+            config=f"{folder}/config.json",
+            no_requirements=True,
+            no_environment=True,
+        )
+        return Path(folder, "otter.zip").read_bytes()
 
 
 def _unfinished() -> dict[str, object]:
