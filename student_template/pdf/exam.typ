@@ -33,18 +33,6 @@
 #let is-wide(space) = space.wide or data.large
 #let narrow-width = 48mm
 
-#let answer-box(part, space) = block(
-  width: 100%,
-  height: space.box * 1mm * calc.min(zoom, 1.3),
-  stroke: 0.9pt,
-  inset: 3pt,
-  breakable: false,
-  {
-    place(top + left, text(6.5pt * zoom, grey, font: "DejaVu Sans Mono", part.name))
-    if part.unused { align(center + horizon, text(grey)[Leave this box empty.]) }
-  },
-)
-
 #let slot(name, body, height: none, ..options) = block(
   width: 100%,
   height: if data.large or height == none { auto } else { height * 1pt },
@@ -56,15 +44,29 @@
   } else { body },
 )
 
+#let box-label(part) = if part.unused { text(9pt * zoom)[Leave this box empty.] } else {
+  text(7pt * zoom, grey, font: "DejaVu Sans Mono", part.name)
+}
+
+#let answer-box(name, part, space) = block(
+  width: 100%,
+  height: space.box * 1mm * calc.min(zoom, 1.3),
+  stroke: 0.9pt,
+  inset: 3pt,
+  breakable: false,
+  slot(name + " box", box-label(part)),
+)
+
 #let problem(question, spaces) = {
   slot(str(question.number), statement(question), height: spaces.height)
   for (part, space) in question.parts.zip(spaces.parts) {
-    let words = slot(str(question.number) + part.letter, prompt(part), height: space.height, sticky: true)
+    let name = str(question.number) + part.letter
+    let words = slot(name, prompt(part), height: space.height, sticky: true)
     block(above: 0pt, inset: (top: 1.6em), breakable: data.large, if is-wide(space) {
       words
-      pad(left: label-width, answer-box(part, space))
+      pad(left: label-width, answer-box(name, part, space))
     } else {
-      grid(columns: (1fr, narrow-width), column-gutter: gutter, words, answer-box(part, space))
+      grid(columns: (1fr, narrow-width), column-gutter: gutter, words, answer-box(name, part, space))
     })
     // What is left of the page is shared out as working space.
     v(1fr)
@@ -120,7 +122,7 @@
   field(data.title), [Page #here().page() of #data.pages],
 ))
 
-#let pieces = (header: header, identity: identity, statement: statement, wide: prompt, narrow: prompt)
+#let pieces = (header: header, identity: identity, statement: statement, wide: prompt, narrow: prompt, box: box-label)
 
 #show: base.with(data.title, data.paper, size: 11pt * zoom)
 

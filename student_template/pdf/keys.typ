@@ -10,10 +10,10 @@
 #for paper in data.papers {
   let whose = if paper.student == "" [Spare] else [*#paper.name* #h(0.6em) #paper.student]
   grid(
-    columns: (auto, auto, 1fr),
+    columns: (3em, auto, 1fr),
     inset: 0.3em,
     // It repeats where a key runs on into the next column.
     grid.header(grid.cell(colspan: 3, fill: luma(225), inset: 0.5em)[*#raw(paper.code)* #h(0.6em) #whose]),
-    ..for key in paper.keys { (key.label, text(grey, raw(key.name)), key.text) },
+    ..for key in paper.keys { (key.label, text(grey, key.name), key.text) },
   )
 }

@@ -109,7 +109,8 @@ def test_variants_share_pages_and_boxes_whatever_their_pool_and_length(hall, pap
     for file in ("papers.pdf", "spares.pdf", "single/s3.pdf"):
         assert_same_boxes(boxes(staff / file), template)
     pages = texts(staff / "papers.pdf")
-    assert any("Leave this box empty" in page for page in pages)
+    short = [page for page in pages if "Problem 1: Long" in page]
+    assert short and all("q1_count" in page and "Leave this box empty" in page for page in short)
     assert float(PdfReader(staff / "papers.pdf").pages[0].mediabox.height) == pytest.approx(
         {"letter": 792, "a4": 841.89}[paper], abs=0.01
     )
@@ -173,6 +174,12 @@ def test_code_parts_are_refused_before_anything_is_released(room):
         release_for_paper(room.course, "hw", roster)
     room.edit("problems/assignments/hw.yaml", "q1: sums", "q1: {use: sums, parts: [total, share]}")
     assert release_for_paper(room.course, "hw", roster).first
+
+
+def test_a_problem_that_needs_a_file_is_refused(room):
+    room.write("problems/assignments/end.yaml", "title: End\nproblems: {q1: estimation/seedling-classifier}\n")
+    with pytest.raises(PacgradeError, match="needs the file seedlings.csv"):
+        release_for_paper(room.course, "end", room.roster("ann"))
 
 
 def test_a_course_overrides_a_template(hall):

@@ -156,11 +156,17 @@ def test_a_make_up_is_not_graded_on_the_first_papers_code(hall):
     assert grades(hall)["ann"] == ("graded", 6)
 
 
+def test_a_column_of_the_staffs_own_is_ignored(hall):
+    take(hall, [*right_row(hall, "ann"), "Kim"], header=[*HEADER, "Typed by"])
+    assert grades(hall)["ann"] == ("graded", 6)
+
+
 @pytest.mark.parametrize(
     ("header", "cause"),
     [
         (["id", "code", "q1_totl", "q1_share", "notes"], "Did you mean 'q1_total'"),
         (["id", "code", "q1_total", "Q1 total", "notes"], "two columns"),
+        (["id", "code", "sum", "q1_share", "q1_why score"], "'sum' is no answer"),
         (["id", "name", "q1_total", "q1_share", "notes"], "no column 'code'"),
     ],
 )

@@ -13,6 +13,7 @@ from pacgrade.course.problem import Problem, Source
 from pacgrade.course.variant import Question
 from pacgrade.grading.paper import judge_cells
 from pacgrade.grading.typed import number
+from pacgrade.kinds.value import ValuePart
 
 YAML = """
 title: Every form
@@ -46,7 +47,7 @@ def judged(part, text):
 
 
 RIGHT = {
-    "count": ["1686", "1,686", "1686.0", "+1686", "2*843", "'1686"],
+    "count": ["1686", "1,686", "1686.0", "+1686", "2*843", "1\xa0686", "１６８６", "'1686"],
     "ratio": ["3/4", "3 / 4", ".75", "0,75", "6/8", "7.5e-1", "7.5×10^-1", "sqrt(9)/4", "(1+2)/4", "'3/4"],
     "row": ["1/2, -2, 3", "[0.5, −2, 3]", "(1/2,-2,3)", "1/2 -2 3", "0.5; -2; 3", "1/2\n-2\n3", "(1+1)/4, -2, sqrt(9)"],
     "grid": ["1, 2; 3, 1/4", "[[1, 2], [3, 0.25]]", "1 2\n3 1/4", "(1, 2), (3, 1/4)", "[1 2; 3 1/4]", "(1,2) (3,.25)"],
@@ -110,6 +111,7 @@ def test_a_rounded_long_number_is_not_judged(text):
     ("part", "text"),
     [
         ("ratio", "1,234"),
+        ("count", "1.686"),
         ("ratio", "75%"),
         ("ratio", "1/0"),
         ("ratio", "9^9^9^9"),
@@ -171,3 +173,13 @@ def test_a_certificate_in_the_plane():
         return f"({px}, {py}), ({px + 1}, {py}), ({px}, {py + 1}); {lines}"
 
     assert certificate_verdict("vc/halfspaces-plane", text) == "correct"
+
+
+def test_every_bank_key_that_is_a_value_can_be_typed():
+    bank = Course(BUNDLED)
+    for name in bank.problems():
+        drawn = draw_question(load_problem(bank, name), "q", "seed").question
+        drawn.tasks = [task for task in drawn.tasks if isinstance(task.part, ValuePart)]
+        cells = {task.name: task.part.literal(task, task.key).replace('"', "") for task in drawn.tasks}
+        verdicts = {part: result.verdict for part, result in judge_cells([drawn], cells).items()}
+        assert verdicts == dict.fromkeys(cells, "correct"), (name, cells)

@@ -31,6 +31,10 @@ _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
 _MIXED = re.compile(r"(-?)(\d{1,9}) (\d{1,9})/([1-9]\d{0,8})")
 _SPACED_NUMBERS = re.compile(r"[-+]?[\d./]+(?:\s+[-+]?[\d./]+)+")
+_SPACED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
+_POINTED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+")
+# Dashes, fixed spaces, and the full-width forms of East Asian keyboards.
+_PLAIN_CHARACTERS = str.maketrans("−–\xa0\u202f\u3000", "--   ") | {0xFEE0 + code: code for code in range(0x21, 0x7F)}
 _NOTHING = {"none", "empty", "∅", "ø"}
 _LABELS_FIRST = re.compile(r"""^[-+1,()"'\s]+:""")
 
@@ -46,7 +50,7 @@ def typed_value(task: Task, text: str) -> Plain:
     form = task.part.public_check(task)["form"]
     if form["reader"] == "forms.text":
         return text
-    text = text.replace("−", "-").replace("–", "-").strip("\"'“”‘’ ")
+    text = text.translate(_PLAIN_CHARACTERS).strip("\"'“”‘’ ")
     if _DATE.fullmatch(text) or (text.isascii() and text.isdigit() and _is_day_count(task, text)):
         raise Damaged("looks like a date, which is what a spreadsheet makes of a fraction such as 3/4")
     if _SPREADSHEET_ERROR.fullmatch(text):
@@ -62,7 +66,11 @@ def _is_day_count(task: Task, digits: str) -> bool:
 
 def number(text: str, whole: bool = False) -> Plain:
     """A decimal, a fraction, or arithmetic such as sqrt(2)/3."""
-    if _THOUSANDS.fullmatch(text):
+    if whole and _POINTED_THOUSANDS.fullmatch(text):
+        raise Invalid(f"It could be {text.replace('.', '')} or a decimal.")
+    if _SPACED_THOUSANDS.fullmatch(text):
+        text = text.replace(" ", "").replace(",", ".")
+    elif _THOUSANDS.fullmatch(text):
         if not whole and _DECIMAL_COMMA.fullmatch(text):
             raise Invalid(f"It could be {text.replace(',', '')} or {text.replace(',', '.')}.")
         text = text.replace(",", "")

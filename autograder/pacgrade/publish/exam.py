@@ -26,7 +26,7 @@ from .stamping import BLEED, Slot, Stamp, joined, stamped, stamps_in
 from .typesetting import PAPERS, Markup, Typesetter
 from .typst_markup import typst_markup
 
-THREADS, PIECES_PER_RUN, KEYS_PER_RUN = 2, 120, 40
+THREADS, PIECES_PER_RUN, KEYS_PER_RUN = 2, 80, 20
 POINTS_PER_MM = 72 / 25.4
 # Between a prompt and the box below it, with room for an override's own spacing.
 GAP = 24
@@ -141,6 +141,7 @@ class Press:
             pieces[str(text.number)] = Piece("statement", text._replace(parts=()))
             for part, (_, wide, _) in zip(text.parts, space.parts):
                 pieces[f"{text.number}{part.letter}"] = Piece("wide" if wide else "narrow", part)
+                pieces[f"{text.number}{part.letter} box"] = Piece("box", PartText("", part.name, unused=part.unused))
         return pieces
 
     def _in_batches(self, template: str, field: str, items: Sequence[Any], size: int, **data: Any) -> Iterator[bytes]:

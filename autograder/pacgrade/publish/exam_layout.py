@@ -50,8 +50,13 @@ class QuestionSpace(NamedTuple):
 
 
 def check_writable(release: Release, questions: Sequence[Question]) -> None:
-    """Refuses parts that ask for code."""
+    """Refuses parts that ask for code, and problems that need a data file."""
     for question in questions:
+        for file in question.problem.source.files:
+            raise PacgradeError(
+                f"{question.key} ({question.problem.id}) needs the file {file}, which is not on the paper. In "
+                f"problems/assignments/{release.name}.yaml, use another problem."
+            )
         code = [task.id for task in question.tasks if task.part.arguments(task) is not None]
         if code:
             rest = ", ".join(task.id for task in question.tasks if task.id not in code)

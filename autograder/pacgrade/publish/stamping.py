@@ -47,7 +47,7 @@ def stamped(frame: bytes, slots: Sequence[Slot], papers: Iterable[Mapping[str, S
         for number, background in enumerate(backgrounds, 1)
     ]
     size = pikepdf.Array(map(float, backgrounds[0].form.BBox.as_list()))
-    top = float(size[3])
+    top, tree, made = float(size[3]), result.Root.Pages, []
     for stamps in papers:
         for background, here in pages:
             forms, drawing = {"/Frame": background}, ["/Frame Do"]
@@ -58,11 +58,14 @@ def stamped(frame: bytes, slots: Sequence[Slot], papers: Iterable[Mapping[str, S
                 drawing.append(f"q 1 0 0 1 {left:.3f} {bottom:.3f} cm /Piece{index} Do Q")
             page = pikepdf.Dictionary(
                 Type=pikepdf.Name.Page,
+                Parent=tree,
                 MediaBox=size,
                 Resources=pikepdf.Dictionary(XObject=pikepdf.Dictionary(forms)),
                 Contents=result.make_stream("\n".join(drawing).encode()),
             )
-            result.pages.append(pikepdf.Page(result.make_indirect(page)))
+            made.append(result.make_indirect(page))
+    # All at once, since appending takes longer with every page.
+    tree.Kids, tree.Count = pikepdf.Array(made), len(made)
     # Asks the print dialog for both sides and actual size.
     result.Root.ViewerPreferences = pikepdf.Dictionary(
         Duplex=pikepdf.Name.DuplexFlipLongEdge, PrintScaling=pikepdf.Name("/None")

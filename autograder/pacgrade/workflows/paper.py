@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..course.release import Release
-from ..course.tables import column_key, read_table
+from ..course.tables import Table, column_key, read_table
 from ..course.variant import Variant
 from ..errors import AuthorError, PacgradeError, did_you_mean
 from ..gradebook import attempts, rulings
@@ -25,7 +25,7 @@ MAKE_UP_OWNER = SPARE_OWNER.format("make-up {}")
 
 _ID_COLUMNS = ("id", "studentid", "student")
 _CODE_COLUMNS = ("code", "variant", "variantcode")
-_IGNORED_COLUMNS = ("name", "email", "seat", "section", "note", "notes", "comment", "comments")
+_IGNORED_COLUMNS = ("name", "email", "seat", "section", "note", "notes", "comment", "comments", "remarks")
 
 
 class Entry(NamedTuple):
@@ -88,11 +88,7 @@ def read_sheet(release: Release, path: Path) -> list[Entry]:
             raise PacgradeError(f"{path}: two columns are called '{title}'. Keep one.")
         if name:
             columns[name] = index
-        elif index not in (student, code) and column_key(title) not in _IGNORED_COLUMNS:
-            for row in (row for row in table.rows if row.cells[index]):
-                which = f"the column '{title}'" if title else f"column {index + 1}, which has no title,"
-                hint = did_you_mean(title, names) if title else ""
-                raise table.fault(row, f"{which} is no answer of {release.name}.{hint} Remarks go under 'notes'.")
+    _refuse_misnamed(release, table, {student, code, *columns.values()}, set(columns))
     return [
         Entry(
             "" if student is None else row.cells[student],
@@ -102,6 +98,20 @@ def read_sheet(release: Release, path: Path) -> list[Entry]:
         )
         for row in table.rows
     ]
+
+
+def _refuse_misnamed(release: Release, table: Table, known: set[int | None], found: set[str]) -> None:
+    """Another column is ignored, unless it could be an answer's under a wrong title."""
+    all_found = {column.removesuffix(SCORE) for column in found} >= set(release.part_points)
+    problems = tuple(column_key(slot.key) for slot in release.slots)
+    for index, title in enumerate(table.header):
+        key = column_key(title)
+        if index in known or key in _IGNORED_COLUMNS or (all_found and not key.startswith(problems)):
+            continue
+        for row in (row for row in table.rows if row.cells[index]):
+            which = f"the column '{title}'" if title else f"column {index + 1}, which has no title,"
+            hint = did_you_mean(title, release.part_points) if title else ""
+            raise table.fault(row, f"{which} is no answer of {release.name}.{hint} Remarks go under 'notes'.")
 
 
 class _Match(NamedTuple):
@@ -253,6 +263,18 @@ def enter_answers(book: Gradebook, release: Release, student: str, code: str, an
             raise PacgradeError(f"No answer was typed for {match.student}.")
         attempt = _store(book, release, match, Paper(match.code, cells, paper.sheet))
         return attempts.result_of(book, attempt) or Result()
+
+
+def find_paper(book: Gradebook, release: Release, who: str, code: str) -> tuple[str, Variant, Attempt | None]:
+    """Whose paper it is, its variant, and the attempt that holds what has been typed from it so far.
+
+    The student may be left out unless it is an unused spare, and the code if they were issued only one."""
+    if who and not code and len(own := variants_of(book, release.name, find_student(book, who).id)) == 1:
+        code = own[0].code
+    match = _match(book, release, Entry(who, code, {}))
+    if match.hold or not (match.student and match.variant):
+        raise PacgradeError(match.hold)
+    return match.student, match.variant, _earlier_paper(book, release, match)[0]
 
 
 def typed_answers(book: Gradebook, attempt: Attempt) -> Paper:
