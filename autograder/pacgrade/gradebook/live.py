@@ -1,0 +1,59 @@
+"""A class's grades, kept up to date for a process that shows them again and again."""
+
+from typing import Any
+
+from .attempts import Attempt, attempts_by_student, held_attempts
+from .grades import Grade, class_grades, class_list, grade_of
+from .policy import load_policy
+from .releases import load_release, release_number
+from .store import Gradebook
+from .students import Student, all_students
+
+# Past this share of the class, working out every grade together is quicker than one by one.
+_FEW = 0.2
+_MARK_TIMES = "SELECT student, group_concat(part || at) FROM marks WHERE assignment = ? GROUP BY student"
+
+
+class LiveGrades:
+    """`refresh` notices any write, by any process, and works out again only the grades whose inputs changed."""
+
+    def __init__(self, book: Gradebook, name: str) -> None:
+        self.book, self.name = book, name
+        self._release_number = release_number(book, name)
+        self.release = load_release(book, name)
+        self.policy = load_policy(book, self.release)
+        self.grades: dict[str, Grade] = {}  # in roster order
+        self.students: dict[str, Student] = {}
+        self.held: list[Attempt] = []
+        self._version: object = None
+        self._inputs: dict[str, tuple[Any, ...]] = {}
+
+    def refresh(self) -> None:
+        book = self.book
+        # The first number follows other connections' commits, and the second this one's own writes.
+        version = book.value("PRAGMA data_version"), book.db.total_changes
+        if version == self._version:
+            return
+        with book.transaction(write=False):
+            if (number := release_number(book, self.name)) != self._release_number:
+                self.release, self._release_number = load_release(book, self.name), number
+            self.policy = load_policy(book, self.release)
+            inputs = self._read_inputs()
+            changed = {student for student, now in inputs.items() if now != self._inputs.get(student)}
+            if len(changed) > _FEW * len(inputs):
+                self.grades = {grade.student: grade for grade in class_grades(book, self.release)}
+            else:
+                fresh = {student: grade_of(book, self.release, student) for student in changed}
+                self.grades = {student: fresh.get(student) or self.grades[student] for student in inputs}
+            self.students, self.held = all_students(book), held_attempts(book, self.name)
+        self._inputs, self._version = inputs, version
+
+    def _read_inputs(self) -> dict[str, tuple[Any, ...]]:
+        """For each student of the class, all that their grade depends on."""
+        attempts, marks = attempts_by_student(self.book, self.name), dict(self.book.rows(_MARK_TIMES, self.name))
+        extensions, excused, dropped, given = map(self.policy.targets, ("extension", "excused", "dropped", "given"))
+        common = (self._release_number, *dropped, None, *given)
+        return {
+            student: (common, attempts.get(student), marks.get(student), extensions.get(student), student in excused)
+            for student in class_list(self.book, self.name)
+        }

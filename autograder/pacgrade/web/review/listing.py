@@ -1,0 +1,58 @@
+"""An uploaded file as numbered lines of text. Nothing here compiles it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ...gradebook.attempts import Attempt, files_of
+from ...gradebook.store import Gradebook
+from ...grading.archives import expand
+from ...runtime.answers import Invalid
+from ...runtime.programs import read_program
+
+MAX_LINES = 3000
+MAX_CHARACTERS = 300_000
+MAX_EXCERPT_LINES = 40
+
+_DEFINITION = re.compile(r"(?:def +(\w+)|(\w+) *(?::[^=]+)?=(?!=))")
+
+
+class Listing(NamedTuple):
+    name: str
+    lines: Sequence[str] = ()
+    note: str = ""  # why some or all of it is not shown
+
+    def definitions(self) -> dict[str, int]:
+        """The line, counting from 1, on which each name is last set at the margin."""
+        found = ((_DEFINITION.match(line), number) for number, line in enumerate(self.lines, 1))
+        return {match[1] or match[2]: number for match, number in found if match}
+
+    def excerpt(self, first: int) -> str:
+        """The statement that starts on that line, as far as its indentation shows."""
+        lines = self.lines[first - 1 : first - 1 + MAX_EXCERPT_LINES]
+        end = next((index for index, line in enumerate(lines) if index and line[:1] not in " \t)]}"), None)
+        is_cut = end is None and len(lines) == MAX_EXCERPT_LINES
+        return "\n".join(lines[:end]).rstrip() + "\n…" * is_cut
+
+
+def uploaded_files(book: Gradebook, attempt: Attempt) -> Mapping[str, bytes]:
+    """Zips are opened, if they can be."""
+    files = files_of(book, attempt)
+    try:
+        return expand(files)
+    except Invalid:
+        return files
+
+
+def listing_of(files: Mapping[str, bytes], wanted: str) -> Listing | None:
+    """The `wanted` file, or else the likeliest one."""
+    if not files:
+        return None
+    name = wanted if wanted in files else min(files, key=lambda name: (not name.endswith((".py", ".ipynb")), name))
+    try:
+        text = "\n\n".join(read_program(name, files[name]).cells)
+    except Invalid as cause:
+        return Listing(name, note=str(cause))
+    lines = text[:MAX_CHARACTERS].rstrip("\n").split("\n")
+    is_cut = len(text) > MAX_CHARACTERS or len(lines) > MAX_LINES
+    return Listing(name, lines[:MAX_LINES], "Only the start is shown; download the file for the rest." * is_cut)

@@ -1,0 +1,82 @@
+"""The held queue, and one upload with the forms that settle it."""
+
+import hashlib
+
+from flask import abort, flash, redirect, request, url_for
+from werkzeug import Response
+from werkzeug.utils import secure_filename
+
+from ...gradebook.attempts import Attempt, attempt_by_id, attempts_of, result_of, standing
+from ...gradebook.live import LiveGrades
+from ...gradebook.releases import variant_by_code
+from ...gradebook.rulings import Ruling
+from ...runtime.header import find_headers
+from ...workflows import queue
+from ..site import field, page, paged, refusable
+from .desk import current_desk
+from .listing import listing_of, uploaded_files
+from .seen import check_seen
+
+MAX_HEADERS = 5
+
+
+def held(live: LiveGrades) -> Response:
+    """Held uploads, then students whose upload counts but whose grade is held."""
+    grades = [grade for grade in live.grades.values() if grade.status == "held" and grade.attempt]
+    rows = [(attempt, attempt.cause, True) for attempt in live.held]
+    rows += [(grade.attempt, "; ".join(grade.flags), False) for grade in grades if grade.attempt]
+    return page("held.html", live=live, rows=paged(rows))
+
+
+def _ruling_seen(attempt: Attempt) -> str:
+    return hashlib.blake2s(ascii(Ruling.of(attempt)).encode(), digest_size=8).hexdigest()
+
+
+def _settle(live: LiveGrades, attempt: Attempt) -> Attempt:
+    check_seen(_ruling_seen(attempt), "this upload")
+    desk, action, reason = current_desk(), field("action"), field("reason")
+    target = desk.course, live.book, live.release, attempt.id
+    if action == "unassign":
+        return queue.unassign(*target, reason, desk.trusted)
+    if action in ("dismiss", "restore"):
+        return queue.dismiss(*target, reason, action == "restore", desk.trusted)
+    return queue.assign(*target, field("student"), request.form.get("file", ""), field("variant"), reason, desk.trusted)
+
+
+def upload(live: LiveGrades, number: int) -> Response:
+    book = live.book
+    if request.method == "POST":
+        with refusable():
+            after = _settle(live, attempt_by_id(book, live.name, number))
+            still = bool(after.cause and not after.dismissed)
+            flash(f"Upload {number} is {Ruling.of(after)}{', and is still held' * still}."[:300], "fair" * still)
+            return redirect(url_for("upload", name=live.name, number=number), 303)
+    attempt = attempt_by_id(book, live.name, number)
+    files, result = uploaded_files(book, attempt), result_of(book, attempt) if attempt.summary else None
+    listing = listing_of(files, request.args.get("file") or attempt.chosen_file or (result.file if result else ""))
+    headers = sorted(find_headers("\n".join(listing.lines)))[:MAX_HEADERS] if listing else []
+    counting = standing(attempts_of(book, live.name, attempt.student))[0] if attempt.student else None
+    return page(
+        "upload.html",
+        live=live,
+        attempt=attempt,
+        counting=counting,
+        result=result,
+        files={name: len(files[name]) for name in sorted(files)},
+        listing=listing,
+        headers=[(header, variant_by_code(book, live.name, header.variant)) for header in headers],
+        seen=_ruling_seen(attempt),
+        following=next((other for other in live.held if other.id > number), None)
+        or next((other for other in live.held if other.id != number), None),
+    )
+
+
+def download(live: LiveGrades, number: int) -> Response:
+    """Always as an attachment of no type, so that the browser never runs a student's HTML or SVG as this site."""
+    name = request.args.get("file", "")
+    files = uploaded_files(live.book, attempt_by_id(live.book, live.name, number))
+    if name not in files:
+        abort(404, "The upload has no such file.")
+    response = Response(files[name], mimetype="application/octet-stream")
+    response.headers.set("Content-Disposition", "attachment", filename=secure_filename(name) or "file")
+    return response

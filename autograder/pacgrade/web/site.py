@@ -1,0 +1,95 @@
+"""What review and preview share: the app, its templates, and forms that keep their text when refused."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from flask import Flask, Response, g, render_template, request
+from markupsafe import Markup
+from werkzeug.exceptions import HTTPException
+
+from ..errors import PacgradeError
+from ..publish import markup
+from ..publish.feedback import VERDICTS
+from ..publish.pages import stylesheet
+from ..publish.pictures import svg
+from .guard import protect
+
+PAGE_SIZE = 50
+
+
+def make_app() -> Flask:
+    # No assignment's name starts with a hyphen.
+    app = Flask(__package__, static_url_path="/-")
+    protect(app)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(
+        markdown=lambda text: Markup(markup.html(text)), svg=lambda picture: Markup(svg(picture)), number=number_text
+    )
+    app.jinja_env.globals.update(typed=typed, with_query=with_query, VERDICTS=VERDICTS)
+    app.add_url_rule("/-/shared.css", "shared_style", lambda: Response(stylesheet(), mimetype="text/css"))
+    app.register_error_handler(HTTPException, lambda error: _error_page(error.description, error.code))
+    app.register_error_handler(PacgradeError, lambda error: _error_page(str(error), 404))
+    return app
+
+
+def _error_page(message: str, status: int) -> Response:
+    return page("error.html", status, message=message)
+
+
+def page(template: str, status: int = 200, **values: Any) -> Response:
+    # A student's string can hold half a surrogate pair, which UTF-8 cannot.
+    text = render_template(template, **values).encode(errors="replace")
+    return Response(text, 409 if "refusal" in g else status, mimetype="text/html")
+
+
+@contextmanager
+def refusable() -> Iterator[None]:
+    """If the block is refused, the view goes on to show its page with the cause and what was typed."""
+    try:
+        yield
+    except PacgradeError as error:
+        g.refusal = str(error)
+    except sqlite3.OperationalError as error:
+        g.refusal = f"Not saved. The gradebook says: {error}."
+
+
+def typed(form: str, name: str, otherwise: str = "") -> str:
+    """What to show in a field: what was just sent in it, if anything."""
+    return request.form.get(name, "") if request.form.get("form") == form else otherwise
+
+
+def field(name: str) -> str:
+    return request.form.get(name, "").replace("\r\n", "\n").strip()
+
+
+def number_field(name: str) -> float | None:
+    try:
+        return float(field(name)) if field(name) else None
+    except ValueError:
+        raise PacgradeError(f"'{field(name)[:40]}' is not a number such as 1.5.") from None
+
+
+def number_text(value: float | None, decimals: int = 3) -> str:
+    return "" if value is None else f"{value:.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def with_query(**changes: object) -> str:
+    """This page's address with some arguments changed, and the empty ones left out."""
+    arguments = {**request.args.to_dict(), "token": "", **changes}
+    return f"{request.path}?{urlencode({name: value for name, value in arguments.items() if value != ''})}"
+
+
+class Paged(NamedTuple):
+    items: Sequence[Any]
+    number: int
+    pages: int
+    total: int
+
+
+def paged(items: Sequence[Any]) -> Paged:
+    pages = max(1, -(-len(items) // PAGE_SIZE))
+    number = min(max(request.args.get("page", 1, type=int), 1), pages)
+    return Paged(items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, pages, len(items))
