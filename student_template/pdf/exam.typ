@@ -23,8 +23,8 @@
   #figures(question.pictures, zoom: zoom * 100%)
 ]
 
-#let prompt(part) = grid(columns: (label-width, 1fr), strong[(#part.letter)])[
-  #if part.points != "" [\[#points(part.points)\]] #part.prompt
+#let prompt(part) = pad(left: label-width)[
+  #h(-label-width)#box(width: label-width, strong[(#part.letter)])#if part.points != "" [\[#points(part.points)\]] #part.prompt
 
   #part.instructions
 ]
