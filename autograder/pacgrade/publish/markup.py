@@ -25,6 +25,8 @@ _MARKED = re.compile(rf"{_MARK}(\d{{4}})")
 _NUMBER = re.compile(
     r"(^[-*+> ]*[\d.]+[.)](?!\S)|(?:[\^_}#%]|frac|binom|sqrt) *[\d. ]+|[A-Za-z]\d+)|\d+(?:\.\d+)?", re.M
 )
+# Browsers would break a line between a formula and its bracket or comma.
+_PUNCTUATED = re.compile(r"(\(?)<math>.*?</math>([).,;:?]*)")
 _VERBATIM_OR_TAG = re.compile(r"(\\.|(`+).*?\2|\$\$.*?\$\$|\$.*?\$)|<(?=[A-Za-z/!?])", re.S)
 # From `_blocks` to `plain`: the ends of a block, its prefix, a table's row and a cell, and a space that never wraps.
 _BLOCK, _PREFIX, _ROW, _CELL, _TIE = "\x1c", "\x1d", "\x1e", "\x1f", "\x01"
@@ -127,6 +129,9 @@ def _tokens(markdown: str) -> list["Token"]:
 
 def _html(markdown: str) -> str:
     text = _parser().renderer.render(_tokens(markdown), _parser().options, {})
+    text = _PUNCTUATED.sub(
+        lambda found: f'<span class="tied">{found[0]}</span>' if any(found.groups()) else found[0], text
+    )
     return text.replace("<th>", '<th scope="col">')
 
 

@@ -28,6 +28,7 @@ def is_drawable(check: Check) -> bool:
     specs = [call["form"]["hypotheses"] for call in check.get("calls", [check]) if "hypotheses" in call["form"]]
     if not specs:
         return False
+    # By way of `plotting`, which a kit without certificates leaves out along with all that it imports.
     from ..plotting import from_spec
 
     return any(from_spec(spec).drawable for spec in specs)

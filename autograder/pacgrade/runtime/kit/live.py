@@ -1,10 +1,12 @@
 """Public checks on the variables of a running notebook, through Otter or without it."""
 
 import _thread
+import atexit
 import base64
 import copy
 import json
 import os
+import shutil
 import threading
 import traceback
 import zipfile
@@ -86,6 +88,7 @@ class PlainGrader:
 def set_up(runtime: str, tests: str, namespace: Mapping[str, Any]) -> tuple[Any, Callable[..., None]]:
     """The notebook's `grader` and `plot_answer`. `runtime` is the path of its zip, in a folder of its own."""
     folder = os.path.dirname(runtime)
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
     for name, text in json.loads(zlib.decompress(base64.b64decode(tests))).items():
         _write(os.path.join(folder, name), text.encode())
     kit = Kit(folder)
@@ -101,12 +104,12 @@ def set_up(runtime: str, tests: str, namespace: Mapping[str, Any]) -> tuple[Any,
             print(problem)
 
     try:
-        import otter
+        from otter import Notebook
     except ImportError:
         print("Ready. Otter is not installed, so grader.check runs the same checks without it.")
         return PlainGrader(kit, namespace), plot_answer
     print("Ready.")
-    return otter.Notebook(tests_dir=kit.path("tests")), plot_answer
+    return Notebook(tests_dir=kit.path("tests")), plot_answer
 
 
 def _write(path: str, data: bytes) -> None:
