@@ -12,7 +12,7 @@ SHORT, LONG = 10, 40
 _OPENERS, _CLOSERS = tuple("([{|‖∥⟨⌈⌊"), tuple(")]}|‖∥⟩⌉⌋")
 _ESCAPED_IN_STRINGS = re.compile(r'["\\\x00-\x1f]')
 _LOOKALIKES = {"~": "∼", "·": "⋅", "*": "∗", "-": "−", "'": "′"}
-_WITH_LIMITS = {"lim", "max", "min", "sup", "inf", "argmax", "argmin", "arg max", "arg min"}
+_WITH_LIMITS = {"lim", "max", "min", "sup", "inf", "argmax", "argmin"}
 _SPACES = {"thin": 0.167, "medium": 0.222, "thick": 0.278}
 _FONTS = {
     "normal": "upright({})",
@@ -138,7 +138,7 @@ def _token(element: Element) -> str:
     if len(text) > 1 and text[0].isascii() and text[0].isalpha():
         if element.tag == "mi" and element.get("mathvariant"):
             return "".join(map(_symbol, text))
-        limits = element.get("movablelimits") == "true" or text in _WITH_LIMITS
+        limits = element.get("movablelimits") == "true" or "".join(text.split()) in _WITH_LIMITS
         return f"op({string(text)},limits:#{str(limits).lower()})"
     source = "".join(_symbol(_LOOKALIKES.get(character, character)) for character in text)
     if size := element.get("minsize"):
