@@ -7,7 +7,7 @@ from ..console import say
 app = typer.Typer()
 
 
-@app.command()
+@app.command(rich_help_panel="Start")
 def doctor() -> None:
     """Say how this machine confines student code."""
     from ...sandbox.diagnosis import diagnose
