@@ -57,8 +57,10 @@ class Late(Model):
 
 
 class Limits(Model):
+    """What student code may use."""
+
     seconds: Amount = Field(3, gt=0, le=300, description="CPU time for each part.")
-    memory_mb: int = Field(512, ge=64, le=65536)
+    memory_mb: int = Field(512, ge=64, le=65536, description="Memory, beyond Python and the libraries loaded.")
 
 
 class Exam(Model):
@@ -69,7 +71,7 @@ class Exam(Model):
 
 
 class AssignmentFile(Model):
-    """problems/assignments/<name>.yaml."""
+    """`problems/assignments/<name>.yaml`."""
 
     format: Literal[1] = 1
     title: Text
@@ -88,7 +90,7 @@ class AssignmentFile(Model):
     forbidden: list[str] = Field([], description="Packages or modules that it may not.")
     spares: int = Field(5, ge=0, le=1000, description="Variants for nobody yet: late adds and spare exam copies.")
     paper: Literal["letter", "a4"] = Field("letter", description="The page size of handouts and exam papers.")
-    exam: Exam | None = None
+    exam: Exam | None = Field(None, description="Settings for printing it as an exam.")
 
     @model_validator(mode="after")
     def _times_are_clear(self) -> "AssignmentFile":

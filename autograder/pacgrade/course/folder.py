@@ -33,9 +33,9 @@ class Course:
     def around(cls, start: Path | None = None) -> "Course | None":
         """The course that holds `start`. A clone of a course has problems but no state folder."""
         start = (start or Path.cwd()).resolve()
-        for marker in (STATE, "problems/assignments"):
+        for markers in ([STATE], ["problems", "solutions"], ["problems/assignments"]):
             for folder in (start, *start.parents):
-                if (folder / marker).is_dir():
+                if all((folder / marker).is_dir() for marker in markers):
                     return cls(folder)
         return None
 

@@ -32,7 +32,7 @@ def _as_yaml_reads(schema: Any) -> Any:
         return {"anyOf": [{"type": "string"}, schema]}
     if schema.get("type") in ("string", "number") and "enum" not in schema and "const" not in schema:
         # Other YAML readers take 2024 for a number, and 1/3 or 1e-3 for text.
-        return schema | {"type": ["string", "number"]}
+        return schema | {"type": list(dict.fromkeys([schema["type"], "string", "number"]))}
     return schema
 
 
@@ -41,6 +41,8 @@ def json_schema(file: str) -> dict[str, Any]:
     parts = {kind: part_class(kind) for kind in KINDS} if file == "problem" else {}
     models: Sequence[type[BaseModel]] = [FILES[file], *SAMPLERS.values(), *parts.values()]
     definitions = _as_yaml_reads(models_json_schema([(model, "validation") for model in models])[1]["$defs"])
+    for base in ("Part", "Sampler"):
+        definitions.pop(base, None)
     constant = {"type": ["number", "string", "boolean", "array"]}
     definitions["sampler"] = {"anyOf": [constant, *(_reference(model.__name__) for model in SAMPLERS.values())]}
     for kind, model in parts.items():

@@ -31,7 +31,7 @@ def _parse_part(data: Any) -> Part:
 
 
 class ProblemFile(Model):
-    """problems/<id>.yaml. Its answers are in solutions/<id>.py."""
+    """`problems/<id>.yaml`. Its answers are in `solutions/<id>.py`."""
 
     format: Literal[1] = 1
     title: Text

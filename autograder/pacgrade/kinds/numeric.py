@@ -33,7 +33,7 @@ def number_literal(value: Any) -> str:
 
 
 def precision(digits: int) -> str:
-    return f"a fraction, or a decimal with at least {digits} significant digit{'s' * (digits != 1)}"
+    return f"a decimal with at least {digits} significant digit{'s' * (digits != 1)}, or a fraction"
 
 
 def entries(value: Any) -> list[Any]:

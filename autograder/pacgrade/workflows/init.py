@@ -37,7 +37,6 @@ def init_course(folder: Path) -> Course:
             f"{folder} has released kits in out/ but no {STATE}/, so its secret and gradebook are lost. A new secret "
             "would not match those kits. Use `pacgrade restore`, or move out/ away to start afresh."
         )
-    has_problems = (course.root / "problems").is_dir()
     for starter in sorted(STARTER.rglob("*.in")):
         relative = starter.relative_to(STARTER).with_suffix("")
         target = course.root / relative.as_posix().replace("dot-", ".")
@@ -47,8 +46,9 @@ def init_course(folder: Path) -> Course:
             present = target.read_text(encoding="utf-8").splitlines()
             lines = present + [line for line in text.splitlines() if line not in present]
             target.write_text("\n".join(lines) + "\n", encoding="utf-8")
-        elif not target.exists() and not (has_problems and relative.parts[0] in ("problems", "solutions")):
+        elif not target.exists():
             target.write_text(text, encoding="utf-8")
-    (course.root / "solutions").mkdir(exist_ok=True)
+    for name in ("problems/assignments", "solutions"):
+        (course.root / name).mkdir(parents=True, exist_ok=True)
     make_state(course)
     return course

@@ -56,13 +56,16 @@ def simulate(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder for the submissions.")],
     seed: int = 0,
     misbehaving: Annotated[float, typer.Option(min=0, max=1, help="The share that crash, loop or exit.")] = 0.05,
+    copiers: Annotated[
+        float, typer.Option(min=0, max=1, metavar="SHARE", help="The share that copy three numeric parts or more.")
+    ] = 0,
 ) -> None:
     """Write made-up submissions with known scores."""
     from ...course.folder import Course
     from ...workflows.simulate import PLANTED, simulate
 
     with progress("Simulating") as report:
-        planted = simulate(Course.find(), assignment, folder, seed, misbehaving, report)
+        planted = simulate(Course.find(), assignment, folder, seed, misbehaving, report, copiers)
     say(
         f"Wrote made-up work for {len(planted)} students to {folder}; their scores are in {folder / PLANTED}.",
         f"In a live course, try it with `pacgrade grade {assignment} {folder} --dry-run`, which stores nothing.",
