@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from helpers import ROOT
 from kits import ANSWERS, Computer, Homework
 
 
@@ -191,3 +192,19 @@ def test_saving_a_notebook_is_not_editing_it(homework, kit, check):
         cell["source"] = cell["source"].splitlines(keepends=True)
     (kit / "hw.ipynb").write_text(json.dumps(saved, indent=1))
     assert "Checking hw.py\n" in check().stdout
+
+
+def test_a_courses_own_class_labels_points_and_gives_nothing_away(room, computer):
+    guide = (ROOT / "docs" / "proofs.md").read_text(encoding="utf-8")
+    room.write("classes/quadrants.py", next(b for b in re.findall(r"```python\n(.*?)```", guide, re.S) if "Quad" in b))
+    room.problem(
+        "own", "title: T\nparts: {a: {kind: shatter, class: quadrants}}", "def a():\n    return [(0, 1), (1, 0)]"
+    )
+    room.write("problems/assignments/hw.yaml", "title: Own\nspares: 0\nproblems: {q1: own}")
+    room.release("hw", "ann")
+    kit = room.root / "out/hw/students/ann"
+    checks = (kit / "tests/support/checks.json").read_text()
+    assert "def contains" in checks and not re.search("vc_dimension|def find|hard_sets", checks)
+    assert computer.run("check.py", room.root / "out/hw/staff/keys/ann/hw.py", cwd=kit).returncode == 0
+    room.edit("out/hw/students/ann/hw.py", "q1_a = ...", "q1_a = [(0, 0), (1, 1)], [(0, 0), (1, 1), (2, 2)]")
+    assert "3 of the 4 labellings" in words(computer.run("check.py", cwd=kit))

@@ -1,6 +1,7 @@
 """The notebook and Otter's test files, in real kernels on a computer without pacgrade."""
 
 import json
+import re
 
 import nbformat
 import pytest
@@ -62,16 +63,18 @@ def test_alone_and_blank_without_otter(homework, tmp_path):
     assert "Nothing to draw" in outputs['plot_answer("q2_lower")']
 
 
-def test_stock_otter_check_fails_a_blank_script(homework, computer, tmp_path):
-    done = computer.run("-m", "otter", "check", "hw.py", cwd=homework.write(tmp_path / "kit"))
-    assert all(f"{answer} is not answered" in done.stdout for answer in ANSWERS), done.stdout + done.stderr
-
-
-@pytest.mark.parametrize("name", ["hw.py", "hw.ipynb"])
-def test_stock_otter_check_passes_a_solved_kit(homework, computer, tmp_path, name):
+def test_stock_otter_check_tells_a_scripts_blank_answers_from_its_solved_ones(homework, computer, tmp_path):
     kit = homework.write(tmp_path / "kit")
-    homework.solve(kit / name)
-    assert computer.run("-m", "otter", "check", name, cwd=kit).stdout.strip() == "All tests passed!"
+    homework.solve(kit / "hw.py", q1_total="q1_total = ...", q1_line="def q1_line(x):\n    ...")
+    done = computer.run("-m", "otter", "check", "hw.py", cwd=kit)
+    assert re.findall(r"(\w+) is not answered", done.stdout) == ["q1_total", "q1_line"], done.stdout + done.stderr
+    assert re.findall(r"(\w+) results: All test cases passed", done.stdout) == ["q2", "q3"]
+
+
+def test_stock_otter_check_passes_a_solved_notebook(homework, computer, tmp_path):
+    kit = homework.write(tmp_path / "kit")
+    homework.solve(kit / "hw.ipynb")
+    assert computer.run("-m", "otter", "check", "hw.ipynb", cwd=kit).stdout.strip() == "All tests passed!"
 
 
 def test_in_grading_the_set_up_and_check_cells_do_nothing(homework, tmp_path):
