@@ -17,63 +17,37 @@ from ..files import folder_name, write_tree, write_whole
 from ..gradebook import releases
 from ..gradebook.grades import class_list
 from ..gradebook.store import Gradebook
-from ..kinds.task import Task
 from ..publish.notebook import notebook
 from ..publish.stub import script
 from ..theory.stream import Stream
+from .made_up_answers import MISBEHAVIOUR, UNANSWERED, Planted, copied_work, honest_work, unruly_answer
 from .pool import Report, core_count, in_parallel, no_report
 
 PLANTED = "planted.json"
 
-# Each way to misbehave, as an expression, and the verdict that it must get.
-MISBEHAVIOUR = {
-    "crashing": ("1 / 0", "error"),
-    "endless": ("sum(1 for _ in iter(int, 1))", "timeout"),
-    "malformed": ("2 +* 3", "invalid"),
-    "exiting": ("__import__('os')._exit(3)", "error"),
-    "greedy": ("[0] * 10**14", "memory"),
-}
+
+class Role(NamedTuple):
+    variant: Variant
+    habit: str
+    source: Variant | None = None  # of the classmate whom a copier copies
 
 
-class Planted(NamedTuple):
-    source: str | None  # None leaves the stub as it is
-    credit: float
-    verdict: str
-
-
-def _right(task: Task) -> Planted:
-    by_hand = task.part.kind == "written"
-    return Planted(task.part.source(task), 0 if by_hand else 1, "pending" if by_hand else "correct")
-
-
-def _misbehaving(task: Task, how: str) -> Planted:
-    expression, verdict = MISBEHAVIOUR[how]
-    if (arguments := task.part.arguments(task)) is None:
-        return Planted(f"{task.name} = {expression}", 0, verdict)
-    return Planted(f"def {task.name}({', '.join(arguments)}):\n    return {expression}", 0, verdict)
-
-
-def _mistaken(task: Task, stream: Stream) -> Planted:
-    """A known mistake at its stated credit, if one stands apart from the others on this draw."""
-    for mistake in stream.shuffled(task.mistakes)[:2]:
-        source = task.part.source(task, mistake)
-        if task.judge(task.answer_from(source)).mistakes == (mistake.name,):
-            return Planted(source, mistake.credit, "partial" if mistake.credit else "wrong")
-    return Planted(None, 0, "unanswered")
-
-
-def _attempt(questions: Sequence[Question], stream: Stream) -> dict[str, Planted]:
-    """At most one slip a question, so that no error is carried forward and each score is known beforehand."""
-    skill = 1 - stream.random() ** 2 * 0.85
-    answers = {task.name: _right(task) for question in questions for task in question.tasks}
-    for question in questions:
-        if stream.random() > skill:
-            task = stream.choice(question.tasks)
-            answers[task.name] = _mistaken(task, stream)
-            if stream.random() > skill:
-                later = question.tasks[question.tasks.index(task) + 1 :]
-                answers |= {other.name: Planted(None, 0, "unanswered") for other in later}
-    return answers
+def planted_work(
+    release: Release, role: Role, questions: Sequence[Question], seed: int
+) -> tuple[dict[str, Planted], list[str]]:
+    """Each part's answer, and the names of those that are copied."""
+    stream = Stream(seed, role.variant.student)
+    answers = honest_work(questions, stream)
+    if role.habit in ("blank", "absent"):
+        return dict.fromkeys(answers, UNANSWERED), []
+    if role.habit in MISBEHAVIOUR:
+        task = stream.choice([task for question in questions for task in question.tasks])
+        answers[task.name] = unruly_answer(task, role.habit)
+    if not role.source:
+        return answers, []
+    theirs = role.source.questions(release)
+    changed, copied = copied_work(questions, theirs, honest_work(theirs, Stream(seed, role.source.student)), stream)
+    return answers | changed, copied
 
 
 def _packed(
@@ -96,24 +70,18 @@ class _Worker:
     seed: int
 
     @contextmanager
-    def __call__(self) -> Iterator[Callable[[tuple[Variant, str]], dict[str, Any]]]:
+    def __call__(self) -> Iterator[Callable[[Role], dict[str, Any]]]:
         yield self._write
 
-    def _write(self, item: tuple[Variant, str]) -> dict[str, Any]:
-        variant, habit = item
+    def _write(self, role: Role) -> dict[str, Any]:
+        variant, habit, source = role
         if habit == "absent":
             return {"habit": habit, "status": "missing", "score": None, "parts": {}}
-        stream = Stream(self.seed, variant.student)
         questions = variant.questions(self.release)
         tasks = [task for question in questions for task in question.tasks]
-        answers = _attempt(questions, stream)
-        if habit == "blank":
-            answers = dict.fromkeys(answers, Planted(None, 0, "unanswered"))
-        elif habit in MISBEHAVIOUR:
-            task = stream.choice(tasks)
-            answers[task.name] = _misbehaving(task, habit)
+        answers, copied = planted_work(self.release, role, questions, self.seed)
         sources = {name: planted.source for name, planted in answers.items() if planted.source}
-        form = stream.choice(["script"] * 6 + ["notebook"] * 3 + ["zip"])
+        form = Stream(self.seed, variant.student, "form").choice(["script"] * 6 + ["notebook"] * 3 + ["zip"])
         write_tree(self.folder / folder_name(variant.student), _packed(self.release, variant, questions, sources, form))
         parts = {
             task.name: {"score": round(planted.credit * task.part.points, 6), "verdict": planted.verdict}
@@ -122,26 +90,47 @@ class _Worker:
         }
         pending = any(part["verdict"] == "pending" for part in parts.values())
         score = round(sum(part["score"] for part in parts.values()), 6)  # type: ignore[misc]
-        return {"habit": habit, "status": "pending" if pending else "graded", "score": score, "parts": parts}
+        expected = {"habit": habit, "status": "pending" if pending else "graded", "score": score, "parts": parts}
+        if source:
+            expected |= {"copied": {"from": source.student, "parts": copied}} if copied else {"habit": "ordinary"}
+        return expected
 
 
-def _habits(count: int, misbehaving: float, stream: Stream) -> list[str]:
-    """Even a small class has one of each, as far as it goes."""
-    unruly = [list(MISBEHAVIOUR)[index % len(MISBEHAVIOUR)] for index in range(round(count * misbehaving))]
-    habits = unruly + ["blank", "absent"] * (count // 60) + (["blank"] if count > 3 else [])
-    return stream.shuffled((habits + ["ordinary"] * count)[:count])
+def cast(students: Sequence[str], seed: int, unruly: float, copiers: float) -> list[tuple[str, str | None]]:
+    """Each student's habit, and whom they copy. Even a small class has one of each habit, as far as it goes."""
+    count, stream = len(students), Stream(seed)
+    habits = [list(MISBEHAVIOUR)[index % len(MISBEHAVIOUR)] for index in range(round(count * unruly))]
+    habits += ["copying"] * round(count * copiers)
+    habits += ["blank", "absent"] * (count // 60) + (["blank"] if count > 3 else [])
+    habits = stream.shuffled((habits + ["ordinary"] * count)[:count])
+    ordinary = [student for student, habit in zip(students, habits) if habit == "ordinary"]
+    if copiers and count and not ordinary:
+        raise PacgradeError("With these shares, nobody is left to copy from. Lower --copiers or --misbehaving.")
+    return [(habit, stream.choice(ordinary) if habit == "copying" else None) for habit in habits]
 
 
 def simulate(
-    course: Course, name: str, folder: Path, seed: int = 0, misbehaving: float = 0.05, report: Report = no_report
+    course: Course,
+    name: str,
+    folder: Path,
+    seed: int = 0,
+    misbehaving: float = 0.05,
+    report: Report = no_report,
+    copiers: float = 0,
 ) -> dict[str, Any]:
     """Writes folder/<student id>/..., and what each student should score to planted.json, which it returns."""
     if folder.exists() and any(folder.iterdir()):
         raise PacgradeError(f"{folder} is not empty. Made-up work goes into a new folder, apart from any real work.")
     with Gradebook.open(course) as book:
         release, students = releases.load_release(book, name), class_list(book, name)
-        habits = _habits(len(students), misbehaving, Stream(seed))
-        items = ((who, (releases.variants_of(book, name, who)[0], habit)) for who, habit in zip(students, habits))
+
+        def variant_of(student: str) -> Variant:
+            return releases.variants_of(book, name, student)[0]
+
+        items = (
+            (student, Role(variant_of(student), habit, variant_of(source) if source else None))
+            for student, (habit, source) in zip(students, cast(students, seed, misbehaving, copiers))
+        )
         planted = dict.fromkeys(students)
         results = in_parallel(_Worker(release, folder, seed), items, min(core_count(), 1 + len(students) // 20))
         for done, (student, expected) in enumerate(results, 1):
