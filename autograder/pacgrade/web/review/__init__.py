@@ -1,9 +1,12 @@
 """The review pages. They need only the gradebook, so they work in a TA's packet."""
 
+import gc
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 from flask import Flask
+from werkzeug import Response
 
 from ...errors import PacgradeError
 from ...gradebook.policy import time_in_words
@@ -11,13 +14,13 @@ from ..site import make_app
 from . import marking, paper, student, table, uploads
 from .desk import Desk
 
-_PAGES = {
+_PAGES: dict[str, Callable[..., Response]] = {
     "/": table.table,
     "/held": uploads.held,
     "/upload/<int(max=1000000000000):number>/file": uploads.download,
     "/mark": marking.overview,
 }
-_FORMS = {
+_FORMS: dict[str, Callable[..., Response]] = {
     "/student": student.student,
     "/upload/<int(max=1000000000000):number>": uploads.upload,
     "/mark/<part>": marking.mark,
@@ -41,7 +44,9 @@ def warm_up(app: Flask, desk: Desk) -> None:
     for template in app.jinja_env.list_templates():
         app.jinja_env.get_template(template)
     live = desk.grades(desk.first)
-    with app.test_request_context(), suppress(PacgradeError):
+    with app.test_request_context("/?sort=name"), suppress(PacgradeError):
         table.table(live)
         for grade in [grade for grade in live.grades.values() if grade.variant][:1]:
             student.student_page(live, live.students[grade.student])
+    # Otherwise a full collection, walking every grade, would now and then hold up a page.
+    gc.freeze()

@@ -23,7 +23,7 @@ class Desk:
         self.course, self.book, self.trusted = course, book, trusted
         if not (assignment or self.assignments):
             raise PacgradeError("Nothing has been released yet; run `pacgrade release ASSIGNMENT --roster FILE`.")
-        self.first = assignment or self.assignments[-1]
+        self.first = self._last_shown = assignment or self.assignments[-1]
         self._opened: dict[str, LiveGrades] = {}
         self._file = book.path.stat().st_ino
         self._key = secrets.token_bytes(16)
@@ -42,13 +42,14 @@ class Desk:
         return self._opened[name]
 
     def show(self, view: Callable[..., Response], name: str, **arguments: Any) -> Response:
-        return view(self.grades(name), **arguments)
+        live = self.grades(name)
+        self._last_shown = name
+        return view(live, **arguments)
 
     def catch_up(self) -> None:
         """Takes in other commands' changes before a page is asked for. That page will report any fault."""
         with suppress(PacgradeError, sqlite3.Error):
-            for name in self._opened:
-                self.grades(name)
+            self.grades(self._last_shown)
 
     def handle(self, student: str) -> str:
         """Stands for a student in an address without telling who they are."""

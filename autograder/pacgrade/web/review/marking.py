@@ -1,6 +1,5 @@
 """Marking written answers, one question at a time."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -13,18 +12,15 @@ from ...gradebook.criteria import add_criterion, criteria_of, remove_criterion
 from ...gradebook.grades import Grade, grade_of
 from ...gradebook.live import LiveGrades
 from ...gradebook.marks import mark_of, set_mark
-from ...gradebook.students import Student
 from ...grading.result import Result
 from ...kinds.written import WrittenPart
 from ...publish.feedback import part_feedback
 from ...publish.markup import one_line
 from ..site import field, number_field, number_text, page, refusable
 from .desk import current_desk
+from .prose import typeset, without_name
 from .seen import check_mark_seen, counting_answers, mark_seen
 from .student import graded_variant
-
-# A shorter id or name could be a piece of the mathematics.
-MIN_HIDDEN_LENGTH = 4
 
 
 class Pile(NamedTuple):
@@ -73,11 +69,6 @@ def overview(live: LiveGrades) -> Response:
     return page("questions.html", live=live, parts=parts, hidden=_names_hidden())
 
 
-def _without_name(text: str, person: Student) -> str:
-    signs = [re.escape(sign) for sign in (person.email, person.name, person.id) if len(sign) >= MIN_HIDDEN_LENGTH]
-    return re.sub(rf"(?<![\w.])({'|'.join(signs)})(?!\w)", "[hidden]", text, flags=re.I) if signs else text
-
-
 def mark(live: LiveGrades, part: str) -> Response:
     if part not in live.release.part_points:
         abort(404, f"{live.name} has no such part.")
@@ -122,7 +113,8 @@ def mark(live: LiveGrades, part: str) -> Response:
         "mark.html",
         live=live,
         part=part,
-        shown=shown._replace(answer=_without_name(shown.answer, person)) if hidden else shown,
+        shown=shown._replace(answer=without_name(shown.answer, person)) if hidden else shown,
+        typeset=typeset,
         person=None if hidden else person,
         paper=grade.variant if grade.attempt and grade.attempt.platform == "paper" else "",
         added={text: points for text, points in added.items() if text not in shown.rubric},

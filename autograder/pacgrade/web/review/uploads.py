@@ -6,11 +6,13 @@ from flask import abort, flash, redirect, request, url_for
 from werkzeug import Response
 from werkzeug.utils import secure_filename
 
+from ...errors import PacgradeError
 from ...gradebook.attempts import Attempt, attempt_by_id, attempts_of, result_of, standing
 from ...gradebook.live import LiveGrades
 from ...gradebook.releases import variant_by_code
 from ...gradebook.rulings import Ruling
 from ...runtime.header import find_headers
+from ...sandbox import SandboxError
 from ...workflows import queue
 from ..site import field, page, paged, refusable
 from .desk import current_desk
@@ -47,7 +49,10 @@ def upload(live: LiveGrades, number: int) -> Response:
     book = live.book
     if request.method == "POST":
         with refusable():
-            after = _settle(live, attempt_by_id(book, live.name, number))
+            try:
+                after = _settle(live, attempt_by_id(book, live.name, number))
+            except SandboxError as error:
+                raise PacgradeError(f"Your decision is saved, but the upload is not graded yet. {error}") from None
             still = bool(after.cause and not after.dismissed)
             flash(f"Upload {number} is {Ruling.of(after)}{', and is still held' * still}."[:300], "fair" * still)
             return redirect(url_for("upload", name=live.name, number=number), 303)

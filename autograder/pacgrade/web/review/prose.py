@@ -1,0 +1,34 @@
+"""A student's written answer, for the person who marks it."""
+
+import re
+
+from markupsafe import Markup, escape
+
+from ...gradebook.students import Student
+from ...publish.maths import mathml
+
+MAX_FORMULAS = 100
+# A shorter id or name could be a piece of the mathematics.
+MIN_HIDDEN_LENGTH = 4
+
+_FORMULA = re.compile(r"(\$\$[^$]{1,600}\$\$|\$[^$]{1,300}\$)")
+# A few nested macros can expand without bound.
+_MACRO = re.compile(r"\\(def|new|renew|Declare)")
+
+
+def typeset(text: str) -> Markup:
+    """Formulas between dollars become MathML. All else stays as it was typed: it is not read as Markdown."""
+    pieces = _FORMULA.split(text, MAX_FORMULAS)
+    return Markup().join(_formula(piece) if index % 2 else escape(piece) for index, piece in enumerate(pieces))
+
+
+def _formula(source: str) -> Markup:
+    try:
+        return escape(source) if _MACRO.search(source) else Markup(mathml(source.strip("$"), source.startswith("$$")))
+    except RecursionError:
+        return escape(source)
+
+
+def without_name(text: str, person: Student) -> str:
+    signs = [re.escape(sign) for sign in (person.email, person.name, person.id) if len(sign) >= MIN_HIDDEN_LENGTH]
+    return re.sub(rf"(?<![\w.])({'|'.join(signs)})(?!\w)", "[hidden]", text, flags=re.I) if signs else text

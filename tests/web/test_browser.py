@@ -1,0 +1,127 @@
+"""The real commands, used through headless Chromium."""
+
+import shutil
+
+import pytest
+
+from web_helpers import ADA, BEN, DEV, EVE, PROOF, served
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium or chrome is on PATH")
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(browser):
+    """It fails the test on a script error, a breach of the security policy, a dialog or a request to elsewhere."""
+    faults = []
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
+    yield page
+    page.close()
+    assert not faults
+
+
+@pytest.fixture
+def review(page, graded):
+    with served(graded.root, "review", "--trust-submissions") as address:
+        page.goto(address)
+        assert "token" not in page.url
+        yield page
+
+
+def press_and_load(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def test_proofs_are_marked_by_keyboard(review, graded):
+    review.get_by_role("link", name="Marking").click()
+    with review.expect_navigation():
+        review.get_by_role("link", name="Mark", exact=True).click()
+    expect(review.locator("#answer math")).to_be_visible()
+    review.keyboard.type("f")
+    expect(review.locator("#total")).to_have_text("4")
+    press_and_load(review, "Enter")
+
+    expect(review.locator("#answer")).to_have_text("It factorises.")
+    review.keyboard.type("1cWhich factor is even? 1 of 2")
+    review.keyboard.press("Escape")
+    review.keyboard.type("aToo terse")
+    review.keyboard.press("Tab")
+    review.keyboard.type("-0.25")
+    press_and_load(review, "Enter")
+    expect(review.locator("#total")).to_have_text("0.75")
+    press_and_load(review, "Enter")
+
+    press_and_load(review, "k")
+    expect(review.get_by_label("Too terse")).to_be_checked()
+    press_and_load(review, "u")
+    press_and_load(review, "h")
+    expect(review.get_by_text("Name hidden")).to_be_visible()
+    review.keyboard.type("0")
+    press_and_load(review, "Enter")
+    expect(review.get_by_text("3 of 3 marked")).to_be_visible()
+    assert [graded.grade_of(student).score for student in (ADA, BEN, EVE)] == [10, 4.75, 4]
+    assert graded.grade_of(BEN).parts[PROOF].comment == "Which factor is even? 1 of 2"
+
+
+def test_a_score_is_overridden(review, graded):
+    review.keyboard.type("/ben")
+    press_and_load(review, "Enter")
+    with review.expect_navigation():
+        review.get_by_role("link", name="Ben Madeup").click()
+    part = review.locator("#q1_total")
+    part.get_by_text("Override or comment").click()
+    part.get_by_label("Score").fill("1.5")
+    part.get_by_label("Comment").fill("Off by one.")
+    part.get_by_role("button", name="Save").click()
+    expect(review.get_by_role("alert")).to_contain_text("give a reason")
+    review.wait_for_load_state()
+    part.get_by_label("Reason").fill("regrade request")
+    press_and_load(review, "Enter")
+    expect(part).to_contain_text("1.5 of 2")
+    expect(review.locator("#history")).to_contain_text("regrade request")
+    graded_part = graded.grade_of(BEN).parts["q1_total"]
+    assert (graded_part.score, graded_part.comment) == (1.5, "Off by one.")
+
+
+def test_a_held_upload_is_assigned(review, graded):
+    review.get_by_role("link", name="Held 2").click()
+    review.get_by_role("row", name="final version").get_by_role("link", name="Inspect").click()
+    expect(review.get_by_text("which was issued to Dev Madeup")).to_be_visible()
+    review.get_by_label("Whose it is").fill(f"{DEV}@example.edu")
+    review.get_by_role("button", name="Assign and grade").click()
+    expect(review.get_by_role("status")).to_contain_text(f"assigned to {DEV}")
+    expect(review.get_by_role("link", name="Held 1")).to_be_visible()
+    assert graded.grade_of(DEV).raw_score == 6
+
+
+def test_the_preview_follows_saves_and_keeps_the_typed_answer(page, room):
+    with served(room.sums().root, "preview", "sums") as address:
+        page.goto(address)
+        page.get_by_label("Try an answer").fill("q1_total = 5")
+        page.keyboard.press("Control+Enter")
+        expect(page.locator("#feedback")).to_contain_text("Not correct")
+        room.edit("solutions/sums.py", "return a + b", "return a +")
+        expect(page.locator("#error")).to_contain_text("solutions/sums.py:6")
+        room.edit("solutions/sums.py", "return a +\n", "return 5\n")
+        room.edit("problems/sums.yaml", "The sum.", "The new wording.")
+        expect(page.locator("#view")).to_contain_text("The new wording.")
+        expect(page.locator("#feedback")).to_contain_text("2 of 2 points")
+        page.keyboard.press("Escape")
+        press_and_load(page, "j")
+        expect(page.get_by_text("Parameters of variant 2")).to_be_visible()
+        expect(page.get_by_label("Try an answer")).to_have_value("q1_total = 5")
+    expect(page.get_by_text("The preview has stopped")).to_be_visible()

@@ -1,0 +1,224 @@
+"""The review pages, through Flask's test client."""
+
+import re
+import shutil
+import zipfile
+
+import pytest
+
+from lms_helpers import Room
+from pacgrade.gradebook.criteria import criteria_of
+from pacgrade.gradebook.grades import class_grades
+from pacgrade.gradebook.live import LiveGrades
+from pacgrade.gradebook.releases import load_release, spare_variants, variants_of
+from pacgrade.web import site
+from pacgrade.web.review import review_app
+from pacgrade.web.review.desk import Desk
+from web_helpers import ADA, BEN, CHO, DEV, EVE, NAMES, PROOF, Visitor, upload_number, work
+
+MARKING = f"/hw/mark/{PROOF}"
+
+
+def listed(ta, query):
+    return re.findall(r'/student\?id=(\w+)"', ta.get(f"/hw/?{query}").text)
+
+
+def resubmit(room, student, proof, **options):
+    room.write(f"again/{student}/hw.py", work(room, student, proof, **options).encode())
+    room.grade("hw", "again", trusted=True)
+
+
+def test_search_filters_order_and_paging(ta, graded, monkeypatch):
+    assert listed(ta, "") == [ADA, BEN, CHO, DEV, EVE]
+    assert listed(ta, "q=madeup,+ADA") == listed(ta, f"q={graded.grade_of(ADA).variant.lower()}") == [ADA]
+    assert listed(ta, "status=held") == listed(ta, "flagged=on") == [CHO]
+    assert listed(ta, "section=B&status=missing") == [DEV]
+    assert listed(ta, "part=q1_total") == [BEN, EVE]
+    assert listed(ta, "part=q1_total&verdict=correct") == [ADA]
+    assert listed(ta, "status=pending&sort=-score")[0] == listed(ta, "status=pending&sort=score")[-1] == ADA
+    monkeypatch.setattr(site, "PAGE_SIZE", 2)
+    assert [listed(ta, f"page={page}") for page in (2, 99, "x")] == [[CHO, DEV], [EVE], [ADA, BEN]]
+
+
+def test_live_grades_follow_every_kind_of_change(graded):
+    changes = [
+        lambda: graded.cli("mark", "hw", ADA, PROOF, "--score", "3", "--reason", "r"),
+        lambda: graded.cli("excuse", "hw", BEN, "--reason", "r"),
+        lambda: graded.cli("submitted", "hw", ADA, "2099-01-03 12:00", "--reason", "r"),
+        lambda: graded.cli("extend", "hw", ADA, "2099-01-05", "--reason", "r"),
+        lambda: graded.cli("drop", "hw", "q1_total", "--reason", "r"),
+        lambda: graded.cli("give", "hw", "q1_total", "--reason", "r"),
+        lambda: graded.cli("dismiss", "hw", upload_number(graded, CHO)),
+        lambda: resubmit(graded, ADA, "Another proof."),
+        lambda: graded.enrol(f"id,name,email\n{ADA},Ada,{ADA}@example.edu\n", drop=True),
+    ]
+    (graded.course.out("hw") / "staff" / "autograder.zip").unlink()
+    with graded.book() as book:
+        live = LiveGrades(book, "hw")
+        live.refresh()
+        for change in changes:
+            before = list(live.grades.values())
+            change()
+            live.refresh()
+            assert before != list(live.grades.values()) == class_grades(book, load_release(book, "hw"))
+
+
+def test_a_students_page_sets_answer_beside_key(ta, graded):
+    params = graded.params("hw", BEN)
+    total = int(params["a"] + params["b"])
+    text = ta.get(f"/hw/student?id={BEN}").text
+    assert re.search(rf"<pre>{total + 1}</pre>\s*</div>\s*<div><p class=\"label\">Key</p>.*{total}", text)
+    assert f"def q1_line(x):\n    return {int(params['a'])} * x" in text
+    assert all(ta.get(f"/hw/student?id={student}") for student in NAMES)
+
+
+@pytest.mark.parametrize(
+    "score, reason, cause",
+    [
+        ("9", "typed", "between 0 and 2"),
+        ("nan", "typed", "between"),
+        ("x", "typed", "not a number"),
+        ("2", "", "reason"),
+    ],
+)
+def test_a_refused_override_keeps_what_was_typed(ta, graded, score, reason, cause):
+    send = ta.form(f"/hw/student?id={BEN}", "mark q1_total")
+    response = send(part="q1_total", score=score, reason=reason, comment="A long comment")
+    assert response.status_code == 409 and cause in response.text
+    assert ">A long comment</textarea>" in response.text and f'value="{score}"' in response.text
+    assert graded.grade_of(BEN).parts["q1_total"][:3] == (0, 2, "wrong")
+
+
+def test_the_total_extensions_and_excusals_can_be_set_and_undone(ta, graded):
+    page = f"/hw/student?id={DEV}"
+    ta.form(page, "mark ")(score="7.5", reason="oral exam")
+    assert "read two ways" in ta.form(page, "extension")(until="3/4/2099", reason="ill").text
+    assert "pacgrade release hw" in ta.form(page, "extension")(until="2099-03-04", reason="ill").text
+    assert (graded.grade_of(DEV).score, f"{graded.grade_of(DEV).due:%F %R}") == (7.5, "2099-03-04 23:59")
+    assert "oral exam" in ta.form(page, "excusal")(reason="ill").text
+    assert graded.grade_of(DEV).status == "excused"
+    for form in ("mark ", "extension", "excusal"):
+        ta.form(page, form)(undo="1")
+    assert (graded.grade_of(DEV).status, graded.grade_of(DEV).due.month) == ("missing", 1)
+
+
+@pytest.mark.parametrize("page, form", [(MARKING, "mark"), (f"/hw/student?id={ADA}", f"mark {PROOF}")])
+def test_a_mark_on_what_has_since_changed_is_refused(ta, graded, page, form):
+    fields = {"part": PROOF, "score": "4", "reason": "r", "comment": "Well argued"}
+    send = ta.form(page, form)
+    resubmit(graded, ADA, "A different proof.")
+    response = send(**fields)
+    assert all(text in response.text for text in ("the answer changed", "A different proof.", ">Well argued<"))
+    assert graded.grade_of(ADA).status == "pending"
+
+    send = ta.form(page, form)
+    graded.run("mark", "hw", ADA, PROOF, "--score", "1", "--reason", "r", env={"PACGRADE_USER": "colleague"})
+    response = send(**fields)
+    assert "colleague marked it" in response.text and ">Well argued<" in response.text
+    assert graded.grade_of(ADA).parts[PROOF].score == 1
+
+    ta.form(response.request.url, form)(**fields)
+    assert graded.grade_of(ADA).parts[PROOF].score == 4
+
+
+def test_a_changed_answer_returns_to_the_pile(ta, graded):
+    for _ in (ADA, BEN, EVE):
+        response = ta.form(MARKING, "mark")(ticked=["Factorises"])
+    assert "3 of 3 marked" in response.text
+    resubmit(graded, BEN, "A better proof.")
+    text = ta.get(MARKING).text
+    assert "2 of 3 marked" in text and "A better proof." in text and "for an earlier answer" in text
+
+
+def test_criteria_are_reused_and_stay_while_a_mark_has_them(ta, graded):
+    assert "tick a criterion" in ta.form(MARKING, "mark")().text
+    for text in ("Sloppy", "Unused"):
+        ta.form(MARKING, "mark")(add="1", criterion=text, points="-1.5")
+    assert "already" in ta.form(MARKING, "mark")(add="1", criterion="Factorises", points="1").text
+    ta.form(MARKING, "mark")(ticked=["Says that one factor is even", "Sloppy"])
+    ta.form(MARKING, "mark")(ticked=["Factorises", "Sloppy"])
+    assert [graded.grade_of(student).parts[PROOF].score for student in (ADA, BEN)] == [1.5, 0]
+    assert "ticked in 2 marks" in ta.form(MARKING, "mark")(remove="Sloppy").text
+    ta.form(MARKING, "mark")(remove="Unused")
+    assert "left the rubric" in ta.form(MARKING, "mark")(ticked=["Unused"]).text
+    with graded.book() as book:
+        assert criteria_of(book, "hw", PROOF) == {"Sloppy": -1.5}
+
+
+def test_hidden_names_are_in_no_page_or_address(ta, graded):
+    assert ADA in ta.get(MARKING).text
+    pages = [ta.get("/hw/mark?names=hide"), ta.get(MARKING), ta.form(MARKING, "mark")(score="99")]
+    pages += [ta.form(MARKING, "mark")(score="2") for _ in (ADA, BEN, EVE)]
+    seen = "".join(page.text + page.request.url for page in pages)
+    assert "[hidden] ([hidden])" in seen and "3 of 3 marked" in seen
+    assert not [sign for sign in (*NAMES, "Madeup", graded.grade_of(ADA).variant) if sign in seen]
+
+
+def test_an_upload_is_dismissed_restored_and_graded_on_a_classmates_variant(ta, graded):
+    page = f"/hw/upload/{upload_number(graded, CHO)}"
+    stale = ta.form(page, "settle")
+    ta.form(page, "settle")(action="dismiss")
+    assert stale(student=CHO, variant=ADA).status_code == 409
+    assert graded.grade_of(CHO).status == "missing"
+    ta.form(page, "settle")(action="restore")
+    assert "still held" in ta.form(page, "settle")(student=CHO).text
+    ta.form(page, "settle")(student=CHO, variant=ADA, file="hw.py")
+    assert graded.grade_of(CHO).raw_score == 6
+    ta.form(page, "settle")(action="unassign")
+    assert graded.grade_of(CHO).status == "held"
+
+
+def test_paper_answers_go_through_the_judge(room):
+    room.sums()
+    room.write(
+        "problems/assignments/hw.yaml", "title: Q\nspares: 1\nproblems:\n  q1: {use: sums, parts: [total, share]}"
+    )
+    room.release("hw", ADA, BEN)
+    a, b = (int(room.params("hw", ADA)[name]) for name in "ab")
+    room = Room(room.root)
+    with room.book() as book:
+        ta = Visitor(review_app(Desk(room.course, book)))
+        code, spare = variants_of(book, "hw", ADA)[0].code, next(iter(spare_variants(book, "hw")))
+        page = f"/hw/paper?code={code.lower()}"
+        stale = ta.form(page, "paper")
+        assert "cannot be read" in ta.form(page, "paper")(q1_total=str(a + b), q1_share="half?").text
+        assert room.grade_of(ADA).status == "pending"
+        refused = stale(q1_total="17")
+        assert refused.status_code == 409 and 'value="17"' in refused.text
+        ta.form(page, "paper")(q1_total=str(a + b), q1_share=f"{a}/{a + b}")
+        assert room.grade_of(ADA).score == 3
+        assert f"typed q1_share from the paper {code}" in ta.get(f"/hw/student?id={ADA}").text
+        assert f"belongs to {ADA}" in ta.client.get(f"{page}&student={BEN}").text
+        assert "needs the id" in ta.client.get(f"/hw/paper?code={spare}").text
+        ta.form(f"/hw/paper?code={spare}&student={BEN}", "paper")(q1_total="1")
+        assert (room.grade_of(BEN).variant, room.grade_of(BEN).score) == (spare, 0)
+
+
+def test_marks_made_in_a_packet_come_back(graded, tmp_path):
+    graded.cli("packet", "hw", "sam")
+    zipfile.ZipFile(next(graded.root.rglob("hw-sam.zip"))).extractall(tmp_path)
+    packet = Room(tmp_path / "hw-sam")
+    with packet.book() as book:
+        ta = Visitor(review_app(Desk(packet.course, book, trusted=True)))
+        ta.form(MARKING, "mark")(add="1", criterion="Neat", points="0.5")
+        ta.form(MARKING, "mark")(ticked=["Factorises", "Neat"])
+        ta.form(f"/hw/upload/{upload_number(packet, 'final version')}", "settle")(student=DEV)
+    graded.cli("merge", packet.root)
+    assert (graded.grade_of(ADA).score, graded.grade_of(DEV).raw_score) == (7.5, 6)
+
+
+def test_nothing_is_saved_into_a_gradebook_that_was_moved_away(ta, graded):
+    send = ta.form(MARKING, "mark")
+    graded.course.state.rename(graded.root / "old")
+    shutil.copytree(graded.root / "old", graded.course.state)
+    assert "moved or replaced" in send(score="4").text
+
+
+def test_assigning_runs_no_code_that_cannot_be_confined(graded, monkeypatch):
+    monkeypatch.setenv("PACGRADE_SANDBOX", "portable")
+    with graded.book() as book:
+        ta = Visitor(review_app(Desk(graded.course, book)))
+        text = ta.form(f"/hw/upload/{upload_number(graded, 'final version')}", "settle")(student=DEV).text
+        assert "not graded yet" in text and "--trust-submissions" in text
+        assert "not graded yet" in ta.get("/hw/held").text
+    assert graded.grade_of(DEV).status == "held"
