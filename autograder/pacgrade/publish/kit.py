@@ -26,7 +26,7 @@ class KitMaker:
         self._course, self._release = course, release
         extra = course.root / "student_template" / "extra"
         self._extra = {
-            path.relative_to(extra).as_posix(): path.read_bytes() for path in extra.rglob("*") if path.is_file()
+            path.relative_to(extra).as_posix(): path.read_bytes() for path in extra.rglob("[!.]*") if path.is_file()
         }
 
     def files(
