@@ -31,6 +31,8 @@ from pacgrade.publish.handout import question_html
         (r"\begin{cases} a & b \\ c & \end{cases}", "{a b; c}"),
         (r"\operatorname*{arg\,min}_x f \text{ if $x>0$ holds}", "arg min_x f if x > 0 holds"),
         (r"\argmax_\theta x \, \mathrm{d}x", "arg max_theta x d x"),
+        (r"\arg\max_x \binom{n}{k}^2", "arg max_x(n choose k)^2"),
+        (r"\begin{pmatrix} 1 & 2 \end{pmatrix}^T", "(1, 2)^T"),
         (r"\begin{aligned} a &= b \\ &= c \end{aligned}", "a = b; = c"),
     ],
 )

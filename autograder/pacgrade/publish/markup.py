@@ -63,7 +63,7 @@ def without_tags(markdown: str) -> str:
 def math_faults(markdown: str) -> list[str]:
     """A sentence for each formula that will not render."""
     faults = []
-    for token in (child for block in _tokens(markdown) for child in block.children or [block]):
+    for token in (child for block in parsed(markdown) for child in block.children or [block]):
         if token.type.startswith("math") and (fault := maths.parse(token.content).fault):
             faults.append(f"The formula ${one_line(token.content)}$ does not render: {fault}.")
         elif token.type == "text" and (stray := re.search(r"\\[A-Za-z]{2,}|\$\S*[\\^_]", token.content)):
@@ -123,12 +123,12 @@ def _parser() -> "MarkdownIt":
 
 
 @lru_cache(maxsize=256)
-def _tokens(markdown: str) -> list["Token"]:
+def parsed(markdown: str) -> list["Token"]:
     return _parser().parse(_CONTROL.sub("", markdown))
 
 
 def _html(markdown: str) -> str:
-    text = _parser().renderer.render(_tokens(markdown), _parser().options, {})
+    text = _parser().renderer.render(parsed(markdown), _parser().options, {})
     text = _PUNCTUATED.sub(
         lambda found: f'<span class="tied">{found[0]}</span>' if any(found.groups()) else found[0], text
     )
@@ -160,7 +160,7 @@ def _blocks(markdown: str) -> str:
     lists: list[Iterator[int] | None] = []
     bullet = ""
     rows: list[list[str]] | None = None
-    for token in _tokens(markdown):
+    for token in parsed(markdown):
         indent = "   " * len(lists)
         if token.level == 0 and token.nesting >= 0:
             blocks.append(("verbatim", "", ""))

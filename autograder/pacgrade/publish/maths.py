@@ -23,7 +23,7 @@ _UNSAFE_ATTRIBUTES = {"href", "style", "class", "id", "src"}
 # Common LaTeX that the converter gets wrong, and another way to write it.
 _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\(begin|end)\{(?:aligned|split|gathered)\}", r"\\\1{align*}"),
-    (r"\\(argmax|argmin)(?![A-Za-z])", r"\\operatorname{\1}"),
+    (r"\\arg(?:\s*(?:\\,)?\s*\\)?(max|min)(?![A-Za-z])", r"\\operatorname{arg\1}"),
     (r"\\operatorname\*?\{([^{}]*)\}", lambda found: r"\operatorname{" + re.sub(r"\\[,;: ]", "", found[1]) + "}"),
     (r"(?<!\\)&\s*(?=\\end)", "& {}"),
     (r"\\mathrm\{([A-Za-z])\}", r"{\\mathrm \1}"),
@@ -60,6 +60,11 @@ def parse(tex: str, display: bool = False) -> Formula:
         node.text = html.unescape(node.text or "")
         if node.tag != "mtext" and re.fullmatch(r"\\[A-Za-z]+|&", node.text) and r"\&" not in tex:
             return Formula(None, f"{node.text} is unknown or out of place")
+        if node.tag in SCRIPTED and (size := len(node) - _ARITY[node.tag] + 1) > 1:
+            # A matrix or a binomial comes with its brackets as separate parts of the base.
+            base = Element("mrow")
+            base.extend(node[:size])
+            node[:size] = [base]
         if len(node) != _ARITY.get(node.tag, len(node)):
             return Formula(None, "a fraction or an index lacks a part")
     _tidy(tree)

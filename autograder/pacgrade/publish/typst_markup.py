@@ -18,7 +18,7 @@ SHORT = 24
 @lru_cache(maxsize=4096)
 def typst_markup(markdown: str) -> Markup:
     """Raises AuthorError for what cannot be printed."""
-    return Markup(_blocks(Node(markup._tokens(markdown))))
+    return Markup(_blocks(Node(markup.parsed(markdown))))
 
 
 def _convert(node: Node) -> str:
