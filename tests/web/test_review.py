@@ -222,3 +222,10 @@ def test_assigning_runs_no_code_that_cannot_be_confined(graded, monkeypatch):
         assert "not graded yet" in text and "--trust-submissions" in text
         assert "not graded yet" in ta.get("/hw/held").text
     assert graded.grade_of(DEV).status == "held"
+
+
+def test_the_table_shows_a_save_and_its_undoing_by_a_command(ta, graded):
+    ta.form(f"/hw/student?id={BEN}", "mark ")(score="5", reason="r")
+    assert listed(ta, "status=graded") == [BEN]
+    graded.cli("mark", "hw", BEN, "--undo")
+    assert listed(ta, "status=graded") == []

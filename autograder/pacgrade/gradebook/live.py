@@ -25,7 +25,7 @@ class LiveGrades:
         self.grades: dict[str, Grade] = {}  # in roster order
         self.students: dict[str, Student] = {}
         self.held: list[Attempt] = []
-        self._version: object = None
+        self._version = (-1, -1)
         self._inputs: dict[str, tuple[Any, ...]] = {}
 
     def refresh(self) -> None:
@@ -47,6 +47,15 @@ class LiveGrades:
                 self.grades = {student: fresh.get(student) or self.grades[student] for student in inputs}
             self.students, self.held = all_students(book), held_attempts(book, self.name)
         self._inputs, self._version = inputs, version
+
+    def refresh_one(self, student: str) -> None:
+        """Quicker, if all that this connection wrote since `refresh` is a mark or adjustment of this student's."""
+        # A mark can be all that puts a student with no variant in the class, so its removal needs a full look.
+        if student in self.grades and self.grades[student].attempt:
+            self.policy = load_policy(self.book, self.release)
+            self.grades[student] = grade_of(self.book, self.release, student)
+            self._inputs.pop(student, None)
+            self._version = self._version[0], self.book.db.total_changes
 
     def _read_inputs(self) -> dict[str, tuple[Any, ...]]:
         """For each student of the class, all that their grade depends on."""

@@ -93,6 +93,7 @@ def mark(live: LiveGrades, part: str) -> Response:
     if request.method == "POST":
         with refusable():
             if (score := _take_form(live, student, part, ticked)) is not None:
+                live.refresh_one(student)
                 following = pile.next_waiting(at)
                 flash(f"Saved {number_text(score)}.{'' if following else f' Every answer to {part} is marked.'}")
                 return redirect(address(following), 303)

@@ -32,6 +32,7 @@ def student(live: LiveGrades) -> Response:
         with refusable():
             with live.book.transaction():
                 news = {"extension": _extend, "excusal": _excuse}.get(field("form"), _mark)(live, person.id)
+            live.refresh_one(person.id)
             flash(news)
             return redirect(url_for("student", name=live.name, id=person.id, _anchor=field("part") or None), 303)
     return student_page(live, person)
