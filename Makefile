@@ -18,9 +18,13 @@ lint: .venv/ready-dev
 docs: .venv/ready
 	$(BIN)/python scripts/generate_docs.py
 
-benchmark: .venv/ready-dev
-	$(BIN)/python -m pip install --quiet nbgrader
+benchmark: .venv/ready-dev .venv/nbgrader/bin/nbgrader
 	$(BIN)/python benchmarks/run.py
+
+# Apart from the rest, since its dependencies make Otter seconds slower to start.
+.venv/nbgrader/bin/nbgrader: | $(BIN)/python
+	$(PYTHON) -m venv .venv/nbgrader
+	.venv/nbgrader/bin/python -m pip install --quiet nbgrader
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -18,6 +18,7 @@ from workload import ThreeQuestions
 from pacgrade.files import write_tree
 
 PEER_FILES = Path(__file__).with_name("peer_files")
+NBGRADER = BIN.parent / "nbgrader" / "bin" / "nbgrader"
 QUESTIONS = {"q1": ("q1_lower", 3), "q2": ("q2_m", 2), "q3": ("q3_estimate", 3)}
 
 
@@ -109,9 +110,9 @@ class Peers:
         write(root / "source" / "three" / "three.ipynb", "")
         for file in files:
             write(root / "submitted" / file.parent.name / "three" / "three.ipynb", file.read_text())
-        timed([BIN / "nbgrader", "generate_assignment", "three"], root, self.env)
-        seconds = timed([BIN / "nbgrader", "autograde", "three"], root, self.env).seconds
-        timed([BIN / "nbgrader", "export"], root, self.env)
+        timed([NBGRADER, "generate_assignment", "three"], root, self.env)
+        seconds = timed([NBGRADER, "autograde", "three"], root, self.env).seconds
+        timed([NBGRADER, "export"], root, self.env)
         rows = csv.DictReader((root / "grades.csv").read_text().splitlines())
         self.work.check({row["student_id"]: float(row["score"]) for row in rows}, "nbgrader")
         return seconds / len(files)
