@@ -60,6 +60,7 @@ class Layout:
         (self.root / "submission_metadata.json").write_text(about if isinstance(about, str) else json.dumps(about))
         if script:
             environment = {"PACGRADE_PYTHON": sys.executable} | os.environ | (env or {})
+            environment.pop("PYTHONDONTWRITEBYTECODE", None)
             subprocess.run(["bash", self.root / "run_autograder"], env=environment, check=True)
         else:
             gradescope.main(self.root)

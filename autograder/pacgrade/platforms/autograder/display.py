@@ -128,7 +128,7 @@ def _no_answers(assessment: Assessment) -> Entry:
 
 
 def _own_kits(assessment: Assessment) -> list[Entry]:
-    entries = []
+    entries: list[Entry] = []
     for variant in assessment.issued or filter(None, [assessment.variant]):
         try:
             entries += _kit(assessment.release, variant)
