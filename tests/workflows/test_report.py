@@ -22,7 +22,7 @@ from pacgrade.workflows.demo import differences
 from pacgrade.workflows.report.survey import Survey
 from pacgrade.workflows.simulate import simulate
 
-STUDENTS = [f"s{number}" for number in range(24)]
+STUDENTS = [f"s{number}" for number in range(28)]
 MARKUP = "<script>alert(1)</script>"
 
 
@@ -114,7 +114,7 @@ def test_parts_mistakes_and_clusters(sums):
         ][number % 4]
         hand_in(sums, student, wrong)
     source = page(sums)
-    assert "q1_total Difference Did you subtract? 6" in section(source, "mistakes")
+    assert "q1_total Difference Did you subtract? 7" in section(source, "mistakes")
     clusters = section(source, "clusters")
     for expected in (
         "q2_share 1 − the key",
@@ -127,7 +127,7 @@ def test_parts_mistakes_and_clusters(sums):
     assert re.search("q1_total The (parameter b|key − a)", clusters) and clusters.count("For example") == 6
     with sums.book() as book:
         first = Survey(book, load_release(book, "hw")).items[0]
-    shares, rests = [0.25, 1, 0, 1] * 6, [6, 2, 6, 7] * 6
+    shares, rests = [0.25, 1, 0, 1] * 7, [6, 2, 6, 7] * 7
     assert first.mean == pytest.approx(0.5625)
     assert first.discrimination == pytest.approx(stats.pearsonr(shares, rests).statistic)
 
@@ -142,6 +142,42 @@ def test_a_group_counts_once_and_a_copier_keeps_their_grade(sums):
     assert "2 submissions" in section(source, "parts")
     assert re.findall(r"Made Up (s\d+)", section(source, "matches")) == ["s3", "s4", "s9"]
     assert sums.records() == before
+
+
+def test_a_harder_variant_is_shown_with_its_scores(sums):
+    by_size = sorted(STUDENTS, key=lambda student: sums.params("hw", student)["a"])
+    for rank, student in enumerate(by_size):
+        hand_in(sums, student, {"q1_total": 1} if rank >= len(STUDENTS) / 2 else {})
+    low, high = (sums.params("hw", student)["a"] for student in (by_size[len(STUDENTS) // 2], by_size[-1]))
+    expected = f"Where a is {low} to {high} , students earned 33% of the points, against 100% elsewhere."
+    assert expected in section(page(sums), "fairness")
+
+
+def test_a_pool_with_choices_and_a_dropped_part(tmp_path):
+    room = Room(tmp_path / "course").sums()
+    options = "{kind: choice, few_answers: true, options: {up: It rises, down: It falls, flat: It stays}}"
+    room.problem("trend", f"title: Trend\nparts: {{way: {options}}}", "def way():\n    return 'up'\n")
+    pool = "{pool: [{use: sums, parts: [share]}, trend], pick: 2}"
+    room.write("problems/assignments/hw.yaml", f"title: Pool\nspares: 0\nproblems: {{q1: {pool}}}")
+    room.release("hw", *STUDENTS)
+    with room.book() as book, book.transaction():
+        release = load_release(book, "hw")
+        for student in STUDENTS:
+            variant, answers = variants_of(book, "hw", student)[0], {}
+            for task in variant.tasks(release):
+                if task.id == "way":
+                    answers[task.name] = next(key for key, name in task.part.lettered(task).items() if name == "flat")
+                else:
+                    answers[task.name] = float(task.params["a"] / (task.params["a"] + task.params["b"]))
+            stored = attempts.record(book, "hw", attempts.Arrival(student, {"hw.py": student.encode()}, student))
+            result = Result(variant.code, judge_questions(variant.questions(release), answers))
+            attempts.save_result(book, attempts.attempt_by_id(book, "hw", stored), result, release.digest)
+    source = page(room)
+    assert "q1_way Chose flat For example: flat, where the key is up 28" in section(source, "clusters")
+    assert "is Trend (trend) , students earned 0% of the points, against 100%" in section(source, "fairness")
+    for part in ("q1a_way", "q1b_way"):
+        room.cli("drop", "hw", part)
+    assert "does not count" in section(source := page(room), "parts") and "Trend" not in section(source, "fairness")
 
 
 def test_students_text_stays_text(sums):
@@ -161,7 +197,7 @@ def test_absurd_numbers_do_not_stop_it(sums):
 
 
 def test_simulated_copiers_score_as_planted_and_are_listed(sums):
-    sums.cli("simulate", "hw", "in", "--copiers", "0.125", "--misbehaving", "0")
+    sums.cli("simulate", "hw", "in", "--copiers", "0.15", "--misbehaving", "0")
     planted = json.loads((sums.root / "in/planted.json").read_text())["students"]
     sums.grade("hw", "in", trusted=True)
     with sums.book() as book:

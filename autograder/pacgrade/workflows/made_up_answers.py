@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from ..course.variant import Question
 from ..errors import AuthorError
-from ..kinds.numeric import IntegerPart, NumberPart, OptimumPart, entries, number_literal
+from ..kinds.numeric import Numeric, entries, number_literal
 from ..kinds.solution import arguments_of
 from ..kinds.task import Task
 from ..kinds.templates import significant
 from ..runtime import forms
 from ..theory.parameters import exact
 from ..theory.stream import Stream
-from .report.values import digits_asked
+from .report.values import digits_asked, numeric_key
 
 # Each way to misbehave, as an expression, and the verdict that it must get.
 MISBEHAVIOUR = {
@@ -47,10 +47,7 @@ def unruly_answer(task: Task, how: str) -> Planted:
 
 def _is_plain_number(task: Task) -> bool:
     """Whether any value that is far from the key and the known mistakes scores nothing."""
-    part = task.part
-    if not isinstance(part, IntegerPart | NumberPart) or isinstance(part, OptimumPart):
-        return False
-    return not getattr(part, "entrywise", False) and math.inf not in entries(task.key)
+    return numeric_key(task) is not None and not getattr(task.part, "entrywise", False)
 
 
 def _rounded(value: Any, digits: int) -> Any:
@@ -83,7 +80,7 @@ def _earns_nothing(task: Task, value: Any, earlier: Mapping[str, Any] = {}) -> b
     It does not ask the judge, whose scores these are meant to check.
     """
     part = task.part
-    assert isinstance(part, IntegerPart | NumberPart)
+    assert isinstance(part, Numeric)
     rewarded = [task.key, *(part.mistaken(task, mistake) for mistake in task.mistakes)]
     used = [name for name in arguments_of(task.reference) if name in earlier]
     for size in range(1, len(used) + 1):
@@ -137,7 +134,7 @@ def honest_work(questions: Sequence[Question], stream: Stream) -> dict[str, Plan
     """At most one error a question, and no rounding beside it, so that nothing is carried forward."""
     skill = 1 - stream.random() ** 2 * 0.85
     spare_digits = stream.choice([None, 0, 0, 1, 2])
-    answers = {}
+    answers: dict[str, Planted] = {}
     for question in questions:
         errs = stream.random() > skill
         answers |= {task.name: _right(task, None if errs else spare_digits) for task in question.tasks}

@@ -90,7 +90,8 @@ class _Worker:
         }
         pending = any(part["verdict"] == "pending" for part in parts.values())
         score = round(sum(part["score"] for part in parts.values()), 6)  # type: ignore[misc]
-        expected = {"habit": habit, "status": "pending" if pending else "graded", "score": score, "parts": parts}
+        status = "pending" if pending else "graded"
+        expected: dict[str, Any] = {"habit": habit, "status": status, "score": score, "parts": parts}
         if source:
             expected |= {"copied": {"from": source.student, "parts": copied}} if copied else {"habit": "ordinary"}
         return expected

@@ -21,15 +21,15 @@ from .values import Numbers, as_numbers, digits_asked, digits_typed, numeric_key
 SMALLEST_CLUSTER = 3
 SMALLEST_SHARE = 0.05
 LONGEST_TEXT = 160
+# It says least, so it takes only the answers that fit nothing else.
+NEARBY = "Within 1% of the key"
 
 _NUMBERS = re.compile(r"(?<![\w.])-?\d[\d./]*(?:e[-+]?\d+)?(?<!\.)")
 _LISTS = re.compile(r"[\[(][\[\](), …]*…[\[\](), …]*[\])]")
 
 
 class Miss(NamedTuple):
-    student: str
-    answer: str
-    key: str
+    example: str
     descriptions: Sequence[str]  # the most telling first
 
 
@@ -38,23 +38,28 @@ class Cluster(NamedTuple):
     misses: Sequence[Miss]
 
 
-def describe(student: str, task: Task, judged: PartResult) -> Miss:
+def describe(task: Task, judged: PartResult) -> Miss:
     value = read_answer(task, judged)
     if value is not None and isinstance(task.part, ChoicePart):
         chosen, right = (", ".join(names) if task.part.many else names for names in (value, task.key))
-        return Miss(student, chosen, right, [f"Chose {chosen or 'nothing'}"])
+        return Miss(f"{chosen or 'nothing'}, where the key is {right}", [f"Chose {chosen or 'nothing'}"])
     if value is not None and (key := numeric_key(task)) and (given := as_numbers(value)):
-        return Miss(student, shown(given), shown(key), list(dict.fromkeys(_relations(task, given, key))))
+        relations = list(dict.fromkeys(_relations(task, given, key)))
+        return Miss(f"{shown(given)}, where the key is {shown(key)}", relations)
     answer = forms.describe(wire.decode(judged.answer.encode())) if judged.answer else ""
+    if task.part.kind == "formula":
+        answer = answer.replace(" ", "")
     descriptions = [f"The answer {answer}"] if answer and not answer.endswith("...") else []
     if judged.message:
         pattern = _LISTS.sub("(…)", _NUMBERS.sub("…", judged.message))[:LONGEST_TEXT]
         descriptions.append(f"{VERDICTS[judged.verdict][0]}: {pattern}")
-    return Miss(student, answer, "", descriptions)
+    return Miss(judged.message or answer, descriptions)
 
 
 def _relations(task: Task, given: Numbers, key: Numbers) -> Iterator[str]:
     asked, typed = digits_asked(task), digits_typed(given)
+    if task.part.few_answers:
+        yield f"The answer {shown(given)}"
     if asked and typed < asked and rounds_to(key, given, typed):
         yield "The key, with too few digits"
     # Whole answers are rounded one way or the other.
@@ -75,7 +80,7 @@ def _relations(task: Task, given: Numbers, key: Numbers) -> Iterator[str]:
             yield f"Only entry {wrong[0] + 1} is wrong"
     yield f"The answer {shown(given)}"
     if all(math.isclose(mine, right, rel_tol=0.01) for mine, right in zip(given, key)):
-        yield "Within 1% of the key"
+        yield NEARBY
 
 
 def _guesses(task: Task, key: Numbers) -> Iterator[tuple[str, Sequence[float]]]:
@@ -104,11 +109,11 @@ def _guesses(task: Task, key: Numbers) -> Iterator[tuple[str, Sequence[float]]]:
 
 
 def clusters(misses: Sequence[Miss]) -> list[Cluster]:
-    """Largest first; each answer is in one at most."""
+    """Each answer is in one at most."""
     found, smallest = [], max(SMALLEST_CLUSTER, SMALLEST_SHARE * len(misses))
     while counts := Counter(description for miss in misses for description in miss.descriptions):
-        description, count = counts.most_common(1)[0]
-        if count < smallest:
+        description = max(counts, key=lambda text: (counts[text] >= smallest, text != NEARBY, counts[text]))
+        if counts[description] < smallest:
             break
         found.append(Cluster(description, [miss for miss in misses if description in miss.descriptions]))
         misses = [miss for miss in misses if description not in miss.descriptions]

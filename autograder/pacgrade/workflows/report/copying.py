@@ -31,6 +31,7 @@ FEWEST_DIGITS = 3
 # An answer that is right for more of the variants than this points at nobody.
 COMMON = 0.1
 MOST_FROM_A_PROBLEM = 6
+MOST_TO_TRACE = 20
 GREATEST_STRENGTH = 100
 
 
@@ -99,6 +100,10 @@ class _Evidence:
             for some in itertools.combinations(self.rows, size)
         }
 
+    def is_rare(self, some: tuple[Suspect, ...]) -> bool:
+        """Whether these answers are enough, and fit few enough classmates, to ask how they could have come about."""
+        return len(some) >= MANY and self.shares[some] * len(self.index.rows) <= MOST_TO_TRACE
+
     def two_accidents(self, some: tuple[Suspect, ...]) -> float:
         """The chance if no one misreading gives all of these, so that at least one is an accident of its own."""
         splits = (self.shares[some[:at] + some[at + 1 :]] * self.shares[(one,)] for at, one in enumerate(some))
@@ -108,7 +113,7 @@ class _Evidence:
         """For each weight, the chance that one classmate matches with it."""
         chances: dict[_Weight, float] = defaultdict(float, {_NOTHING: 1})
         for some, share in self.shares.items():
-            for chance in {share, self.two_accidents(some)} if len(some) >= MANY else {share}:
+            for chance in {share, self.two_accidents(some)} if self.is_rare(some) else {share}:
                 chances[_Weight.of(len(some), chance)] += chance
         return chances
 
@@ -227,7 +232,7 @@ class CopyFinder:
         for one in evidence:
             for row, some in one.by_row().items():
                 if (classmate := one.index.owners[row]) not in work.authors:
-                    separate = len(some) >= MANY and not self._one_misreading(work.owner, classmate, one.edition, some)
+                    separate = one.is_rare(some) and not self._one_misreading(work.owner, classmate, one.edition, some)
                     weight = _Weight.of(len(some), one.two_accidents(some) if separate else one.shares[some])
                     weights[classmate] = weights.get(classmate, _NOTHING).plus(weight)
                     matched[classmate].append((one, row, some))

@@ -30,7 +30,7 @@ def histogram(scores: Sequence[float], most: float) -> Picture:
 
 
 def item_map(items: Sequence[Item]) -> Picture | None:
-    """Names the parts that stand furthest from the others, as far as the names fit."""
+    """Names the hardest parts, where a name can be told from its neighbours."""
     placed = [
         (Dot(x=100 * item.mean, y=item.discrimination, label=0, name=""), item.name)
         for item in items
@@ -49,12 +49,13 @@ def item_map(items: Sequence[Item]) -> Picture | None:
             if other is not dot
         )
         return dot["x"] < left + 0.8 * (100 - left) and not any(
-            abs(across) < 0.25 and abs(up) < 0.08 if name else 0 <= across < 0.25 and 0 <= up < 0.11
+            abs(across) < 0.25 and abs(up) < 0.08 if name else -0.02 <= across < 0.25 and -0.03 <= up < 0.13
             for across, up, name in beside
         )
 
-    for dot, name in sorted(placed, key=lambda pair: pair[0]["x"])[:MOST_NAMED]:
-        dot["name"] = name if has_room(dot) else ""
+    for dot, name in sorted(placed, key=lambda pair: pair[0]["x"]):
+        if sum(bool(other["name"]) for other in dots) < MOST_NAMED and has_room(dot):
+            dot["name"] = name
     return Picture(
         alt="Each part's mean score against its discrimination. The table of parts has the same figures.",
         points=dots,

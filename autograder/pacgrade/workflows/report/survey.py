@@ -118,7 +118,7 @@ class Survey:
             if _is_scored(part):
                 item.shares.append(part.score / part.max_score)
                 item.rests.append(round(total - part.score, 6))
-            _add_answer(item, grade.student, task, judged[task.name])
+            _add_answer(item, task, judged[task.name])
         scored: Sequence[PartGrade] = [part for task in tasks if _is_scored(part := grade.parts[task.name])]
         if scored:
             share = sum(part.score for part in scored) / sum(part.max_score for part in scored)
@@ -132,11 +132,11 @@ class Survey:
         return self._items[key]
 
 
-def _add_answer(item: Item, student: str, task: Task, judged: PartResult) -> None:
+def _add_answer(item: Item, task: Task, judged: PartResult) -> None:
     """By the judge's verdict: a mark changes a score, but not what the student got wrong."""
     if judged.verdict == "unanswered":
         item.unanswered += 1
     elif judged.mistakes:
         item.mistakes[tuple(judged.mistakes)] += 1
-    elif judged.verdict not in ("correct", *_UNSCORED):
-        item.misses.append(describe(student, task, judged))
+    elif judged.verdict not in ("correct", *_UNSCORED) and task.part.kind != "written":
+        item.misses.append(describe(task, judged))
