@@ -110,9 +110,10 @@ class Peers:
         write(root / "source" / "three" / "three.ipynb", "")
         for file in files:
             write(root / "submitted" / file.parent.name / "three" / "three.ipynb", file.read_text())
-        timed([NBGRADER, "generate_assignment", "three"], root, self.env)
-        seconds = timed([NBGRADER, "autograde", "three"], root, self.env).seconds
-        timed([NBGRADER, "export"], root, self.env)
+        env = self.env | {"PATH": f"{NBGRADER.parent}{os.pathsep}{os.environ['PATH']}"}
+        timed([NBGRADER, "generate_assignment", "three"], root, env)
+        seconds = timed([NBGRADER, "autograde", "three"], root, env).seconds
+        timed([NBGRADER, "export"], root, env)
         rows = csv.DictReader((root / "grades.csv").read_text().splitlines())
         self.work.check({row["student_id"]: float(row["score"]) for row in rows}, "nbgrader")
         return seconds / len(files)
