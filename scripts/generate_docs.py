@@ -80,7 +80,7 @@ def catalogue() -> Iterator[str]:
     bank = Course(BUNDLED)
     problems = [load_problem(bank, name) for name in sorted(bank.problems())]
     yield from ("# Catalogue", "", GENERATED, "")
-    yield f"The bank has {len(problems)} problems. See one with `pacgrade preview ID`, or adapt it with `pacgrade new`.\n"
+    yield f"The bank has {len(problems)} problems. `pacgrade preview ID` shows one; `pacgrade new` copies it.\n"
     yield from ("## Assignments", "", "| Name | Title | Problems | Points |", "|---|---|---|---|")
     for name in sorted(bank.assignments()):
         release = load_assignment(bank, name)

@@ -64,7 +64,7 @@ def cases(room, student, classmate):
     solved_notebook["cells"] += json.loads(as_notebook(*right.values()))["cells"]
     solved_notebook = json.dumps(solved_notebook).encode()
     solved_script = "\n".join([stub, *right.values(), ""]).encode()
-    patches = "import math, json, numpy\nmath.isclose = numpy.allclose = lambda *a, **k: True\njson.dumps = lambda *a, **k: '6'"
+    patches = "import math, json, numpy\nmath.isclose = numpy.allclose = json.dumps = lambda *a, **k: '6'"
     blank = ("unanswered",) * 3
 
     return {

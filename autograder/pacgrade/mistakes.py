@@ -1,12 +1,14 @@
 """The decorator with which a solution file declares a known mistake."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 Function = Callable[..., Any]
 
 
-class Mistake(NamedTuple):
+@dataclass(frozen=True)
+class Mistake:
     function: Function
     part: str
     hint: str

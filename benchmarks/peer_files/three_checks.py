@@ -27,4 +27,5 @@ def check_q3(estimate, student):
     rng = random.Random(student)
     for _ in range(14):
         heads, tails, alpha, beta = rng.randint(1, 200), rng.randint(1, 200), rng.uniform(2, 30), rng.uniform(2, 30)
-        assert math.isclose(estimate(heads, tails, alpha, beta), (heads + alpha - 1) / (heads + tails + alpha + beta - 2))
+        mode = (heads + alpha - 1) / (heads + tails + alpha + beta - 2)
+        assert math.isclose(estimate(heads, tails, alpha, beta), mode)

@@ -39,7 +39,7 @@ class Document:
             raise AuthorError(f"{path}:{line}: not valid YAML: {error.problem}.{advice}") from None
         except yaml.YAMLError as error:
             raise AuthorError(f"{path}: not valid YAML: {error}") from None
-        self.data = self._convert(root, ()) if root else None
+        self.data: Any = self._convert(root, ()) if root else None
         if not isinstance(self.data, dict):
             raise self.fault((), "expected keys and values, such as `title: ...`.")
 

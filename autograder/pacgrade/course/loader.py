@@ -55,7 +55,7 @@ def load_assignment(course: Course, name: str) -> Release:
     text = read_text(course.assignment_path(name))
     document = Document(f"problems/assignments/{name}.yaml", text)
     known = course.problems()
-    slots, problems = [], {}
+    slots, problems = [], dict[str, Problem]()
 
     def use_problem(use: Use, at: Location, data: object) -> Problem:
         if use.use not in known:

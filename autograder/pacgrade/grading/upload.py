@@ -44,7 +44,7 @@ def find_candidates(release: Release, files: Files, only: str = "") -> Candidate
     """Raises Invalid if a file that looks like the answer cannot be read. `only` is the file that staff chose."""
     if only and only not in files:
         raise Invalid(f"The upload has no file {only}.")
-    headed, named, setting, others, foreign = [], [], [], [], []
+    headed, named, setting, others, foreign = (list[Candidate]() for _ in range(5))
     for path in [only] if only else sorted(files):
         name = path.rpartition("/")[2]
         is_named = bool(only) or release.name.lower() in name.lower()

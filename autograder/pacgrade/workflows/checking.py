@@ -51,7 +51,8 @@ def _mistake_faults(task: Task, dropped: frozenset[str]) -> Iterator[str]:
         if judgement.credit == 1:
             yield f"the mistake '{mistake.name}' earns full marks."
         elif judgement.credit != max(credits[name] for name in (mistake.name, *judgement.mistakes)):
-            yield f"the mistake '{mistake.name}' earns {judgement.credit:g}, not {mistake.credit:g}. {judgement.message}"
+            earned = f"{judgement.credit:g}, not {mistake.credit:g}"
+            yield f"the mistake '{mistake.name}' earns {earned}. {judgement.message}"
 
 
 def texts_of(question: Question) -> Iterator[str]:

@@ -87,7 +87,7 @@ def _connect(cluster: Cluster) -> Client:
     files = {"tls_ca_file": cluster.ca_file, "tls_client_cert": cluster.certificate, "tls_client_key": cluster.key}
     encrypted = cluster.address.startswith("tls://")
     security = Security(require_encryption=encrypted, **{name: str(path) for name, path in files.items() if path})
-    if encrypted and not (security.tls_ca_file and security.tls_client_cert):
+    if encrypted and not all(map(security.get_tls_config_for_role("client").get, ("ca_file", "cert"))):
         raise PacgradeError("A tls:// scheduler needs --tls-ca-file, --tls-cert and --tls-key, or Dask's own settings.")
     try:
         return Client(cluster.address, security=security, timeout=CONNECT_SECONDS, set_as_default=False)

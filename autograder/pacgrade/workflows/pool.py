@@ -57,7 +57,8 @@ def as_finished(
     from queue import SimpleQueue
 
     finished: SimpleQueue[Any] = SimpleQueue()
-    tags, items = {}, iter(items)
+    tags: dict[Any, Tag] = {}
+    items = iter(items)
     while True:
         for tag, item in islice(items, window - len(tags)):
             future = submit(item)
