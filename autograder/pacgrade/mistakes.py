@@ -1,22 +1,15 @@
 """The decorator with which a solution file declares a known mistake."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 Function = Callable[..., Any]
 
 
-@dataclass(frozen=True)
 class Mistake:
-    function: Function
-    part: str
-    hint: str
-    credit: float
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
+    def __init__(self, function: Function, part: str, hint: str, credit: float) -> None:
+        self.function, self.part, self.hint, self.credit = function, part, hint, credit
+        self.name = function.__name__
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
