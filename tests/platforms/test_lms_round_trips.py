@@ -62,8 +62,8 @@ def test_moodle(tmp_path):
     assert scores(room) == SCORES
     header, *rows = csv.reader(io.StringIO(worksheet.read_text(encoding="utf-8-sig")))
     filled = [[*row[:5], str(SCORES[row[2]]), *row[6:]] for row in rows if row[2] != THAO]
-    assert room.table("moodle")[0] == header
-    assert sorted(room.table("moodle")[1:]) == sorted(filled)
+    assert room.table("moodle")[0] == header[:-1]
+    assert sorted(room.table("moodle", "--comments")[1:]) == sorted(filled)
 
 
 def gradescope_export(room, layout, uploads):

@@ -73,12 +73,53 @@ def test_scores_are_scaled_to_the_platforms_maximum(room):
     assert [row[5] for row in room.table("canvas", "--column", "88120")[:3]] == ["Homework 2 (88120)", "1000", "714.29"]
 
 
-def test_moodle_comments_are_kept(room):
+def test_moodle_comments_go_only_when_asked_and_keep_what_was_there(room):
     room.enrol(WORKSHEET.replace('2:14 PM",-,', '2:14 PM",-,"- see me,\nplease"'))
-    assert room.table("moodle")[1][-3:] == ["Saturday, October 10, 2026, 2:14 PM", "-", "- see me,\nplease"]
+    assert room.table("moodle", "--comments")[1][-2:] == ["-", "- see me,\nplease"]
     room.cli("mark", "hw", JOSE, "--comment", "Good.")
-    room.enrol(room.cli("export", "hw", "--to", "moodle").stdout_bytes)
-    assert room.table("moodle")[1][-1] == "- see me,\nplease\nGood."
+    done = room.cli("export", "hw", "--to", "moodle")
+    assert "Feedback comments" not in done.stdout and f"add --comments (1): {JOSE}" in done.stderr
+    assert room.table("moodle", "--comments")[1][-1] == "- see me,\nplease\nGood."
+    room.enrol(WORKSHEET.replace('2:14 PM",-,', '2:14 PM",-,"Seen. Good."'))
+    assert room.table("moodle", "--comments")[1][-1] == "Seen. Good."
+
+
+@pytest.mark.parametrize(
+    "status, grade",
+    [
+        ("No submission - Extension granted until: Monday, October 12, 2999, 11:59 PM", ""),
+        ("Submitted for grading", ""),
+        ("No submission - Graded", "17.00"),
+    ],
+)
+def test_no_zero_for_what_moodle_knows_better(room, status, grade):
+    room.enrol(
+        WORKSHEET.replace('No submission - Assignment is overdue by: 3 days 10 hours -  - ",', f'{status}",{grade}')
+    )
+    done = room.cli("export", "hw", "--to", "moodle", "--missing-zero")
+    assert THAO not in done.stdout and THAO in done.stderr
+
+
+@pytest.mark.parametrize("cell, zeroed", [("", True), ("0.00", True), ("10.00", False), ("EX", False), ("N/A", False)])
+def test_no_zero_over_a_cell_that_canvas_has_filled(room, cell, zeroed):
+    room.enrol(CANVAS.replace("tnguyen,STAT 101-001,,", f"tnguyen,STAT 101-001,,{cell}"))
+    assert (THAO in [row[2] for row in room.table("canvas", "--missing-zero")]) == zeroed
+
+
+def test_an_excusal_in_canvas_is_not_overwritten(room):
+    room.enrol(CANVAS.replace("jalvarez,STAT 101-001,18.50,", "jalvarez,STAT 101-001,18.50,EX"))
+    done = room.cli("export", "hw", "--to", "canvas")
+    assert JOSE not in done.stdout and f"Canvas has them excused (1): {JOSE}" in done.stderr
+
+
+def test_grades_that_wait_for_a_regrade_or_a_second_look_are_named(room):
+    room.cli("mark", "hw", WEI4, "q1_share", "--score", 1)
+    room.plant(WEI4, (10, None, 6), text="a better proof")
+    room.edit("solutions/sums.py", "return a * x + b", "return a * x + b + 5000")
+    room.release("hw", accept=True)
+    notices = room.cli("export", "hw", "--to", "csv").stderr
+    assert f"run `pacgrade grade hw` (3): {JOSE}" in notices and f"after it was marked (1): {WEI4}" in notices
+    assert "before the last accepted edit" in room.records()[JOSE]["flags"][0]
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ class Variant(NamedTuple):
     code: str
     student: str  # empty for a spare that nobody has used
     draws: list[Draw]
+    former_id: str = ""  # the id in its kit, if that record has since been linked to `student`
 
     def header(self, release: Release) -> Header:
         return Header(release.name, self.student, self.code)
@@ -36,8 +37,8 @@ class Variant(NamedTuple):
         return [task for question in self.questions(release) for task in question.tasks]
 
     @classmethod
-    def from_stored(cls, code: str, student: str, draws: list[Any]) -> "Variant":
-        return cls(code, student, [Draw(*draw) for draw in draws])
+    def from_stored(cls, code: str, student: str, draws: list[Any], former_id: str = "") -> "Variant":
+        return cls(code, student, [Draw(*draw) for draw in draws], former_id)
 
 
 class Question:

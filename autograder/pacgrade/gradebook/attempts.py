@@ -72,8 +72,12 @@ class Attempt(NamedTuple):
         return self.hold or self.held
 
     @property
+    def mates(self) -> list[str]:
+        return [] if self.team == "[]" else json.loads(self.team)
+
+    @property
     def submitters(self) -> list[str]:
-        return [self.student, *json.loads(self.team)] if self.student else []
+        return [self.student, *self.mates] if self.student else []
 
 
 def _select(book: Gradebook, where: str, *values: Any) -> list[Attempt]:
@@ -214,8 +218,6 @@ def _refresh(book: Gradebook, attempt: Attempt, new: Attempt, others: Sequence[A
         fresh = fresh._replace(marked_late=attempt.marked_late and new.marked_late)
     elif attempt.platform == "folder":
         fresh = fresh._replace(platform=new.platform, marked_late=new.marked_late, serial=new.serial)
-    if new.platform == "moodle" and new.student:
-        fresh = fresh._replace(platform_due=new.platform_due)  # an extension can be withdrawn
     if new.platform == "gradescope":
         fresh = fresh._replace(platform_score=new.platform_score, platform_note=new.platform_note)
     if not attempt.assigned and not attempt.dismissed and (new.student or not attempt.student):

@@ -7,13 +7,14 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from ..course.release import Release
-from .attempts import Attempt, attempts_by_student, attempts_of, standing
+from .attempts import IMPORTED, Attempt, attempts_by_student, attempts_of, standing
 from .marks import WHOLE, Mark, answer_digest, marks_by_student
 from .policy import Policy, load_policy
 from .releases import variants_of
 from .store import Gradebook
 
 NOT_RUN = "its upload is stored but not graded yet; run `pacgrade grade`"
+OUT_OF_DATE = "graded before the last accepted edit; run `pacgrade grade`"
 SET_BY_STAFF = "score set by staff"
 TIME_UNKNOWN = "marked late with no time, so the penalty is unknown; give the time with `pacgrade submitted`"
 
@@ -41,6 +42,7 @@ class Grade:
     variant: str = ""
     attempt: Attempt | None = None
     in_doubt: bool = False  # a later upload is held, and may yet replace this one
+    mark_outdated: bool = False  # an answer has changed since it was marked
 
     @property
     def score(self) -> float | None:
@@ -74,6 +76,7 @@ def apply_policy(
             verdict, note = _verdict_for(score, most), "Marked by staff."
         if mark and mark.digest != digest and name not in dropped and name not in given:
             grade.flags.append(f"{name} changed after it was marked")
+            grade.mark_outdated = True
         if verdict == "grader_error":
             grade.status = "held"
             grade.flags.append(f"{name} could not be graded")
@@ -95,11 +98,13 @@ def _time(text: str | None) -> datetime | None:
 
 def _from_attempt(policy: Policy, student: str, attempt: Attempt, marks: Mapping[str, Mark]) -> Grade:
     variant, flags, parts = json.loads(attempt.summary or "")
-    grade = apply_policy(policy, student, parts, _time(attempt.submitted_at), _time(attempt.platform_due), marks)
+    due = policy.due_for_group(attempt.submitters, _time(attempt.platform_due))
+    grade = apply_policy(policy, student, parts, _time(attempt.submitted_at), due, marks)
     imported = datetime.fromisoformat(attempt.imported_at)
     grade.variant, grade.flags = variant, [*flags, *grade.flags]
     if WHOLE in marks and marks[WHOLE].digest != answer_digest(parts, WHOLE):
         grade.flags.append("the answers changed after the whole assignment was marked")
+        grade.mark_outdated = True
     # Whatever the platform's own deadline was, an upload that was imported by this one met it.
     if attempt.marked_late and not attempt.submitted_at and not policy.is_open(grade.due, imported):
         grade.flags.append(TIME_UNKNOWN if policy.late else "late")
@@ -118,6 +123,9 @@ def _grade(
     attempt, held = standing(attempts)
     if attempt and attempt.summary:
         grade = _from_attempt(policy, student, attempt, marks)
+        # The result of a fault or of a stale zip names no release, and says so itself.
+        if attempt.graded_with.removeprefix(IMPORTED) not in ("", release.digest):
+            grade.flags.append(OUT_OF_DATE)
     else:
         grade = Grade(student, _points_for(book, release, policy, student), due=policy.due_for(student))
         grade.status = "held" if attempt or held else "missing"

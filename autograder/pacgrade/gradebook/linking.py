@@ -1,5 +1,7 @@
 """Telling the gradebook that an id, email or login is a student's, or that two records are one person."""
 
+import json
+
 from ..course.roster import fold
 from ..errors import PacgradeError
 from .store import Gradebook
@@ -43,6 +45,11 @@ def _absorb(book: Gradebook, student: Student, other: Student) -> None:
         )
     for table in ("aliases", "variants", "attempts", "marks", "sheet_rows", "log"):
         book.run(f"UPDATE OR REPLACE {table} SET student = ? WHERE student = ?", student.id, other.id)
+    book.run(
+        "UPDATE attempts SET team = replace(team, ?, ?) WHERE team != '[]'",
+        json.dumps(other.id),
+        json.dumps(student.id),
+    )
     personal = "target = ? AND kind IN ('extension', 'excused')"
     book.run(f"UPDATE OR IGNORE adjustments SET target = ? WHERE {personal}", student.id, other.id)
     book.run(f"DELETE FROM adjustments WHERE {personal}", other.id)

@@ -51,7 +51,9 @@ class LiveGrades:
     def refresh_one(self, student: str) -> None:
         """Quicker, if all that this connection wrote since `refresh` is a mark or adjustment of this student's."""
         # A mark can be all that puts a student with no variant in the class, so its removal needs a full look.
-        if student in self.grades and self.grades[student].attempt:
+        # An extension moves a whole group.
+        attempt = self.grades[student].attempt if student in self.grades else None
+        if attempt and not attempt.mates:
             self.policy = load_policy(self.book, self.release)
             self.grades[student] = grade_of(self.book, self.release, student)
             self._inputs.pop(student, None)
@@ -62,7 +64,10 @@ class LiveGrades:
         attempts, marks = attempts_by_student(self.book, self.name), dict(self.book.rows(_MARK_TIMES, self.name))
         extensions, excused, dropped, given = map(self.policy.targets, ("extension", "excused", "dropped", "given"))
         common = (self._release_number, *dropped, None, *given)
-        return {
-            student: (common, attempts.get(student), marks.get(student), extensions.get(student), student in excused)
-            for student in class_list(self.book, self.name)
-        }
+        dues = {student: self.policy.due_for(student) for student in (*extensions, *self.policy.on_moodle)}
+        inputs = {}
+        for student in class_list(self.book, self.name):
+            own = attempts.get(student, ())
+            dates = [dues.get(student), *(dues.get(mate) for attempt in own for mate in attempt.mates)]
+            inputs[student] = (common, own, marks.get(student), dates, student in excused)
+        return inputs

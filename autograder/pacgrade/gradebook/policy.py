@@ -1,8 +1,9 @@
 """Deadlines, extensions, excusals and adjusted parts. They apply when a grade is read, so no code runs again."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
 
 from ..course.assignment import Late
@@ -10,11 +11,13 @@ from ..course.dates import parse_time, zone_named
 from ..course.release import Release
 from ..errors import PacgradeError, did_you_mean
 from .decisions import note_decision
+from .sheets import worksheet_dates
 from .store import Gradebook
 
 # By kind (extension, excused, dropped, given or published), each target and its value. This is plain JSON.
 Adjustments = Mapping[str, Mapping[str, str]]
 
+_MAX_LATE_DAYS = 365
 _OF_A_PART = ("dropped", "given")
 _UNSET = {kind: f"is not {kind}" for kind in (*_OF_A_PART, "excused", "published")} | {"extension": "has no extension"}
 
@@ -24,10 +27,7 @@ class Policy:
     due: datetime | None
     late: Late | None
     adjustments: Adjustments
-
-    @classmethod
-    def of(cls, release: Release, adjustments: Adjustments) -> "Policy":
-        return cls(release.settings.due_time, release.settings.late, adjustments)
+    on_moodle: Mapping[str, datetime] = field(default_factory=dict)  # students' own dates in the worksheet
 
     def targets(self, kind: str) -> Mapping[str, str]:
         return self.adjustments.get(kind, {})
@@ -35,8 +35,17 @@ class Policy:
     def due_for(self, student: str, platform_due: datetime | None = None) -> datetime | None:
         """The latest of the class's date, the student's extension and their date on the platform."""
         extension = self.targets("extension").get(student)
-        dates = [self.due, platform_due, datetime.fromisoformat(extension) if extension else None]
+        dates = [
+            self.due,
+            platform_due,
+            self.on_moodle.get(student),
+            datetime.fromisoformat(extension) if extension else None,
+        ]
         return max(filter(None, dates), default=None)
+
+    def due_for_group(self, students: Iterable[str], platform_due: datetime | None) -> datetime | None:
+        """A group hands in one upload, so the latest date of any member applies."""
+        return max(filter(None, (self.due_for(student, platform_due) for student in students)), default=None)
 
     def is_open(self, due: datetime | None, at: datetime) -> bool:
         """Whether work that is due then could still be handed in on time."""
@@ -53,6 +62,11 @@ class Policy:
         if self.late.max_days is not None and days > self.late.max_days:
             return 1
         return min(1, days * self.late.percent_per_day / 100)
+
+    def last_chance(self, due: datetime) -> datetime:
+        """The last due date that the late policy stretches this one to. One that never runs out sets none."""
+        days = next((days for days in range(_MAX_LATE_DAYS) if self.penalty_share(days + 1) >= 1), 0)
+        return due + timedelta(days=days)
 
 
 def zone_of(release: Release) -> tzinfo | None:
@@ -84,8 +98,18 @@ def load_adjustments(book: Gradebook, name: str) -> Adjustments:
     return adjustments
 
 
+def _moodle_dues(book: Gradebook, release: Release) -> dict[str, datetime]:
+    """A date that cannot be read is left out here, and holds the student's upload on import."""
+    written, times = worksheet_dates(book, release.name), {}
+    for text in {text for texts in written.values() for text in texts}:
+        with suppress(ValueError):
+            times[text] = local_time(release, text)
+    return {who: max(own) for who, texts in written.items() if (own := [times[t] for t in texts if t in times])}
+
+
 def load_policy(book: Gradebook, release: Release) -> Policy:
-    return Policy.of(release, load_adjustments(book, release.name))
+    settings = release.settings
+    return Policy(settings.due_time, settings.late, load_adjustments(book, release.name), _moodle_dues(book, release))
 
 
 def check_part(release: Release, part: str) -> None:

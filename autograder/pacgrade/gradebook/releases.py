@@ -12,7 +12,7 @@ from .store import Gradebook, now
 # No student's id can hold a line break, so a spare's label never collides with one.
 SPARE_OWNER = "spare\n{}"
 
-_VARIANTS = "SELECT code, coalesce(student, ''), draws FROM variants WHERE assignment = ?"
+_VARIANTS = "SELECT code, coalesce(student, ''), draws, owner FROM variants WHERE assignment = ?"
 
 
 def released_names(book: Gradebook) -> list[str]:
@@ -41,7 +41,9 @@ def save_variant(book: Gradebook, name: str, variant: Variant, owner: str, gener
 
 
 def _variant(row: Any) -> Variant:
-    return Variant.from_stored(row[0], row[1], json.loads(row[2]))
+    code, student, draws, owner = row
+    is_linked = owner != student and not owner.startswith(SPARE_OWNER.format(""))
+    return Variant.from_stored(code, student, json.loads(draws), owner if is_linked else "")
 
 
 def variant_by_code(book: Gradebook, name: str, code: str) -> Variant | None:

@@ -207,7 +207,7 @@ def import_roster(
             book.run("UPDATE students SET active = 0 WHERE id = ?", student)
             book.log("dropped from the roster", "", student)
         if roster.platform:
-            save_sheet(book, roster, assignment, taken)
+            changes.notes += save_sheet(book, roster, assignment, taken)
     changes.notes += [f"Left out: {row}." for row in roster.left_out]
     changes.notes += [f"Several rows have '{value}', so it is nobody's email or login." for value in directory.shared]
     return changes

@@ -44,7 +44,7 @@ class Grader:
 
     def _grade(self, job: Job, deadline: float | None) -> Result:
         files = expand(job.files)
-        tiers, foreign = find_candidates(self.release, files, job.file)
+        tiers, foreign, unreadable = find_candidates(self.release, files, job.file)
         blank = None
         # A file without a header is taken to belong with one that has it.
         usable = {candidate.path: self._variants_for(candidate, job) for tier in tiers for candidate in tier}
@@ -57,6 +57,8 @@ class Grader:
             if answered:
                 return answered[0]
             blank = blank or results[0]
+        if unreadable:
+            raise Invalid(unreadable)
         if foreign:
             other = min(foreign[0].headers).assignment
             raise Invalid(f"{foreign[0].path} is for the assignment {other}, not {self.release.name}.")
@@ -70,7 +72,7 @@ class Grader:
         if job.ignore_header or not headers:
             return ()
         issued = {variant.code: variant for variant in job.variants}
-        owners = {variant.student.casefold() for variant in job.variants}
+        owners = {who.casefold() for variant in job.variants for who in (variant.student, variant.former_id)}
         for header in headers:
             if header.student and header.student.casefold() not in owners:
                 raise Invalid(f"The header of {candidate.path} names another student, {header.student}.")

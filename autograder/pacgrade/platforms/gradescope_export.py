@@ -12,7 +12,7 @@ import yaml
 from ..course.dates import parse_time
 from ..course.release import Release
 from ..errors import PacgradeError
-from ..gradebook.attempts import BLANK_AFTER_WORK, STALE_ZIP, Arrival, attempts_of
+from ..gradebook.attempts import BLANK_AFTER_WORK, IMPORTED, STALE_ZIP, Arrival, Attempt, attempts_of
 from ..gradebook.store import Gradebook
 from ..gradebook.students import match_account
 from ..grading.result import Result
@@ -134,7 +134,20 @@ def _submitted(
         active = all(datetime.fromisoformat(a.platform_at) <= newest for a in known if a.platform_at)
         origin = f"{name} ({account})" if len(members) > 1 else name
         team = [other for other in students if other != student]
-        yield shared._replace(origin=origin, student=student, team=team, hold=hold or doubt, active=active), result
+        arrival = shared._replace(origin=origin, student=student, team=team, hold=hold or doubt, active=active)
+        same = (a for a in known if a.platform_at and datetime.fromisoformat(a.platform_at) == shared.submitted_at)
+        yield _undoing_nothing(release, next(same, None), arrival, result)
+
+
+def _undoing_nothing(
+    release: Release, stored: Attempt | None, arrival: Arrival, result: Result | None
+) -> tuple[Arrival, Result | None]:
+    """A result that counts gives way neither to an export from before the regrade, nor to a regrade that failed."""
+    if not (stored and stored.summary) or stored.cause:
+        return arrival, result
+    if arrival.platform_note == STALE_ZIP and stored.graded_with == IMPORTED + release.digest:
+        return arrival._replace(platform_due=None, platform_score=stored.platform_score, platform_note=""), None
+    return arrival, None if arrival.hold or (result and result.held) else result
 
 
 def _member(book: Gradebook, submitter: Mapping[str, Any]) -> tuple[str | None, str, str]:

@@ -8,16 +8,15 @@ from pathlib import Path
 from ..course.release import Release
 from ..course.tables import column_key, inert
 from ..errors import PacgradeError
-from ..gradebook.attempts import Arrival, attempts_of, digest_of
+from ..gradebook.attempts import Arrival, Attempt, attempts_of, digest_of
 from ..gradebook.policy import local_time, zone_of
-from ..gradebook.sheets import SheetRow, sheet_rows
+from ..gradebook.sheets import SheetRow, is_export, sheet_rows
 from ..gradebook.store import Gradebook
 from ..gradebook.students import import_sheet
 from .listing import Item
 from .uploads import Upload, sheets_near, strays
 
 _NAME = re.compile(r"(?P<who>.*?)(_(?P<number>\d+))?_assignsubmission_(file|onlinetext)_?(?P<file>.*)", re.DOTALL)
-_EXTENSION = re.compile(r"Extension granted until: (.+?)( - | -$|$)")
 
 
 def needs_worksheet(assignment: str) -> str:
@@ -63,7 +62,7 @@ def _worksheet(book: Gradebook, assignment: str, numbers: set[str], near: Sequen
     saved = {row.number: row.saved for row in stored}
     for roster in reversed(sheets_near(near, "moodle", numbers)):
         newer = [entry for entry in roster.entries if saved.get(entry.number, 0) < roster.path.stat().st_mtime]
-        if newer:
+        if newer and not is_export(book, roster):
             import_sheet(book, roster._replace(entries=newer), assignment)
     return list(sheet_rows(book, "moodle", assignment).values())
 
@@ -75,25 +74,35 @@ def _time(text: str, release: Release) -> datetime | None:
     return local_time(release, text)
 
 
-def _own_due(release: Release, row: SheetRow) -> datetime | None:
-    """From an extension or an override."""
-    extension = _EXTENSION.search(row.cell("status"))
-    dues = [_time(text, release) for text in (row.cell("duedate"), extension[1] if extension else "")]
-    return max(filter(None, dues), default=None)
+def _checked_time(release: Release, row: SheetRow) -> datetime | None:
+    """When the row's upload was handed in. Raises ValueError if that or a due date cannot be read."""
+    for text in row.due_dates:
+        _time(text, release)
+    return _time(row.cell("lastmodifiedsubmission"), release)
 
 
-def worksheet_dues(book: Gradebook, release: Release) -> dict[str, datetime | None]:
-    """Students' own due dates, including those of students who have handed in nothing yet."""
+def check_dates(book: Gradebook, release: Release) -> None:
+    """For steps that must not overlook the extension of someone who has handed in nothing yet."""
     try:
-        return {student: _own_due(release, row) for student, row in sheet_rows(book, "moodle", release.name).items()}
+        for row in sheet_rows(book, "moodle", release.name).values():
+            _checked_time(release, row)
     except ValueError as error:
         raise PacgradeError(f"In Moodle's worksheet, {error}") from None
+
+
+def has_unseen_upload(release: Release, row: SheetRow, attempts: Sequence[Attempt]) -> bool:
+    """Whether the worksheet knows of work that is newer than any download."""
+    if not row.cell("status").startswith("Submitted"):
+        return False
+    submitted = _time(row.cell("lastmodifiedsubmission"), release)
+    times = [datetime.fromisoformat(attempt.platform_at) for attempt in attempts if attempt.platform_at]
+    return not attempts or bool(submitted and times and submitted > max(times))
 
 
 def _with_times(arrival: Arrival, release: Release, row: SheetRow) -> Arrival:
     status = row.cell("status")
     try:
-        submitted, due = _time(row.cell("lastmodifiedsubmission"), release), _own_due(release, row)
+        submitted = _checked_time(release, row)
     except ValueError as error:
         return arrival._replace(hold=f"In Moodle's worksheet, {error}")
     hold = ""
@@ -102,18 +111,25 @@ def _with_times(arrival: Arrival, release: Release, row: SheetRow) -> Arrival:
     elif release.settings.late and not submitted:
         hold = _too_old(release)
     late = not submitted and bool(re.search(r"\blate\b", status))
-    return arrival._replace(submitted_at=submitted, platform_due=due, marked_late=late, hold=hold)
+    return arrival._replace(submitted_at=submitted, marked_late=late, hold=hold)
 
 
 def with_time_checked(book: Gradebook, release: Release, arrival: Arrival) -> Arrival:
-    """New files with the time of an earlier upload show that the worksheet predates them."""
+    """The worksheet and the files are two downloads, and either may be the older."""
     if arrival.hold or not (arrival.student and arrival.submitted_at and release.settings.late):
         return arrival
-    time = arrival.submitted_at.isoformat()
-    same_time = [a for a in attempts_of(book, release.name, arrival.student) if a.platform_at == time]
-    if same_time and min(same_time).upload != digest_of(arrival.files):
-        return arrival._replace(hold=_too_old(release))
-    return arrival
+    upload, time = digest_of(arrival.files), arrival.submitted_at
+    attempts = attempts_of(book, release.name, arrival.student)
+    timed = [(datetime.fromisoformat(a.platform_at), a) for a in attempts if a.platform_at]
+    first_then = min((attempt for at, attempt in timed if at == time), default=None)
+    if first_then and first_then.upload == upload:
+        return arrival
+    # Files that were in earlier keep their time, unless the student may have gone back to them.
+    earlier = [(at, attempt) for at, attempt in timed if at < time and not attempt.hold]
+    for at, attempt in sorted(earlier, reverse=True)[: None if first_then else 1]:
+        if attempt.upload == upload:
+            return arrival._replace(submitted_at=at)
+    return arrival._replace(hold=_too_old(release)) if first_then else arrival
 
 
 def _too_old(release: Release) -> str:
@@ -138,18 +154,21 @@ def is_locked(row: SheetRow) -> bool:
 
 
 def filled_worksheet(
-    rows: Mapping[str, SheetRow], cells: Mapping[str, str], comments: Mapping[str, str]
+    rows: Mapping[str, SheetRow], cells: Mapping[str, str], comments: Mapping[str, str] | None
 ) -> list[list[str]]:
-    """Only students with a grade get a row, so that nobody else's grade or comment can be touched."""
+    """Only students with a grade get a row, so that nobody else's grade or comment can be touched.
+
+    Moodle replaces a comment with the sheet's even if its own is newer, so that column goes only with `comments`."""
     # A column that one row lacks is left out, as its empty cell would erase a comment.
     header = [title for title in next(iter(rows.values())).cells if all(title in row.cells for row in rows.values())]
+    header = [title for title in header if comments is not None or column_key(title) != "feedbackcomments"]
     table = [list(map(inert, header))]
     for student, cell in cells.items():
         row, line = rows[student], []
         for title in header:
             if column_key(title) == "grade":
                 line.append(cell.replace(".", ",") if "," in row.cell("maximumgrade") else cell)
-            elif column_key(title) == "feedbackcomments":
+            elif comments is not None and column_key(title) == "feedbackcomments":
                 line.append(_with_comment(row.cells[title], comments.get(student, "")))
             else:
                 line.append(inert(row.cells[title]))

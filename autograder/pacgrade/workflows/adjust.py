@@ -1,8 +1,6 @@
 """What staff change after grading. Students are named by any alias, and times are read in the assignment's zone."""
 
-from collections.abc import Sequence
 from datetime import datetime, timezone
-from typing import NamedTuple
 
 from ..course.folder import Course
 from ..course.release import Release
@@ -13,7 +11,7 @@ from ..gradebook.grades import Grade, class_list, grade_of
 from ..gradebook.marks import mark_of, set_mark
 from ..gradebook.policy import adjust, load_policy, local_time, time_in_words
 from ..gradebook.store import Gradebook, exclusive
-from ..gradebook.students import Student, find_student, student_by_id
+from ..gradebook.students import find_student, student_by_id
 
 
 def read_time(release: Release, text: str) -> datetime:
@@ -75,34 +73,33 @@ def adjust_parts(book: Gradebook, release: Release, kind: str, name: str, undo: 
     return parts
 
 
-class StillOpen(NamedTuple):
-    """Who can still hand in on time."""
+def still_open(book: Gradebook, release: Release) -> list[str]:
+    """Who can still earn marks. Extensions come from the gradebook, imported uploads and Moodle's worksheet."""
+    from ..platforms.moodle import check_dates
 
-    class_due: datetime | None
-    extensions: Sequence[tuple[Student, datetime]]
-
-
-def still_open(book: Gradebook, release: Release) -> StillOpen:
-    """Extensions come from the gradebook, from imported uploads and from Moodle's worksheet."""
-    from ..platforms.moodle import worksheet_dues
-
+    check_dates(book, release)
     policy, now = load_policy(book, release), datetime.now(timezone.utc)
-    attempts, on_moodle, extensions = attempts_by_student(book, release.name), worksheet_dues(book, release), []
+    attempts, lines, dues = attempts_by_student(book, release.name), [], [policy.due]
+    if policy.due and policy.is_open(policy.due, now):
+        lines.append(f"{release.name} is open to the whole class until {time_in_words(release, policy.due)}.")
     for student in class_list(book, release.name):
         dates = [datetime.fromisoformat(a.platform_due) for a in attempts.get(student, ()) if a.platform_due]
-        due = policy.due_for(student, max(filter(None, [*dates, on_moodle.get(student)]), default=None))
-        if due and due != policy.due and policy.is_open(due, now) and student not in policy.targets("excused"):
-            extensions.append((student_by_id(book, student), due))
-    return StillOpen(policy.due if policy.is_open(policy.due, now) else None, extensions)
+        due = policy.due_for(student, max(dates, default=None))
+        if due and due != policy.due and student not in policy.targets("excused"):
+            dues.append(due)
+            if policy.is_open(due, now):
+                lines.append(f"{student_by_id(book, student)} has an extension until {time_in_words(release, due)}.")
+    passed = max((due for due in dues if due and not policy.is_open(due, now)), default=None)
+    if passed and policy.is_open(last := policy.last_chance(passed), now):
+        lines.append(f"Late work still earns marks until {time_in_words(release, last)}, and could copy its key.")
+    return lines
 
 
 def publish(book: Gradebook, release: Release, anyway: bool, reason: str) -> list[str]:
     """Lets worked solutions out. Returns who can still hand in; unless `anyway`, there must be nobody."""
-    due, extensions = still_open(book, release)
-    lines = [f"{release.name} is open to the whole class until {time_in_words(release, due)}."] if due else []
-    lines += [f"{student} has an extension until {time_in_words(release, until)}." for student, until in extensions]
+    lines = still_open(book, release)
     if lines and not anyway:
-        advice = "Nothing was published, since classmates could pass the solutions on. Wait, or add --anyway."
+        advice = "Nothing was published, since the solutions could be handed in. Wait, or add --anyway."
         raise PacgradeError("\n".join([*lines, advice]))
     adjust(book, release, "published", "", "", reason)
     return lines

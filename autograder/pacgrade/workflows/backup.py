@@ -12,32 +12,47 @@ from ..course.folder import STATE, Course
 from ..errors import PacgradeError
 from ..gradebook import secret, store
 from ..gradebook.store import Gradebook
+from .term import ARCHIVE
 
 GRADEBOOK = f"{STATE}/{store.FILE_NAME}"
-KEPT_FOLDERS = ("problems", "solutions", "classes", "student_template", "tests")
+KEPT = ("problems", "solutions", "classes", "student_template", "tests", ".schemas", ".gitignore")
+ENDING = ".pacgrade-backup"
 
 
-def write_backup(course: Course, target: Path) -> None:
+def write_backup(course: Course, target: Path) -> list[str]:
+    """Returns the names in the course's folder that it leaves out."""
     if target.exists():
         raise PacgradeError(f"{target} already exists. A backup never replaces a file.")
-    files = [path for folder in KEPT_FOLDERS for path in sorted((course.root / folder).rglob("*"))]
-    files += [course.root / ".gitignore", course.state / secret.FILE_NAME]
+    earlier = [Course(path.parent.parent) for path in sorted(course.root.glob(f"{ARCHIVE}/*/{GRADEBOOK}"))]
+    files = [path for name in KEPT for path in (course.root / name, *sorted((course.root / name).rglob("*")))]
+    files += [term.root / ".gitignore" for term in earlier]
+    files += [term.state / secret.FILE_NAME for term in (course, *earlier)]
     draft = target.with_name(f".{target.name}.part")
-    with Gradebook.open(course) as book, tempfile.TemporaryDirectory(dir=course.state) as scratch:
+    with Gradebook.open(course) as book:
         secret.read_secret(course, book)
+    try:
+        with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+                for term in (course, *earlier):
+                    _add_gradebook(archive, course, term)
+                for path in files:
+                    if path.is_file() and "__pycache__" not in path.parts:
+                        archive.write(path, path.relative_to(course.root).as_posix())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+    others = [path for path in course.root.iterdir() if path.name not in (*KEPT, ARCHIVE)]
+    others += [term.root / "out" for term in earlier if (term.root / "out").exists()]
+    names = (path.relative_to(course.root).as_posix() + "/" * path.is_dir() for path in sorted(others))
+    return [name for name in names if not name.startswith(".") and not name.endswith(ENDING) and name != target.name]
+
+
+def _add_gradebook(archive: zipfile.ZipFile, course: Course, term: Course) -> None:
+    with Gradebook.open(term) as book, tempfile.TemporaryDirectory(dir=course.state) as scratch:
         book.copy_to(snapshot := Path(scratch) / "snapshot")
-        try:
-            with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-                    archive.write(snapshot, GRADEBOOK)
-                    for path in files:
-                        if path.is_file() and "__pycache__" not in path.parts:
-                            archive.write(path, path.relative_to(course.root).as_posix())
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        archive.write(snapshot, (term.root / GRADEBOOK).relative_to(course.root).as_posix())
 
 
 def restore_backup(backup: Path, folder: Path) -> list[str]:
@@ -84,5 +99,6 @@ def _unpack(backup: Path, into: Course) -> None:
         raise PacgradeError(f"{backup} is not a whole pacgrade backup: {error}") from None
     with Gradebook.open(into) as book:
         secret.read_secret(into, book)
-    (into.state / secret.FILE_NAME).chmod(0o600)
+    for path in into.root.rglob(f"{STATE}/*"):
+        path.chmod(0o600)
     (into.state / ".gitignore").write_text("*\n")

@@ -77,6 +77,16 @@ class _KitWorker:
         yield pack
 
 
+def _with_kits(book: Gradebook, release: Release) -> list[str]:
+    """A late add can have an upload or a mark before they have a variant."""
+    issued = {id for (id,) in book.rows("SELECT student FROM variants WHERE assignment = ?", release.name)}
+    return [id for id in class_list(book, release.name) if id in issued]
+
+
+def _lacking(feedback: bool) -> str:
+    return "they have no graded upload" if feedback else "no release has given them a kit"
+
+
 def _parcels(course: Course, book: Gradebook, release: Release, feedback: bool) -> Iterator[Parcel]:
     if feedback:
         return (Parcel(page.student, page.html, {}) for page in feedback_pages(course, book, release))
@@ -84,9 +94,9 @@ def _parcels(course: Course, book: Gradebook, release: Release, feedback: bool) 
         raise PacgradeError(
             f"{release.name} is a paper exam, so it has no kits. Its feedback goes out with --feedback."
         )
-    students, ids = all_students(book), class_list(book, release.name)
-    orders = ((id, (variants_of(book, release.name, id)[0], students[id].name)) for id in ids)
-    packed = in_parallel(_KitWorker(course, release), orders, min(core_count(), 1 + len(ids) // 50))
+    students, issued = all_students(book), _with_kits(book, release)
+    orders = ((id, (variants_of(book, release.name, id)[0], students[id].name)) for id in issued)
+    packed = in_parallel(_KitWorker(course, release), orders, min(core_count(), 1 + len(issued) // 50))
     return (parcel for _, parcel in packed)
 
 
@@ -122,7 +132,7 @@ def distribute_links(course: Course, book: Gradebook, release: Release, url: str
         rows = [[*map(inert, (s.id, s.name, s.email)), links[s.id]] for s in students if s.id in links]
         # Excel, which mail merges read through, takes a file without the mark for the system's encoding.
         write_whole(table, csv_text([["id", "name", "email", "link"], *rows]).encode("utf-8-sig"))
-    warnings = _warning("No link, as they have no graded upload", (s for s in students if s.id not in links))
+    warnings = _warning(f"No link, as {_lacking(feedback)}", (s for s in students if s.id not in links))
     warnings += _warning("No email address", (s for s in students if s.id in links and not s.email))
     return Distribution(len(links), [site, table], warnings)
 
@@ -150,7 +160,7 @@ def distribute_moodle(course: Course, book: Gradebook, release: Release, feedbac
             write_whole(paths[-1], zipped(batch))
     left_out = [student for student in _class(book, release) if student.id not in reached]
     warnings = _warning("Left out, as Moodle's worksheet lacks them", (s for s in left_out if s.id not in rows))
-    warnings += _warning("Left out, as they have no graded upload", (s for s in left_out if s.id in rows))
+    warnings += _warning(f"Left out, as {_lacking(feedback)}", (s for s in left_out if s.id in rows))
     return Distribution(len(reached), paths, warnings)
 
 

@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from typing import Any, NamedTuple
@@ -13,9 +13,10 @@ from ..course.release import Release
 from ..course.tables import csv_text, inert
 from ..errors import PacgradeError, did_you_mean
 from ..files import folder_name
-from ..gradebook.attempts import held_attempts, results_of
-from ..gradebook.grades import Grade, class_grades
+from ..gradebook.attempts import attempts_by_student, held_attempts, results_of
+from ..gradebook.grades import OUT_OF_DATE, Grade, class_grades
 from ..gradebook.policy import load_policy, time_in_words
+from ..gradebook.sheets import note_export
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students, listed
 from ..grading.result import Result
@@ -29,6 +30,7 @@ _EARLY = ("public", "hints")
 class Options:
     column: str = ""  # Canvas's title or id for the assignment
     missing_zero: bool = False
+    comments: bool = False  # fill Moodle's feedback comments too
 
 
 class Export(NamedTuple):
@@ -47,11 +49,19 @@ def export(course: Course, book: Gradebook, release: Release, to: str, options: 
         if differences := gradescope_differences(book, release, exporter.grades):
             notices += ["These differ from Gradescope's scores; the gradebook is the record:"]
             notices += [f"  {line}" for line in differences]
-    return Export(content.encode() if isinstance(content, str) else content, notices)
+    content = content.encode() if isinstance(content, str) else content
+    if to in ("canvas", "moodle"):
+        note_export(book, content)
+    return Export(content, notices)
 
 
 def _number(value: float | None, places: int = 6) -> str:
     return "" if value is None else f"{value:.{places}f}".rstrip("0").rstrip(".")
+
+
+def _with_a_grade(cells: Mapping[str, str]) -> set[str]:
+    """The students whose cell on the platform is neither empty nor zero."""
+    return {student for student, cell in cells.items() if cell.strip("0.,-")}
 
 
 def _record(grade: Grade, result: Result | None) -> dict[str, Any]:
@@ -82,6 +92,11 @@ class _Exporter:
         name = self.release.name
         self._notice("No score yet, as marks are pending", [g.student for g in self.grades if g.status == "pending"])
         self._notice("No score yet, as they are held", [g.student for g in self.grades if g.status == "held"])
+        self._notice(
+            f"Graded before the last accepted edit; run `pacgrade grade {name}`",
+            [g.student for g in self.grades if OUT_OF_DATE in g.flags],
+        )
+        self._notice("An answer changed after it was marked", [g.student for g in self.grades if g.mark_outdated])
         query = "SELECT DISTINCT student FROM attempts JOIN students ON student = students.id WHERE assignment = ?"
         dropped = self.book.rows(f"{query} AND NOT active AND NOT dismissed", name)
         self._notice("Left out, as they handed in work but are off the roster", [student for (student,) in dropped])
@@ -111,8 +126,8 @@ class _Exporter:
             rows.append([*person, grade.status, *numbers, inert("; ".join(grade.flags)), inert(grade.comment)])
         return csv_text(rows)
 
-    def _final_scores(self, platform: str, maxima: Mapping[str, float]) -> dict[str, str]:
-        """Each final score, out of the platform's maximum for that student."""
+    def _final_scores(self, platform: str, maxima: Mapping[str, float], no_zero: Collection[str]) -> dict[str, str]:
+        """Each final score, out of the platform's maximum. It has a grade or work of the `no_zero` students."""
         wanted = ("graded", "missing") if self.options.missing_zero else ("graded",)
         # Who seems to have handed in nothing may own an upload that matched nobody.
         if self.options.missing_zero and any(not a.student for a in held_attempts(self.book, self.release.name)):
@@ -122,7 +137,9 @@ class _Exporter:
             )
         policy, now = load_policy(self.book, self.release), datetime.now(timezone.utc)
         waiting = {g.student for g in self.grades if g.status == "missing" and policy.is_open(g.due, now)}
-        ready = [g for g in self.grades if g.status in wanted and not g.in_doubt and g.student not in waiting]
+        spared = {g.student for g in self.grades if g.status == "missing" and g.student in no_zero} - waiting
+        ready = [g for g in self.grades if g.status in wanted and not g.in_doubt]
+        ready = [g for g in ready if g.student not in waiting and g.student not in spared]
         self._notice("Left out until a later upload is settled", [g.student for g in self.grades if g.in_doubt])
         self._notice(
             f"Left out, as {platform}'s sheet lacks them", [g.student for g in ready if g.student not in maxima]
@@ -130,6 +147,7 @@ class _Exporter:
         missing = [g.student for g in self.grades if g.status == "missing"]
         if self.options.missing_zero:
             self._notice("Left out, as they can still hand in", [student for student in missing if student in waiting])
+            self._notice(f"No zero, as {platform} has a grade or work of theirs", [s for s in missing if s in spared])
         else:
             self._notice("Left out, as they handed in nothing; --missing-zero gives them 0", missing)
         cells, scales = {}, set()
@@ -152,22 +170,35 @@ class _Exporter:
                 f"The imported gradebook has no column '{column.title}', so Canvas will look for that title and may "
                 "offer to make a new assignment. To fill another, give --column."
             )
-        cells = self._final_scores("Canvas", dict.fromkeys(rows, points))
+        there = {student: row.cells.get(column.title, "").strip() for student, row in rows.items()}
+        cells = self._final_scores("Canvas", dict.fromkeys(rows, points), _with_a_grade(there))
+        excused = {student for student in cells if there[student].upper() == "EX"}
+        self._notice("Left out, as Canvas has them excused", [student for student in cells if student in excused])
+        cells = {student: cell for student, cell in cells.items() if student not in excused}
         cells |= {grade.student: "EX" for grade in self.grades if grade.status == "excused" and grade.student in rows}
         return csv_text(canvas.import_table(column.title, _number(points), rows, cells))
 
     def moodle(self) -> str:
         rows = moodle.moodle_rows(self.book, self.release.name)
-        cells = self._final_scores("Moodle", {student: moodle.maximum(row) for student, row in rows.items()})
+        moodle.check_dates(self.book, self.release)
+        attempts = attempts_by_student(self.book, self.release.name)
+        known = [grade.student for grade in self.grades if grade.student in rows]
+        unseen = [s for s in known if moodle.has_unseen_upload(self.release, rows[s], attempts.get(s, ()))]
+        self._notice("Moodle has an upload that is newer than the download; download and grade it", unseen)
+        no_zero = {*unseen, *_with_a_grade({student: row.cell("grade") for student, row in rows.items()})}
+        cells = self._final_scores("Moodle", {student: moodle.maximum(row) for student, row in rows.items()}, no_zero)
         self._notice("Moodle will skip these locked grades", [s for s in cells if moodle.is_locked(rows[s])])
         excused = [grade.student for grade in self.grades if grade.status == "excused"]
         self._notice("Left out, as the worksheet cannot excuse anyone; exclude their grades in Moodle", excused)
         saved = time_in_words(self.release, datetime.fromtimestamp(min(r.saved for r in rows.values()), timezone.utc))
         self.notices.append(
-            f"This fills in the worksheet of {saved}. If anyone has graded or commented in Moodle since, import a "
-            "fresh one first."
+            f"This fills in the worksheet of {saved}. Moodle skips a grade that has changed there since"
+            + (", and replaces newer comments with the sheet's." if self.options.comments else ".")
         )
-        return csv_text(moodle.filled_worksheet(rows, cells, {g.student: g.comment for g in self.grades}))
+        comments = {grade.student: grade.comment for grade in self.grades if grade.comment}
+        if not self.options.comments:
+            self._notice("To post their comments, import a fresh worksheet and add --comments", list(comments))
+        return csv_text(moodle.filled_worksheet(rows, cells, comments if self.options.comments else None))
 
     def feedback(self) -> bytes:
         from .feedback import feedback_pages

@@ -16,16 +16,18 @@ def backup(
     file: Annotated[Path | None, typer.Argument(help="By default, named after the course and the time.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="The same as FILE.")] = None,
 ) -> None:
-    """Write one file with the secret, the gradebook, every upload and the problems."""
+    """Write one file with the secret, the gradebook, every upload, the problems and earlier terms."""
     from ...course.folder import Course
-    from ...workflows.backup import write_backup
+    from ...workflows.backup import ENDING, write_backup
 
     course = Course.find()
-    name = f"{course.root.name}-{datetime.now():%Y%m%d-%H%M%S}.pacgrade-backup"
+    name = f"{course.root.name}-{datetime.now():%Y%m%d-%H%M%S}{ENDING}"
     target = file or output or course.root
     target = target / name if target.is_dir() else target
-    write_backup(course, target)
+    left_out = write_backup(course, target)
     say(f"Wrote {target}. It holds the secret and all grades: keep it private, and on another disk.")
+    if left_out:
+        say(f"Not in it: {', '.join(left_out)}")
 
 
 @app.command(rich_help_panel="Course")

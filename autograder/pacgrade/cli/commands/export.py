@@ -21,13 +21,16 @@ def export(
     missing_zero: Annotated[
         bool, typer.Option("--missing-zero", help="For Canvas and Moodle, give 0 to those who handed in nothing.")
     ] = False,
+    comments: Annotated[
+        bool, typer.Option("--comments", help="For Moodle, add comments; it needs a worksheet that is fresh.")
+    ] = False,
 ) -> None:
     """Write the grades, or each student's feedback page."""
     from ...files import write_whole
     from ...workflows.export import Options, export
 
     with opened(assignment) as (course, book, release):
-        content, notices = export(course, book, release, to.lower(), Options(column, missing_zero))
+        content, notices = export(course, book, release, to.lower(), Options(column, missing_zero, comments))
     if not output and to.lower() == "feedback" and sys.stdout.isatty():
         output = course.out(assignment) / "staff" / "feedback.zip"
     if output:
@@ -56,6 +59,6 @@ def publish(
             say("New feedback pages will have no worked solutions. Those already sent are beyond recall.")
         else:
             still_open = publish(book, release, anyway, reason)
-            say(*still_open, *["Their own pages leave the solutions out until then."] * bool(still_open))
+            say(*still_open, *["A page has no solutions before its student's own due date."] * bool(still_open))
             say(f"Published. `pacgrade export {assignment} --to feedback` now includes worked solutions.")
         renew_zip(course, book, release)

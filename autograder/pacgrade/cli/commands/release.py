@@ -36,6 +36,9 @@ def release(
         say(f"Released {assignment} ({points:g} points) to {_students(outcome.added, 0)}.")
     else:
         _show_changes(assignment, outcome, accept or bool(reissue))
+    if outcome.revision.release.settings.exam:
+        say(f"It is a paper exam: print it with `pacgrade exam {assignment}`, and hand out nothing from {out}.")
+        return
     say(f"Kits: {out / 'students'}", f"For staff only: {out / 'staff'} (keys, spare kits, autograder.zip)")
 
 
@@ -66,6 +69,8 @@ def _show_changes(name: str, outcome: "Outcome", accepted: bool) -> None:
         )
     if outcome.submitted and (edited or redrawn):
         steps.append(f"run `pacgrade grade {name}` to regrade the {outcome.submitted} who have handed in")
+    if outcome.revision.release.settings.exam:
+        steps = ["print the papers again"] * bool(steps) + steps[-1:] * bool(outcome.submitted and (edited or redrawn))
     if steps:
         say("Left to do:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)))
     if outcome.unaccepted:

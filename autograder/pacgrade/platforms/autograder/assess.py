@@ -49,9 +49,7 @@ class Assessment:
 
     @property
     def due(self) -> datetime | None:
-        """Gradescope gives a group one score, so the latest date of any member applies."""
-        dates = (self.policy.due_for(student, self.metadata.due) for student in self.submitters.students or [""])
-        return max(filter(None, dates), default=None)
+        return self.policy.due_for_group(self.submitters.students or [""], self.metadata.due)
 
     @property
     def grade(self) -> Grade:

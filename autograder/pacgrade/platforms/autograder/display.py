@@ -128,6 +128,8 @@ def _no_answers(assessment: Assessment) -> Entry:
 
 
 def _own_kits(assessment: Assessment) -> list[Entry]:
+    if assessment.release.settings.exam:
+        return []  # its questions are seen only on paper
     entries: list[Entry] = []
     for variant in assessment.issued or filter(None, [assessment.variant]):
         try:
