@@ -102,7 +102,8 @@ class Benchmark:
         for command in ("--help", "list"):
             seconds = median_of(5, lambda command=command: pacgrade(self.folder, command))
             self.table.add(f"`{command}`", seconds, within=0.4)
-        pages = preview_seconds(self.folder, "estimation/beta-map")
+        pacgrade(self.folder, "init", "author")
+        pages = preview_seconds(self.folder / "author", "estimation/beta-map")
         self.table.add(f"`preview`, slowest step ({max(pages, key=pages.__getitem__)})", max(pages.values()))
 
     def exam(self) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from helpers import Classroom
 from pacgrade.course.drawing import draw_variant
 from pacgrade.course.loader import load_assignment
+from pacgrade.files import write_tree
 from pacgrade.publish.kit import KitMaker
 from pacgrade.publish.notebook import notebook
 from pacgrade.publish.stub import script
@@ -47,7 +48,7 @@ class Homework:
         return KitMaker(self.course, self.release).files(self.variant, name)
 
     def write(self, folder, name="Made Up"):
-        KitMaker(self.course, self.release).write(folder, self.variant, name)
+        write_tree(folder, KitMaker(self.course, self.release).files(self.variant, name))
         return folder
 
     def solve(self, path, **changes):

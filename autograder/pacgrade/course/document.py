@@ -19,6 +19,7 @@ Location = Sequence[str | int]
 _INTEGER = re.compile(r"[-+]?\d{1,4000}", re.ASCII)
 _NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?|\d+/0*[1-9]\d*)", re.ASCII)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_TOO_SHORT_TO_OVERFLOW = 4000
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -29,7 +30,8 @@ class Document:
         if len(text) > MAX_BYTES:
             raise AuthorError(f"{path}: the file is over the limit of {MAX_BYTES:,} characters.")
         try:
-            self._refuse_deep_nesting(text)
+            if len(text) > _TOO_SHORT_TO_OVERFLOW:
+                self._refuse_deep_nesting(text)
             root = yaml.compose(text, Loader=_Loader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1

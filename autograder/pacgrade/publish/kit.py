@@ -2,20 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 
 from ..course.folder import Course
 from ..course.release import Release
 from ..course.variant import Question, Variant
 from ..errors import AuthorError
-from ..files import write_tree
 from ..runtime.kit.folder import ISSUED, RUNTIME, fingerprint
 from .handout import handout_of
 from .notebook import as_json, notebook_cells
 from .pages import template_text
 from .public_tests import public_checks, test_files
 from .runtime_zip import kit_runtime, readers_of
-from .sheet import make_sheet
+from .sheet import Sheet, make_sheet
 from .stub import script_of
 
 _COPIED = ("check.py", "tests/support/test_answers.py")
@@ -33,9 +31,11 @@ class KitMaker:
         self, variant: Variant, student_name: str, questions: Sequence[Question] | None = None
     ) -> dict[str, str | bytes]:
         """By path in the kit."""
-        course, release = self._course, self._release
-        questions = questions or variant.questions(release)
-        sheet, checks = make_sheet(release, variant, student_name, questions), public_checks(questions)
+        questions = questions or variant.questions(self._release)
+        return self.files_of(make_sheet(self._release, variant, student_name, questions), questions)
+
+    def files_of(self, sheet: Sheet, questions: Sequence[Question]) -> dict[str, str | bytes]:
+        course, release, checks = self._course, self._release, public_checks(questions)
         tests = test_files(course, release, sheet, checks)
         script, cells = script_of(course, sheet), notebook_cells(course, sheet, checks, tests)
         code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
@@ -54,8 +54,3 @@ class KitMaker:
             if name.partition("/")[0].casefold() in taken:
                 raise AuthorError(f"A kit has its own {name}, so give that data file or extra file another name.")
         return files | further
-
-    def write(
-        self, folder: Path, variant: Variant, student_name: str, questions: Sequence[Question] | None = None
-    ) -> None:
-        write_tree(folder, self.files(variant, student_name, questions))

@@ -175,11 +175,13 @@ def close(given: Any, key: Any, digits: int) -> bool:
         return isinstance(given, list) and len(given) == len(key) and all(map(close, given, key, [digits] * len(key)))
     if isinstance(key, str | bool) or isinstance(given, str | bool | list):
         return False
-    if type(given) is float and type(key) is float and key:
-        # The tolerance lies between these two shares of the key, so most floats need no exact arithmetic.
-        error = abs(given - key) / abs(key) * 10**digits
-        if not 0.49 < error < 5.1:
+    # The tolerance lies between two shares of the key, so most pairs need no exact arithmetic.
+    try:
+        rough = float(key)
+        if abs(rough) > 1e-290 and not 0.49 < (error := abs(float(given) - rough) / abs(rough) * 10**digits) < 5.1:
             return error <= 0.49
+    except OverflowError:
+        pass
     given, key = number(given), number(key)
     # The billionth of slack keeps a float key's own rounding from deciding a tie.
     return abs(given - key) <= (last_place(key, digits) * Fraction(500_000_001, 10**9) if key else ZERO_TOLERANCE)

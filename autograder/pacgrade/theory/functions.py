@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from operator import methodcaller
 
 from .reals import Number, Real, affordable, derived, floor, real
@@ -77,7 +78,15 @@ def factorial(n: Number) -> Real:
 
 def beta(a: Number, b: Number) -> Real:
     """The constant that normalises the Beta(a, b) density."""
+    # A curve asks for the same one at each of its points.
+    return _rational_beta(a, b) if isinstance(a, int | Fraction) and isinstance(b, int | Fraction) else _beta(a, b)
+
+
+def _beta(a: Number, b: Number) -> Real:
     return gamma(a) * gamma(b) / gamma(real(a) + b)
+
+
+_rational_beta = lru_cache(maxsize=16)(_beta)
 
 
 def binom(n: Number, k: Number) -> int | Real:

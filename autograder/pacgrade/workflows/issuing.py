@@ -14,7 +14,8 @@ from ..errors import AuthorError
 from ..files import folder_name, write_tree
 from ..grading.judge import time_limit
 from ..publish.kit import KitMaker
-from ..publish.stub import script
+from ..publish.sheet import make_sheet
+from ..publish.stub import script_of
 from .checking import key_faults
 
 
@@ -88,8 +89,9 @@ class IssuingWorker:
             except AuthorError as error:
                 raise AuthorError(f"{draw.key} ({question.problem.id}): {error}") from None
         kit, key = (self.staging / folder for folder in folders_of(variant.student, variant.code))
-        kits.write(kit, variant, order.name, questions)
-        write_tree(key, {f"{self.release.name}.py": script(self.release, variant, questions, answers)})
+        sheet = make_sheet(self.release, variant, order.name, questions)
+        write_tree(kit, kits.files_of(sheet, questions))
+        write_tree(key, {f"{self.release.name}.py": script_of(self.course, sheet, answers)})
         if self.pdf:
             from ..publish.pdf import handout_pdf
 
