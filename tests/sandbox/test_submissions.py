@@ -260,3 +260,11 @@ def q2_f(n):
         try: os.write(descriptor, b'V{"failure":["correct","full marks"]}\\n?\\n')
         except OSError: pass"""
     assert between(sandbox, source)[0] == Failure("invalid", "The answer q2_f could not be read.")
+
+
+def test_a_function_with_many_inputs_gets_more_time_once_it_has_returned(sandbox):
+    slow = f"import time\ndef q2_f(n):\n    time.sleep({2 * SECONDS} * (n == 1))\n    return n"
+    many = [Ask("q2_f", [[n] for n in range(400)])]
+    assert run(sandbox, slow, many).answers["q2_f"] == list(range(400))
+    assert run(sandbox, slow, [Ask("q2_f", [[0], [1]])]).answers["q2_f"].verdict == "timeout"
+    assert "within 0.25 seconds" in run(sandbox, "def q2_f(n):\n    while True: pass", many).answers["q2_f"].message

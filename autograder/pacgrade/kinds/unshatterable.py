@@ -78,7 +78,7 @@ class UnshatterablePart(ProofPart):
             text += " Every type of arrangement is tried."
         if settings[-1].hypotheses.break_point > MAX_POINTS:
             text += " The largest sets are too large for trying every labelling."
-        return f"{text} Your function is called hundreds or thousands of times within one time limit, so keep it quick."
+        return f"{text} Your function is called hundreds or thousands of times within seconds, so keep it quick."
 
     def public_check(self, task: Task) -> Check:
         """If the size is secret, every size is tried and one that works is enough."""

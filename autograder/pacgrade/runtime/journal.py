@@ -11,12 +11,13 @@ from . import wire
 from .answers import Answer, Ask, Failure, Invalid, Program
 
 # The first byte of a line. The first three begin a step and are followed by its number.
-DEFINITION, STATEMENT, ASK, ANSWER, NOTE, IMPORTING, IMPORTED = b"DSAVNIi"
+DEFINITION, STATEMENT, ASK, ANSWER, NOTE, IMPORTING, IMPORTED, RETURNED = b"DSAVNIiR"
 OUT_OF_MEMORY = 86  # the worker's exit status
 
 MAX_JOURNAL_BYTES = 16 << 20
 MAX_EVENTS = 200_000
 MAX_NOTES = 20
+CALLS_PER_LIMIT = 80  # a function that is called more often than this gets more time, once it has returned a value
 
 
 class Job(NamedTuple):
@@ -48,6 +49,7 @@ class Journal:
         self._bytes = self._events = 0
         self.step: tuple[int, int] | None = None
         self.importing = False
+        self.returned = False  # whether the function of this step has returned
         self.garbled = False
         self.answers: dict[int, Answer] = {}
         self.notes: list[str] = []
@@ -70,7 +72,9 @@ class Journal:
             number = int(body[:9])
             if kind == ASK and not 0 <= number < len(self._asks):
                 raise ValueError(number)
-            self.step = kind, number
+            self.step, self.returned = (kind, number), False
+        elif kind == RETURNED:
+            self.returned = True
         elif kind == ANSWER and self.step and self.step[0] == ASK and self.step[1] not in self.answers:
             name, calls, _ = self._asks[self.step[1]]
             try:

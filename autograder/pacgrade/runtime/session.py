@@ -161,6 +161,8 @@ class Session:
                 arguments = [_as_array(argument) if type(argument) is list else argument for argument in arguments]
             try:
                 result = function(*arguments)
+                if not results and len(calls) > journal.CALLS_PER_LIMIT:
+                    self._record(journal.RETURNED)
                 unwritten += result is ...
                 results.append(converter.plain(result))
             except Invalid as error:

@@ -9,12 +9,13 @@ from typing import NamedTuple, Protocol
 
 from . import wire
 from .answers import Answer, Ask, Failure, Program, Run
-from .journal import ASK, MAX_NOTES, OUT_OF_MEMORY, STATEMENT, Job, Journal
+from .journal import ASK, CALLS_PER_LIMIT, MAX_NOTES, OUT_OF_MEMORY, STATEMENT, Job, Journal
 
 TICK = 0.02
 IMPORT_SECONDS = 30.0  # for a worker's start and its imports of libraries, which are not the student's time
 PATIENT_TIMEOUTS = 3  # after so many endless statements, later ones that define nothing get a tenth of the limit
 MAX_SKIPPED = 50
+MAX_LIMITS_FOR_CALLS = 5
 _STEADY_GROWTH = 4 << 20
 _SIGNALS = {4: "an illegal instruction", 6: "an abort", 7: "a bus error", 11: "a segmentation fault"}
 
@@ -119,7 +120,10 @@ class _Supervision:
         else:
             self._skipped[number] = death.verdict, death.message
 
-    def _limit(self, step: tuple[int, int] | None) -> float:
+    def _limit(self, step: tuple[int, int] | None, returned: bool) -> float:
+        if returned and step and step[0] == ASK:
+            limits = len(self._asks[step[1]].calls or ()) // CALLS_PER_LIMIT
+            return self._budget.seconds * min(max(limits, 1), MAX_LIMITS_FOR_CALLS)
         endless = [position for position, (verdict, _) in self._skipped.items() if verdict == "timeout"]
         hurried = step and step[0] == STATEMENT and len(endless) >= PATIENT_TIMEOUTS and step[1] > max(endless)
         return self._budget.seconds / 10 if hurried else self._budget.seconds
@@ -153,7 +157,7 @@ class _Supervision:
                 return Failure("error", usage.breach)
             if sizes and sizes[-1] - sizes[0] > self._budget.memory_mb << 20:
                 return out_of_memory
-            if in_step > (limit := self._limit(step)):
+            if in_step > (limit := self._limit(step, journal.returned)):
                 # A list that grows for ever gets one verdict, whichever limit a machine reaches first.
                 if _keeps_growing(sizes):
                     return out_of_memory._replace(message="kept taking more memory until it was stopped")
