@@ -111,6 +111,14 @@ def cases(room, student, classmate):
         "named otter.py": Case({"otter.py": good}),
         "CRLF and BOM": Case({"hw.py": b"\xef\xbb\xbf" + good.replace(b"\n", b"\r\n")}),
         "unknown kernel": Case({"hw.ipynb": as_notebook(header, *right.values(), kernel="conda-env-mine")}),
+        "notebook renamed by a browser": Case({"hw.ipynb (1).txt": solved_notebook}),
+        "notebook named as a script": Case({"hw.py": solved_notebook}),
+        "no extension": Case({"hw": good}),
+        "declared encoding": Case({"hw.py": b"# -*- coding: latin-1 -*-\n# caf\xe9\n" + good}),
+        "unreadable scratch file": Case({"hw.py": good, "hw_scratch.py": b"# caf\xe9\n"}),
+        "unreadable file beside a stub": Case({"hw.py": stub.encode(), "mine.py": b"\xe9"}, (), "UTF-8", True),
+        "rich text": Case({"hw.py": b"{\\rtf1\\ansi\n" + good.replace(b"\n", b"\\\n") + b"}"}, (), "plain text", True),
+        "missing package on a shared line": total(f"math.floor({a + b})", before="import no_such_package, math"),
         "own helper": Case(
             {"hw.py": text(total="from mine import q1_total").encode(), "mine.py": right["total"].encode()}
         ),

@@ -44,6 +44,28 @@ def test_a_syntax_error_costs_only_its_answer(broken):
     assert run(f'a = 1\n{broken}\nc = 3\ndef d():\n    """Text."""\n') == ({"a": 1, "c": 3}, {"b"})
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'a = """Why\nb = 2\nc = """\nBecause\n"""',
+        "a = '''Why\nb = 2\nc = r'''\nBecause\n'''",
+        'def a():\n    """Open\n    return 1\nb = 2\ndef c():\n    """\n    # Shut\n    """',
+        'a = """Why\n# %%\nb = 2\n# %%\n# Write it between """\nc = 3',
+    ],
+)
+def test_a_stray_triple_quote_that_a_later_one_closes_costs_only_its_answer(text):
+    found, broken = run(text)
+    assert (found["b"], set(found), broken) == (2, {"b", "c"}, {"a"})
+
+
+@pytest.mark.parametrize(
+    "text", ['c = """As\nb = 3 is odd"""', '"""\n# %%\nb = 3\n# """', 'if a:\n    """\n    b = 3\n    """']
+)
+def test_an_answer_quoted_on_purpose_stays_text(text):
+    found, broken = run(f"a = 1\nb = 2\n{text}\n")
+    assert (found["b"], broken) == (2, set())
+
+
 @pytest.mark.parametrize("after", [" b = 2", "# %%\n x = 1\n b = x"])
 def test_a_stray_indent_spares_the_function_above(after):
     found, broken = run(f"def a():\n    return 1\n{after}\n")

@@ -14,6 +14,7 @@ from .archives import Files
 MAX_CANDIDATES = 6
 
 _CODE_NAME = re.compile(r"\.(py|ipynb)( ?\(\d+\))?(\.txt|\.json)?$", re.IGNORECASE)
+_TEXT_NAME = re.compile(r"[^.]+|.*\.txt", re.IGNORECASE)
 
 
 class Candidate(NamedTuple):
@@ -28,11 +29,16 @@ class Candidates(NamedTuple):
 
     tiers: list[list[Candidate]]
     foreign: list[Candidate]  # with another assignment's header
+    unreadable: str  # why a file without a header could not be read; it matters only if no other holds answers
 
 
 @lru_cache(maxsize=8)
 def _sets_an_answer(names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"^[ \t]*(def +)?({'|'.join(names)})\b", re.MULTILINE)
+
+
+def _has_header(data: bytes) -> bool:
+    return b"# pacgrade:" in data.replace(b"\0", b"")  # in UTF-16 too
 
 
 def _from_the_kit(path: str) -> bool:
@@ -41,21 +47,23 @@ def _from_the_kit(path: str) -> bool:
 
 
 def find_candidates(release: Release, files: Files, only: str = "") -> Candidates:
-    """Raises Invalid if a file that looks like the answer cannot be read. `only` is the file that staff chose."""
+    """Raises Invalid if a file with a header cannot be read. `only` is the file that staff chose."""
     if only and only not in files:
         raise Invalid(f"The upload has no file {only}.")
     headed, named, setting, others, foreign = (list[Candidate]() for _ in range(5))
+    unreadable = ""
     for path in [only] if only else sorted(files):
         name = path.rpartition("/")[2]
         is_named = bool(only) or release.name.lower() in name.lower()
-        is_code = _CODE_NAME.search(name) or (name.lower().endswith(".txt") and b"# pacgrade:" in files[path])
+        is_code = _CODE_NAME.search(name) or (_TEXT_NAME.fullmatch(name) and _has_header(files[path]))
         if not (only or is_code) or (_from_the_kit(path) and not is_named):
             continue
         try:
             program = read_program(name, files[path])
-        except Invalid:
-            if is_named or len(files) == 1 or b"# pacgrade:" in files[path]:
+        except Invalid as cause:
+            if _has_header(files[path]):
                 raise
+            unreadable = unreadable or str(cause)
             continue
         code = "\n".join(program.cells)
         candidate = Candidate(path, program, find_headers(code))
@@ -70,7 +78,7 @@ def find_candidates(release: Release, files: Files, only: str = "") -> Candidate
     tiers = [tier for tier in (headed, named, setting) if tier] or ([others[:1]] if others and not foreign else [])
     if sum(map(len, tiers)) > MAX_CANDIDATES:
         raise Invalid(f"More than {MAX_CANDIDATES} files could be the answer. Hand in one.")
-    return Candidates(tiers, foreign)
+    return Candidates(tiers, foreign, unreadable)
 
 
 def with_helpers(release: Release, candidate: Candidate, files: Files) -> Program:

@@ -15,17 +15,19 @@ MAX_HELPER_BYTES = 16 << 20
 # The files beside a submission that its code may import or read.
 HELPER_NAME = re.compile(r"\.(py|csv|tsv|txt|json|npy|npz|dat)$", re.IGNORECASE)
 
+_JSON_OBJECT = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*)"\s*:')
+_DOCUMENT = re.compile(r"\s*(\{\\rtf|<!doctype html|<html)", re.IGNORECASE)
+
 
 def read_program(name: str, data: bytes, helpers: Mapping[str, bytes] = {}) -> Program:
     """The code in a script or notebook. Raises `Invalid` if it cannot be read or is past a limit."""
     if len(data) > MAX_FILE_BYTES:
         raise Invalid(f"{name} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Invalid(f"{name} is not UTF-8 text (see line {line}). Save it with the UTF-8 encoding.") from None
-    notebook = name.lower().removesuffix(".txt").removesuffix(".json").endswith(".ipynb")
+    text = _text(name, data)
+    if _DOCUMENT.match(text):
+        raise Invalid(f"{name} is a rich-text file or a web page, not Python. Save the code as plain text.")
+    # Browsers and mail programs rename files, and a notebook read as a script would score zero.
+    notebook = ".ipynb" in name.lower().rpartition(".py")[2] or bool(_JSON_OBJECT.match(text))
     cells = [
         cell.replace("\r\n", "\n").replace("\r", "\n") for cell in (_code_cells(name, text) if notebook else [text])
     ]
@@ -35,6 +37,19 @@ def read_program(name: str, data: bytes, helpers: Mapping[str, bytes] = {}) -> P
         raise Invalid(f"{name} holds more than the limit of {MAX_LINES:,} lines of code.")
     _check_helpers(helpers)
     return Program(name, cells, notebook, helpers)
+
+
+def _text(name: str, data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+    from importlib.util import decode_source
+
+    try:
+        return decode_source(data)  # Python lets a script declare another encoding
+    except (SyntaxError, ValueError, LookupError):
+        raise Invalid(f"{name} is not UTF-8 text (see line {line}). Save it with the UTF-8 encoding.") from None
 
 
 def _code_cells(name: str, text: str) -> list[str]:

@@ -28,6 +28,8 @@ _TOKEN = re.compile(
 _BLOCK = re.compile(r"\s*(?:@|(?:async|def|class|if|for|while|with|try|match)\b)")
 _FUNCTION = re.compile(r"(?:@.*\n)*[ \t]*(?:async +)?(?:def|class) +(\w+)")
 _TARGETS = re.compile(r"(?:^|;)[ \t]*(?:def +(\w+)|(\w+(?: *, *\w+)*)(?:\[.*\])? *(?::[^=\n]+)?[-+*/]?=(?!=))", re.M)
+# The end of a string whose closing quotes were meant to open another: a value, an argument or a docstring.
+_MEANT_TO_OPEN = re.compile(r"""(?:(?:\w *=|\() *|:[ \t]*\n[ \t]+)[rRfF]?["']{3}\Z""")
 _MAGIC = re.compile(r"([ \t]*)(?:%time +(.*)|(?:\w+ *= *)?(?:%{1,2}[a-zA-Z]|!(?!=)).*|\?.*|[\w.]+\?{1,2} *)$")
 _CELL_MAGIC = re.compile(r"\s*%%(?!time|capture|prun)[a-zA-Z]")
 
@@ -99,6 +101,8 @@ class Splitter:
                 statement, end = self._recover(cell, start, position)
             if ";" in statement.text and statement.code:
                 yield from self._between_semicolons(statement)
+            elif statement.text.startswith("import ") and "," in statement.text and statement.code:
+                yield from self._one_import_each(statement)
             else:
                 yield statement
 
@@ -124,7 +128,7 @@ class Splitter:
             return self._compile(position, "pass"), line_end
         end = _balanced_end(cell, start)
         statement = self._without_magics(position, cell[start:end])
-        if statement.code:
+        if statement.code and not self._has_stray_quotes(statement.text):
             return statement, end
         # An open bracket or quote must not swallow the answers after it.
         header = _FUNCTION.match(cell, start)
@@ -142,12 +146,23 @@ class Splitter:
                     break
         return statement, end
 
-    def _stands_alone(self, first_line: str, line: str) -> bool:
-        """Whether a wrongly indented line is a statement of its own, and no part of the one above."""
-        if not _BLOCK.match(first_line):
-            return bool(_FIRST_CODE.match(line))
+    def _has_stray_quotes(self, text: str) -> bool:
+        """Whether a string runs over answers by accident. Quotes that comment out old work on purpose do not."""
+        for token in _TOKEN.finditer(text):
+            string = token[0]
+            if string.startswith(('"""', "'''")) and any(map(self._sets_an_answer, string.split("\n")[1:])):
+                runs_into_another_cell = token.start() > 0 and "\n# %%" in string
+                if runs_into_another_cell or _MEANT_TO_OPEN.search(string[-200:]):
+                    return True
+        return False
+
+    def _sets_an_answer(self, line: str) -> bool:
         found = _TARGETS.match(line)
         return found is not None and (found[1] or found[2]) in self._answers
+
+    def _stands_alone(self, first_line: str, line: str) -> bool:
+        """Whether a wrongly indented line is a statement of its own, and no part of the one above."""
+        return self._sets_an_answer(line) if _BLOCK.match(first_line) else bool(_FIRST_CODE.match(line))
 
     def _without_magics(self, position: int, text: str) -> Statement:
         """Only a line that Python refuses is taken for a magic: `% 2` may continue an expression."""
@@ -170,6 +185,15 @@ class Splitter:
         for node in nodes:
             text = ast.get_source_segment(statement.text, node) or ""
             yield self._compile(statement.position, text, "\n" * (node.lineno - 1))
+
+    def _one_import_each(self, statement: Statement) -> Iterator[Statement]:
+        """A package that grading lacks must not take the others on its line with it."""
+        node, *others = ast.parse(statement.text).body
+        if others or not isinstance(node, ast.Import) or len(node.names) > 100:
+            yield statement
+            return
+        for alias in node.names:
+            yield self._compile(statement.position, f"import {ast.unparse(alias)}")
 
 
 def _balanced_end(cell: str, start: int) -> int:
