@@ -91,8 +91,8 @@ class Benchmark:
         for size in (40, 400):
             new_course(course := self.folder / f"vc-{size}", "hw-vc", size)
             seconds = pacgrade(course, "grade", "hw-vc", "out/hw-vc/staff/keys").seconds
-            if any(row["raw_score"] != row["max_score"] for row in exported(course, "hw-vc").values()):
-                raise SystemExit("A key of hw-vc lost marks.")
+            if lost := [row for row in exported(course, "hw-vc").values() if row["score"] != row["max_score"]]:
+                raise SystemExit(f"A key of hw-vc lost marks: {lost[0]}")
             self.table.add(f"Grade the full VC homework, {size} students", seconds, within=30 * (size == 400))
 
     def authoring(self) -> None:

@@ -164,3 +164,9 @@ def test_list_works_inside_and_outside_a_course(room, tmp_path):
     inside = json.loads(pacgrade("list", "--json", cwd=room.sums().root / "problems").stdout)
     assert {"id": "sums", "title": "Sums", "kinds": ["integer", "number", "function"]} in inside
     assert len(json.loads(pacgrade("list", "--json", cwd=tmp_path).stdout)) == len(inside) - 1 >= 60
+
+
+def test_variant_codes_never_collide(room, monkeypatch):
+    monkeypatch.setattr("pacgrade.course.drawing._CODE_LETTERS", "AAAAAAAAB")
+    room.sums().release("hw", *"abcdefgh")
+    assert len({room.stub("hw", student).splitlines()[0].split("variant=")[1] for student in "abcdefgh"}) == 8

@@ -2,7 +2,7 @@
 
 import hmac
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -97,10 +97,13 @@ def draw_slot(release: Release, slot: Slot, secret: bytes, owner: str) -> list[t
     return drawn
 
 
-def variant_code(release: Release, secret: bytes, owner: str, generation: int) -> str:
+def variant_code(release: Release, secret: bytes, owner: str, generation: int, taken: Container[str] = ()) -> str:
     stream = Stream(keyed(secret, release.name, owner, generation, "code"))
-    # A leading letter keeps a spreadsheet from reading the code as a number.
-    return stream.choice(_CODE_LETTERS[8:]) + "".join(stream.choice(_CODE_LETTERS) for _ in range(7))
+    while True:
+        # A leading letter keeps a spreadsheet from reading the code as a number.
+        code = stream.choice(_CODE_LETTERS[8:]) + "".join(stream.choice(_CODE_LETTERS) for _ in range(7))
+        if code not in taken:
+            return code
 
 
 def draw_variant(release: Release, secret: bytes, student: str) -> Variant:

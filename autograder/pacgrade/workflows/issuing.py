@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..course.drawing import draw_slot, variant_code
+from ..course.drawing import draw_slot
 from ..course.folder import Course
 from ..course.release import Release
 from ..course.variant import Draw, Question, Variant
@@ -24,6 +24,7 @@ class Order(NamedTuple):
     student: str  # empty for a spare
     name: str
     generation: int
+    code: str
     variant: Variant | None  # their newest, if they have one
     redraw: Sequence[str]  # keys to draw afresh
 
@@ -70,11 +71,7 @@ class IssuingWorker:
                 drawn += [(draw, Question.from_draw(self.release.problem(draw.edition), draw)) for draw in draws]
             else:
                 drawn += draw_slot(self.release, slot, self.secret, order.owner)
-        if order.variant and not order.redraw:
-            code = order.variant.code
-        else:
-            code = variant_code(self.release, self.secret, order.owner, order.generation)
-        return Variant(code, order.student, [draw for draw, _ in drawn]), [question for _, question in drawn]
+        return Variant(order.code, order.student, [draw for draw, _ in drawn]), [question for _, question in drawn]
 
     def _issue(self, kits: KitMaker, order: Order) -> Issued:
         variant, questions = self.draw(order)

@@ -11,7 +11,7 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..course.drawing import inseparable_mistakes
+from ..course.drawing import inseparable_mistakes, variant_code
 from ..course.folder import Course
 from ..course.loader import load_assignment
 from ..course.release import Release
@@ -63,8 +63,8 @@ def release(course: Course, name: str, options: Options, report: Report = no_rep
         staging = out / ".staging"
         shutil.rmtree(staging, ignore_errors=True)
         ledger = {} if changed else _read_ledger(book, out, name)
-        orders = _orders(book, outcome.revision, newcomers, ledger, out, options.pdf)
         worker = IssuingWorker(course, current, secret, staging, options.pdf)
+        orders = _orders(book, worker, newcomers, outcome.revision.redrawn, ledger)
         try:
             if changed:
                 outcome.warnings += _check_once(course, worker, orders[0])
@@ -128,23 +128,25 @@ def _read_ledger(book: Gradebook, out: Path, name: str) -> dict[str, str]:
 
 
 def _orders(
-    book: Gradebook, revision: Revision, newcomers: Sequence[str], ledger: dict[str, str], out: Path, pdf: bool
+    book: Gradebook, worker: IssuingWorker, newcomers: Sequence[str], redrawn: Sequence[str], ledger: dict[str, str]
 ) -> list[Order]:
-    name, students = revision.release.name, all_students(book)
-    current = releases.current_codes(book, name)
-    spares = [releases.SPARE_OWNER.format(number) for number in range(revision.release.settings.spares)]
+    """One for each student or spare who needs a variant, or whose kit is missing or out of date."""
+    name, students = worker.release.name, all_students(book)
+    current, out = releases.current_codes(book, name), worker.course.out(name)
+    taken = {code for (code,) in book.rows("SELECT code FROM variants WHERE assignment = ?", name)}
+    spares = [releases.SPARE_OWNER.format(number) for number in range(worker.release.settings.spares)]
     orders = []
     for owner in dict.fromkeys([*newcomers, *current, *spares]):
         student, label = (owner, students[owner].name) if owner in students else ("", "")
-        if owner not in current:
-            orders.append(Order(owner, student, label, 1, None, ()))
-            continue
-        code, generation = current[owner]
+        code, generation = current.get(owner, ("", 0))
         kit, key = (out / folder for folder in folders_of(student, code))
-        wanted = [kit / f"{name}.py", key / f"{name}.py", *([kit / "handout.pdf"] if pdf else [])]
-        if ledger.get(owner) != code or not all(map(Path.exists, wanted)):
-            variant = releases.variant_by_code(book, name, code)
-            orders.append(Order(owner, student, label, generation + 1, variant, revision.redrawn))
+        wanted = [kit / f"{name}.py", key / f"{name}.py", *([kit / "handout.pdf"] if worker.pdf else [])]
+        if ledger.get(owner) == code and all(map(Path.exists, wanted)):
+            continue
+        variant = releases.variant_by_code(book, name, code) if code else None
+        if redrawn or not variant:
+            taken.add(code := variant_code(worker.release, worker.secret, owner, generation + 1, taken))
+        orders.append(Order(owner, student, label, generation + 1, code, variant, redrawn))
     return orders
 
 
@@ -155,7 +157,7 @@ def _check_once(course: Course, worker: IssuingWorker, order: Order) -> list[str
     faults = checking.hand_in_faults(current, variant, questions)
     if leaks := checking.leak_faults(course, current, variant, questions):
         # One variant's key can equal another number in its kit by chance; a real leak shows in the next one too.
-        other = Order("leak\ncheck", "", "", 1, None, ())
+        other = order._replace(owner="leak\ncheck", variant=None)
         faults += sorted(set(leaks) & set(checking.leak_faults(course, current, *worker.draw(other))))
     for slot in current.slots:
         for edition in slot.editions:
