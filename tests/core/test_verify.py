@@ -27,6 +27,13 @@ LONG_OPTION = "{kind: choice, few_answers: true, options: {p: 'No', q: 'Yes, for
         ([(YAML, "Take $a", r"Take $\frac{a")], True, "does not render"),
         ([(YAML, "The sum.", "'The sum is << a + b >>.'")], True, "an answer shows in the kit"),
         ([(YAML, "1000, 9999", "10, 90"), (YAML, "The sum.", "'Is it << a + b >>?'")], True, "on every variant"),
+        ([(SOLUTION, "It is", r"It is $\frac12$ of")], True, r"\frac has lost its backslash"),
+        ([(YAML, "The sum.", r'"The sum $\epsilon$."')], True, r"\epsilon has lost its backslash"),
+        (
+            [(YAML, "{integer: [1000, 9999]}", "843"), (YAML, "The sum.", "The sum or 1686 if that is larger.")],
+            False,
+            "the key of 'total' is a number in the text",
+        ),
         ([(SOLUTION, "return a - b", "return b + a")], False, "'difference' gives the key on every draw"),
         ([(YAML, "1000, 9999", "1, 3")], False, "'total' has few distinct answers"),
         ([(YAML, "parts:", "require: [a < 1090]\nparts:")], False, "almost never usable: the rule 'a < 1090'"),

@@ -1,5 +1,6 @@
 """A problem: its YAML schema, its frozen source, and the checks that need no draw."""
 
+import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,7 +13,7 @@ from ..kinds import KINDS, part_class, templates
 from ..kinds.base import Part
 from ..kinds.samplers import AnySampler, Rule, Sampler, UnknownName, check_names, draw_order, parse_sampler
 from ..kinds.schema import Model, Name, Text, fault_at
-from ..kinds.solution import Solution, arguments_of
+from ..kinds.solution import Solution, arguments_of, optional_arguments_of
 from ..theory.parameters import from_stored
 from .document import Document, Location
 from .figures import Figure
@@ -122,8 +123,9 @@ class Problem:
         functions = [mistake.function for mistake in self.solution.all_mistakes if mistake.part == part]
         for function in functions + ([self.solution.function(part)] if self.solution.has(part) else []):
             for name in sorted(set(arguments_of(function)) - available):
+                line = inspect.unwrap(function).__code__.co_firstlineno
                 raise AuthorError(
-                    f"{self.solution.path}:{function.__code__.co_firstlineno}: '{function.__name__}' takes '{name}', "
+                    f"{self.solution.path}:{line}: '{function.__name__}' takes '{name}', "
                     f"which is no parameter, input or earlier part.{did_you_mean(name, available)}"
                 )
 
@@ -154,5 +156,6 @@ class Problem:
             *(part.reads(self.solution) for part in self.parts.values()),
             *(figure.names() for figure in self.file.figures.values()),
             *map(arguments_of, functions),
+            *map(optional_arguments_of, functions),
         )
         return sorted(set(self.samplers) - used)

@@ -10,7 +10,7 @@ from ..mistakes import Function, Mistake, name_of
 from ..runtime.answers import Answer, Ask
 from ..runtime.checks import Check
 from .schema import Amount, Model, Text
-from .solution import Solution, arguments_of
+from .solution import Solution
 
 if TYPE_CHECKING:
     from .task import Task
@@ -123,6 +123,6 @@ def diagnosis(task: "Task", matching: Sequence[Mistake]) -> Judgement:
 def function_source(task: "Task", function: Function, arguments: Sequence[str]) -> str:
     """A student's function that does what a solution's `function` does, with their parameters filled in."""
     name = name_of(function)
-    filled = (f"{a}={a if a in arguments else repr(task.float_value(a))}" for a in arguments_of(function))
+    filled = (f"{a}={a if a in arguments else repr(task.float_value(a))}" for a in task.arguments_of(function))
     body = f"{task.solution.standalone(name)}\nreturn {name}({', '.join(filled)})"
     return f"def {task.name}({', '.join(arguments)}):\n{textwrap.indent(body, '    ')}"

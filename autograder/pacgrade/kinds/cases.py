@@ -8,7 +8,6 @@ from ..errors import AuthorError
 from ..mistakes import Function
 from ..theory.parameters import exact, floats
 from .samplers import Sampler, holds
-from .solution import arguments_of
 from .task import Task, fresh_arguments
 
 MAX_ATTEMPTS = 2000
@@ -27,7 +26,7 @@ def caller(
 
     `own` holds the student's earlier answers, in place of their keys.
     """
-    wanted = arguments_of(function)
+    wanted = task.arguments_of(function)
     fixed = {name: task.float_value(name) for name in wanted if name not in inputs}
     fixed |= {name: floats(exact(value)) for name, value in own.items()}
     names = [*inputs, *fixed]

@@ -14,7 +14,7 @@ from ..theory.expressions import CONSTANTS, Expression
 from ..theory.parameters import exact
 from ..theory.stream import Stream
 from .schema import Model, Name, fault_at
-from .solution import Solution, arguments_of
+from .solution import Solution, arguments_of, call_exactly
 
 MAX_LENGTH = 10_000
 Values = Mapping[str, Any]
@@ -96,7 +96,7 @@ class Computed(Sampler):
     def draw(self, stream: Stream, values: Values, solution: Solution) -> Any:
         function = solution.function(self.computed)
         filled = {name: stream if name == "rng" else exact(values[name]) for name in arguments_of(function)}
-        return exact(solution.guarded(f"'{self.computed}'", lambda: function(**filled)))
+        return exact(solution.guarded(f"'{self.computed}'", lambda: call_exactly(function, filled)))
 
 
 class Integer(Sampler):

@@ -10,13 +10,39 @@ from typing import Any
 
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake
+from ..theory.parameters import floats
+
+_IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+@cache
+def _named_parameters(function: Function) -> list[inspect.Parameter]:
+    parameters = inspect.signature(function.function if isinstance(function, Mistake) else function).parameters
+    return [each for each in parameters.values() if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
 
 
 @cache
 def arguments_of(function: Function) -> tuple[str, ...]:
-    """The arguments that are filled by name: those without a default."""
-    parameters = inspect.signature(function.function if isinstance(function, Mistake) else function).parameters
-    return tuple(name for name, parameter in parameters.items() if parameter.default is parameter.empty)
+    """The arguments that must be filled by name: those without a default."""
+    return tuple(each.name for each in _named_parameters(function) if each.default is each.empty)
+
+
+@cache
+def optional_arguments_of(function: Function) -> tuple[str, ...]:
+    return tuple(each.name for each in _named_parameters(function) if each.default is not each.empty)
+
+
+def call_exactly(function: Function, filled: Mapping[str, Any]) -> Any:
+    """Call with exact values or, since most of NumPy and SciPy refuses fractions, with floats."""
+    try:
+        # A function that sorts or edits a list must not change the student's parameters.
+        return function(**{name: copied(value) for name, value in filled.items()})
+    except (TypeError, AttributeError):
+        return function(**{name: floats(value) for name, value in filled.items()})
+
+
+def copied(value: Any) -> Any:
+    return [copied(item) for item in value] if type(value) is list else value
 
 
 class Solution:
@@ -26,7 +52,8 @@ class Solution:
 
     @cached_property
     def namespace(self) -> dict[str, Any]:
-        namespace: dict[str, Any] = {"__name__": "solution", "open": self.open_file}
+        # `dataclass` looks a class's module up by name, so the name is that of a real one.
+        namespace: dict[str, Any] = {"__name__": __name__, "open": self.open_file}
         self.guarded("loading it", lambda: exec(compile(self.source, self.path, "exec"), namespace))
         return namespace
 
@@ -41,7 +68,7 @@ class Solution:
         return [value for value in self.namespace.values() if isinstance(value, Mistake)]
 
     def has(self, name: str) -> bool:
-        found = self.namespace.get(name)
+        found = inspect.unwrap(self.namespace[name]) if name in self.namespace else None
         return inspect.isfunction(found) and found.__code__.co_filename == self.path
 
     def function(self, name: str) -> Function:
@@ -73,9 +100,12 @@ class Solution:
         return self._standalone[name]
 
     def _extract(self, name: str) -> str:
-        statements = [single for node in ast.parse(self.source).body for single in _one_name_per_import(node)]
+        tree = _without_annotations(ast.parse(self.source))
+        statements = [single for node in tree.body if not _is_main_guard(node) for single in _one_name_per_import(node)]
+        imported = set[str]().union(*(_defines(node) for node in ast.walk(tree) if isinstance(node, _IMPORTS)))
+        sets = {node: _defines(node) | (_changes(node) - imported) for node in statements}
         wanted, kept = {name}, set()
-        while fresh := [node for node in statements if node not in kept and _defines(node) & wanted]:
+        while fresh := [node for node in statements if node not in kept and sets[node] & wanted]:
             for node in fresh:
                 if isinstance(node, ast.FunctionDef):
                     node.decorator_list = [d for d in node.decorator_list if not ast.unparse(d).startswith("mistake(")]
@@ -83,7 +113,7 @@ class Solution:
                 kept.add(node)
                 wanted |= _uses(node)
         for node in kept:
-            if isinstance(node, ast.Import | ast.ImportFrom) and "pacgrade" in ast.unparse(node):
+            if isinstance(node, _IMPORTS) and "pacgrade" in ast.unparse(node):
                 raise AuthorError(
                     f"{self.path}:{node.lineno}: '{name}' answers a code part, so it may use only what students can "
                     "import, not pacgrade."
@@ -91,18 +121,54 @@ class Solution:
         return "\n".join(ast.unparse(node) for node in statements if node in kept)
 
 
+def _without_annotations(tree: ast.Module) -> ast.Module:
+    """They may name things that students cannot import, or that do not exist."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.FunctionDef):
+            node.returns = None
+    return tree
+
+
+def _is_main_guard(node: ast.stmt) -> bool:
+    return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
+
+
 def _one_name_per_import(node: ast.stmt) -> list[ast.stmt]:
-    if isinstance(node, ast.ImportFrom):
-        return [ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node) for alias in node.names]
-    return [node]
+    if not isinstance(node, _IMPORTS):
+        return [node]
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+    aliases = node.names
+    if aliases[0].name == "*":
+        starred: dict[str, Any] = {}
+        exec(ast.unparse(node), starred)
+        aliases = [ast.alias(name) for name in starred]
+    return [ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node) for alias in aliases]
 
 
-def _defines(node: ast.stmt) -> set[str]:
+def _defines(node: ast.AST) -> set[str]:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return {node.name}
-    if isinstance(node, ast.Import | ast.ImportFrom):
+    if isinstance(node, _IMPORTS):
         return {(alias.asname or alias.name).partition(".")[0] for alias in node.names}
-    return {name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store)}
+    if isinstance(node, ast.Name):
+        return {node.id} if isinstance(node.ctx, ast.Store) else set()
+    return set() if isinstance(node, ast.comprehension) else set().union(*map(_defines, ast.iter_child_nodes(node)))
+
+
+def _changes(node: ast.AST) -> set[str]:
+    """The names that a statement changes in place, as `table[0] = 1` and `rows.append(1)` do."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return set()
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and isinstance(node.value.func, ast.Attribute):
+        node = node.value.func
+    elif not (isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store)):
+        return set().union(*map(_changes, ast.iter_child_nodes(node)))
+    while isinstance(node, ast.Subscript | ast.Attribute):
+        node = node.value
+    return {node.id} if isinstance(node, ast.Name) else set()
 
 
 def _uses(node: ast.stmt) -> set[str]:

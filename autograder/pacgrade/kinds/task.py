@@ -14,7 +14,7 @@ from ..theory.parameters import exact, floats
 from ..theory.stream import Stream
 from . import templates
 from .base import Judgement, Part
-from .solution import Solution, arguments_of
+from .solution import Solution, arguments_of, call_exactly, copied, optional_arguments_of
 
 T = TypeVar("T")
 
@@ -67,12 +67,18 @@ class Task:
     def float_value(self, name: str) -> Any:
         return floats(exact(self.value(name)))
 
+    def arguments_of(self, function: Function) -> Sequence[str]:
+        """What a solution's function is given. A default counts only where the problem has no value of that name."""
+        if not (optional := optional_arguments_of(function)):
+            return arguments_of(function)
+        known = {*self.params, *self.part.provides()}
+        known |= {name for name in optional if name in self.earlier and self.earlier[name].key is not None}
+        return [*arguments_of(function), *(name for name in optional if name in known)]
+
     def call(self, function: Function, **given: Any) -> Any:
         """Call a solution's function with exact values, filled by name. Its faults become AuthorError."""
-        filled = {name: given[name] if name in given else self.value(name) for name in arguments_of(function)}
-        # A reference that sorts or edits a list must not change the student's parameters.
-        filled = {name: _copied(value) for name, value in filled.items()}
-        return self.solution.guarded(f"part '{self.id}'", lambda: function(**filled))
+        filled = {name: given[name] if name in given else self.value(name) for name in self.arguments_of(function)}
+        return self.solution.guarded(f"part '{self.id}'", lambda: call_exactly(function, filled))
 
     def render(self, text: str) -> str:
         """Fill in public text, which can name parameters but never keys."""
@@ -122,14 +128,10 @@ def _compiled(source: str) -> CodeType:
     return compile(source, "<key>", "exec")
 
 
-def _copied(value: Any) -> Any:
-    return [_copied(item) for item in value] if type(value) is list else value
-
-
 def fresh_arguments(arguments: Sequence[Any], arrays: bool) -> list[Any]:
     """Copies for a function to change as it likes, as a student's function gets them."""
     if not arrays:
-        return [_copied(argument) for argument in arguments]
+        return [copied(argument) for argument in arguments]
     import numpy
 
     return [numpy.array(argument) if type(argument) is list else argument for argument in arguments]

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Hashable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -10,9 +11,9 @@ from ..mistakes import Function, Mistake, name_of
 from ..runtime import forms
 from ..runtime.answers import Answer, Invalid
 from ..runtime.checks import Check
+from ..runtime.plain import Converter
 from ..theory.parameters import exact
 from .base import Judgement, Part, diagnosis
-from .solution import arguments_of
 from .task import Task
 
 CARRIED = "This follows from your earlier answer, so it earns its marks."
@@ -30,6 +31,8 @@ def plain_result(result: Any) -> Any:
         return int(result)
     if isinstance(result, Fraction):
         return Fraction(result.numerator, result.denominator)
+    if isinstance(result, Decimal) or type(result).__module__.startswith(("sympy", "mpmath")):
+        return Converter().plain(result)
     if isinstance(result, list | tuple | set | frozenset):
         return [plain_result(item) for item in result]
     from ..theory import Real, to_fraction
@@ -119,7 +122,7 @@ class ValuePart(Part):
 def carried_answers(task: Task, earlier: Mapping[str, Any]) -> dict[str, Any]:
     """The student's own earlier answers that this part's reference takes, where they may be carried forward."""
     own = {}
-    for name in arguments_of(task.reference):
+    for name in task.arguments_of(task.reference):
         if name in earlier and name in task.earlier:
             before = task.earlier[name]
             if isinstance(before.part, ValuePart) and before.part.carries(before, earlier[name]):

@@ -81,6 +81,7 @@ def find_leaks(
     for question in questions:
         # Another problem's text cannot know this one's key, so a match there is chance.
         others = [shown for key, listed in public.items() if key != question.key for shown in listed]
+        others += _typed_numbers(question.problem.source.yaml)
         others += _numbers(" ".join(header.student for header in headers))
         for task in question.tasks:
             leaks += _code_leaks(task, texts)
@@ -101,6 +102,21 @@ def keys_in_statement(question: Question) -> list[str]:
         for task in question.tasks
         if (keys := _own_keys(question, task)) and all(any(_is(shown, key) for shown in numbers) for key in keys)
     ]
+
+
+def keys_among_constants(question: Question) -> list[str]:
+    """The parts whose key is a number typed in the text. That may be fair: the larger of two given numbers is one."""
+    typed = set(_typed_numbers(question.problem.source.yaml)) & set(_numbers(_public_text(question)))
+    return [
+        task.id
+        for task in question.tasks
+        if any(_is(shown, key) for key in _own_keys(question, task) for shown in typed)
+    ]
+
+
+@lru_cache(maxsize=256)
+def _typed_numbers(yaml: str) -> list[Shown]:
+    return _telling(_numbers(yaml))
 
 
 def _texts(where: str, content: str | bytes) -> Iterator[Text]:

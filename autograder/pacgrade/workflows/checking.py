@@ -1,5 +1,6 @@
 """The checks that `verify` and `release` share. A fault would give a wrong grade or leak; a weakness would not."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import nullcontext
@@ -14,7 +15,7 @@ from ..grading.grader import Grader, Job, open_sandbox
 from ..kinds.base import Part
 from ..kinds.task import Task
 from ..publish.kit import KitMaker
-from ..publish.leaks import find_leaks
+from ..publish.leaks import find_leaks, keys_among_constants
 from ..publish.markup import math_faults
 from ..publish.stub import script
 from ..runtime.checks import ask_for, run_check
@@ -64,6 +65,14 @@ def texts_of(question: Question) -> Iterator[str]:
         yield from (task.render(mistake.hint) for mistake in task.mistakes)
 
 
+def _lost_backslash(text: str) -> str:
+    """Python's plain strings and YAML's double quotes read the start of \\frac or \\beta as a control character."""
+    if not (found := re.search(r"([\a\b\f\v\x1b\r])([a-zA-Z]+)", text)):
+        return ""
+    command = "\\" + found[1].translate(str.maketrans("\a\b\f\v\x1b\r", "abfver")) + found[2]
+    return f'{command} has lost its backslash. Start a Python string with r", and use single quotes in YAML.'
+
+
 def question_faults(question: Question, skip_exhaustive: bool) -> list[str]:
     """What is wrong with one draw's keys, mistakes, public checks and texts."""
     faults: list[str] = []
@@ -81,6 +90,7 @@ def question_faults(question: Question, skip_exhaustive: bool) -> list[str]:
             if task.part.constant_passes(task):
                 faults.append(f"every hidden case of '{task.id}' has the same result, so a constant earns full marks.")
         faults += [f"a formula does not render: {fault}" for text in texts_of(question) for fault in math_faults(text)]
+        faults += filter(None, map(_lost_backslash, texts_of(question)))
         question.pictures  # noqa: B018 - drawing them is the check
     except AuthorError as error:
         faults.append(str(error))
@@ -113,7 +123,10 @@ def hand_in_faults(
 
 
 def problem_weaknesses(problem: Problem) -> list[str]:
+    stated = set(keys_among_constants(sample(problem, 1).question))
+    stated &= set(keys_among_constants(sample(problem, 2).question) if stated else ())
     return [
+        *(f"the key of '{name}' is a number in the text. Check that it gives nothing away." for name in sorted(stated)),
         *(f"the parameter '{name}' is never used." for name in problem.unused_parameters()),
         *(
             f"the mistake '{name}' gives the key on every draw tried, so it is dropped."
