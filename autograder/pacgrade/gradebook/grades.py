@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..course.release import Release
@@ -25,6 +26,10 @@ class PartGrade(NamedTuple):
     verdict: str
     note: str = ""  # set when a mark or an adjustment replaces the judge's score
     comment: str = ""
+
+
+# A class has few distinct ones, and sharing them saves most of the time that working out its grades takes.
+_part_grade = lru_cache(maxsize=4096, typed=True)(PartGrade)
 
 
 @dataclass
@@ -82,7 +87,7 @@ def apply_policy(
             grade.flags.append(f"{name} could not be graded")
         elif verdict == "pending" and grade.status == "graded":
             grade.status = "pending"
-        grade.parts[name] = PartGrade(score, most, verdict, note, mark.comment if mark else "")
+        grade.parts[name] = _part_grade(score, most, verdict, note, mark.comment if mark else "")
         grade.raw_score += score
         grade.max_score += most
     grade.raw_score, grade.max_score = round(grade.raw_score, 6), round(grade.max_score, 6)
@@ -170,10 +175,13 @@ def class_list(book: Gradebook, name: str) -> list[str]:
     ]
 
 
-def class_grades(book: Gradebook, release: Release) -> list[Grade]:
+def class_grades(
+    book: Gradebook, release: Release, attempts: Mapping[str | None, Sequence[Attempt]] | None = None
+) -> list[Grade]:
+    """A caller that has just read `attempts_by_student` may pass them in."""
     with book.transaction(write=False):
-        policy = load_policy(book, release)
-        attempts, marks = attempts_by_student(book, release.name), marks_by_student(book, release.name)
+        policy, marks = load_policy(book, release), marks_by_student(book, release.name)
+        attempts = attempts or attempts_by_student(book, release.name)
         return [
             _grade(book, release, policy, student, attempts.get(student, ()), marks.get(student, {}))
             for student in class_list(book, release.name)

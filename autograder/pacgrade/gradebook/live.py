@@ -1,5 +1,8 @@
 """A class's grades, kept up to date for a process that shows them again and again."""
 
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from .attempts import Attempt, attempts_by_student, held_attempts
@@ -12,6 +15,16 @@ from .students import Student, all_students
 # Past this share of the class, working out every grade together is quicker than one by one.
 _FEW = 0.2
 _MARK_TIMES = "SELECT student, group_concat(part || at) FROM marks WHERE assignment = ? GROUP BY student"
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A class's grades are many small objects with no cycles, which the collector would walk again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class LiveGrades:
@@ -34,14 +47,15 @@ class LiveGrades:
         version = book.value("PRAGMA data_version"), book.db.total_changes
         if version == self._version:
             return
-        with book.transaction(write=False):
+        with _uncollected(), book.transaction(write=False):
             if (number := release_number(book, self.name)) != self._release_number:
                 self.release, self._release_number = load_release(book, self.name), number
             self.policy = load_policy(book, self.release)
-            inputs = self._read_inputs()
+            attempts = attempts_by_student(book, self.name)
+            inputs = self._read_inputs(attempts)
             changed = {student for student, now in inputs.items() if now != self._inputs.get(student)}
             if len(changed) > _FEW * len(inputs):
-                self.grades = {grade.student: grade for grade in class_grades(book, self.release)}
+                self.grades = {grade.student: grade for grade in class_grades(book, self.release, attempts)}
             else:
                 fresh = {student: grade_of(book, self.release, student) for student in changed}
                 self.grades = {student: fresh.get(student) or self.grades[student] for student in inputs}
@@ -59,9 +73,9 @@ class LiveGrades:
             self._inputs.pop(student, None)
             self._version = self._version[0], self.book.db.total_changes
 
-    def _read_inputs(self) -> dict[str, tuple[Any, ...]]:
+    def _read_inputs(self, attempts: Mapping[str | None, Sequence[Attempt]]) -> dict[str, tuple[Any, ...]]:
         """For each student of the class, all that their grade depends on."""
-        attempts, marks = attempts_by_student(self.book, self.name), dict(self.book.rows(_MARK_TIMES, self.name))
+        marks = dict(self.book.rows(_MARK_TIMES, self.name))
         extensions, excused, dropped, given = map(self.policy.targets, ("extension", "excused", "dropped", "given"))
         common = (self._release_number, *dropped, None, *given)
         dues = {student: self.policy.due_for(student) for student in (*extensions, *self.policy.on_moodle)}

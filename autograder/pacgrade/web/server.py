@@ -4,6 +4,7 @@ import logging
 import queue
 import socket
 import threading
+import time
 import webbrowser
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
@@ -16,7 +17,7 @@ from werkzeug.serving import make_server
 from ..errors import PacgradeError
 
 HOST = "127.0.0.1"
-IDLE_SECONDS = 1
+IDLE_SECONDS = 0.1, 1.0  # the least and most between two calls of `idle`
 
 
 def serve(
@@ -51,11 +52,16 @@ def serve(
 
 
 def _answer(app: Flask, requests: "queue.SimpleQueue[Any]", idle: Callable[[], None]) -> NoReturn:
+    least, most = IDLE_SECONDS
+    pause = least
     while True:
         try:
-            answer, environ, start_response = requests.get(timeout=IDLE_SECONDS)
+            answer, environ, start_response = requests.get(timeout=pause)
         except queue.Empty:
+            start = time.monotonic()
             idle()
+            # While another command keeps writing, following it must not take a core.
+            pause = min(most, least + 10 * (time.monotonic() - start))
             continue
         try:
             answer.set_result(app(environ, start_response))

@@ -43,6 +43,9 @@ def warm_up(app: Flask, desk: Desk) -> None:
     """Loads grades, templates, solutions and the maths renderer, so that the first pages are as quick as the rest."""
     for template in app.jinja_env.list_templates():
         app.jinja_env.get_template(template)
+    for name in desk.assignments:
+        with suppress(PacgradeError):
+            desk.grades(name)
     live = desk.grades(desk.first)
     with app.test_request_context("/?sort=name"), suppress(PacgradeError):
         table.table(live)
