@@ -13,7 +13,9 @@ from lms_helpers import JOSE, LMS, THAO, WEI4, WEI17, ZOE, Room, released_room
 from pacgrade.errors import PacgradeError
 from pacgrade.gradebook.attempts import held_attempts
 from pacgrade.gradebook.live import LiveGrades
+from pacgrade.gradebook.releases import load_release, spare_variants, variants_of
 from pacgrade.platforms.autograder import assess
+from pacgrade.workflows.paper import enter_answers
 
 WORKSHEET = (LMS / "moodle_worksheet.csv").read_text(encoding="utf-8")
 RESUBMITTED = WORKSHEET.replace("Friday, October 9, 2026, 4:41", "Sunday, October 11, 2026, 4:41")
@@ -157,3 +159,41 @@ def test_a_backup_keeps_earlier_terms_and_names_what_it_lacks(room, tmp_path):
     pacgrade("restore", tmp_path / "saved", tmp_path / "new")
     assert Room(tmp_path / "new/archive/autumn").grade_of(THAO).score == 20
     assert (tmp_path / "new/.schemas/problem.json").is_file() and (tmp_path / "new/archive/autumn/.gitignore").is_file()
+
+
+def test_joining_a_group_whose_upload_is_older_makes_that_count(room):
+    def export(**uploads):
+        entries = {
+            name: {":submitters": [{":sid": sid} for sid in who], ":created_at": f"2026-10-0{day} 10:00:00 Z"}
+            for name, (day, *who) in uploads.items()
+        }
+        files = {f"{name}/hw.py": room.answers(who[1], total=name == "group") for name, who in uploads.items()}
+        return room.zip("export.zip", files | {"submission_metadata.yml": json.dumps(entries)})
+
+    room.grade("hw", export(group=(1, JOSE), alone=(2, ZOE)))
+    room.grade("hw", export(group=(1, JOSE, ZOE), other=(3, THAO)))
+    assert room.grade_of(ZOE).score == 20
+
+
+def test_a_packet_says_why_it_has_no_secret(room, tmp_path):
+    room.cli("packet", "hw", "ann")
+    zipfile.ZipFile(room.root / "out/hw/staff/packets/hw-ann.zip").extractall(tmp_path)
+    with pytest.raises(PacgradeError, match="a TA's packet"):
+        Room(tmp_path / "hw-ann").cli("backup")
+
+
+def test_neither_an_earlier_sheet_nor_a_spare_undoes_a_papers_answers(tmp_path):
+    room = Room(Classroom(tmp_path / "course").sums().root)
+    room.write("problems/assignments/hw.yaml", "title: M\nexam: {}\nproblems: {q1: {use: sums, parts: [total, share]}}")
+    room.release("hw", "ab12")
+    with room.book() as book:
+        code = variants_of(book, "hw", "ab12")[0].code
+    total = sum(int(room.params("hw", "ab12")[name]) for name in "ab")
+    for name, typed in [("ann.csv", total + 1), ("bo.csv", total)]:
+        room.write(name, f"id,code,q1_total\nab12,{code},{typed}\n")
+    for name, score in [("ann.csv", 0), ("bo.csv", 2), ("ann.csv", 2)]:
+        room.cli("answers", "hw", name)
+        assert room.grade_of("ab12").score == score
+    with room.book() as book, pytest.raises(PacgradeError, match="already has answers"):
+        enter_answers(book, load_release(book, "hw"), "ab12", min(spare_variants(book, "hw")), {"q1_total": "0"})
+    assert "Nobody has an answer to q1_share." in room.cli("export", "hw", "--to", "csv").stderr

@@ -33,6 +33,8 @@ def read_secret(course: Course, book: Gradebook) -> bytes:
     path = course.state / FILE_NAME
     advice = "Copy it back from a backup: a new secret would not continue this term. Grading works without it."
     if not path.is_file():
+        if book.value("SELECT 1 FROM meta WHERE key = 'packet'"):
+            raise PacgradeError("This is a TA's packet, which has no secret. Do this in the course's own folder.")
         raise PacgradeError(f"The course secret {path} is missing. {advice}")
     secret = path.read_bytes().strip()
     if _fingerprint(secret) != course_fingerprint(book):

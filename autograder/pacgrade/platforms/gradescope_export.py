@@ -4,7 +4,7 @@ import base64
 import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timezone
 from typing import IO, Any
 
 import yaml
@@ -23,6 +23,7 @@ from .uploads import Upload, strays, whose
 METADATA = "submission_metadata.yml"
 MAX_DEPTH = 50
 
+_NEVER = datetime.fromtimestamp(0, timezone.utc)
 _DOCUMENT_MARK = re.compile(rb"(---|\.\.\.)\s*")
 
 
@@ -87,18 +88,28 @@ def _score(entry: Mapping[str, Any]) -> float | None:
 
 def gradescope_uploads(book: Gradebook, release: Release, items: Sequence[Item], from_results: bool) -> list[Upload]:
     folders = {item.name: item for item in items}
-    uploads = []
+    uploads, newest = [], []
     for name, entry in _entries(folders.pop(METADATA)):
         files = [(name, folders.pop(name))] if name in folders else []
         try:
             found = list(_submitted(book, release, name, entry, from_results))
+            last = max(map(_time, [entry, *(entry.get(":history") or [])]))
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             hold = f"Its entry in {METADATA} is damaged ({error})."
-            found = [(Arrival(name, {}, platform="gradescope", hold=hold), None)]
+            found, last = [(Arrival(name, {}, platform="gradescope", hold=hold), None)], _NEVER
         for arrival, result in found:
             if not (files or from_results or arrival.hold):
                 arrival = arrival._replace(hold="The export lists it but lacks its files.")
             uploads.append(Upload(arrival, files, result))
+            newest.append(last)
+    end = max(newest, default=_NEVER)
+    for upload, last in zip(uploads, newest):
+        # The active attempt may be an old one; but an export that has not heard of our latest is itself old. A group's
+        # history lacks what its members handed in alone, so there the whole export tells.
+        arrival = upload.arrival
+        known = attempts_of(book, release.name, arrival.student) if arrival.student else []
+        times = (datetime.fromisoformat(a.platform_at) for a in known if a.platform_at)
+        upload.arrival = arrival._replace(active=max(times, default=_NEVER) <= (end if arrival.team else last))
     return [*uploads, *strays(list(folders.values()), "gradescope")]
 
 
@@ -108,7 +119,6 @@ def _submitted(
     """An arrival for each member of the group."""
     imported = read_results(book, release, entry.get(":results"))
     history = entry.get(":history") or []
-    newest = max(map(_time, [entry, *history]))
     shared = Arrival(
         name,
         {},
@@ -130,11 +140,9 @@ def _submitted(
         known = attempts_of(book, release.name, student) if student else []
         if imported and not (imported.attempt or doubt or known):
             continue  # it only fetched the student's problems
-        # The active attempt may be an old one; but an export that has not heard of our latest is itself old.
-        active = all(datetime.fromisoformat(a.platform_at) <= newest for a in known if a.platform_at)
         origin = f"{name} ({account})" if len(members) > 1 else name
         team = [other for other in students if other != student]
-        arrival = shared._replace(origin=origin, student=student, team=team, hold=hold or doubt, active=active)
+        arrival = shared._replace(origin=origin, student=student, team=team, hold=hold or doubt)
         same = (a for a in known if a.platform_at and datetime.fromisoformat(a.platform_at) == shared.submitted_at)
         yield _undoing_nothing(release, next(same, None), arrival, result)
 

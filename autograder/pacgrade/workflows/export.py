@@ -97,6 +97,11 @@ class _Exporter:
             [g.student for g in self.grades if OUT_OF_DATE in g.flags],
         )
         self._notice("An answer changed after it was marked", [g.student for g in self.grades if g.mark_outdated])
+        if self.release.settings.exam:
+            parts = [(part, graded) for grade in self.grades for part, graded in grade.parts.items()]
+            typed = {part for part, graded in parts if graded.verdict != "unanswered" or graded.note}
+            if untyped := dict.fromkeys(part for part, _ in parts if part not in typed):
+                self.notices.append(f"Nobody has an answer to {', '.join(untyped)}. Is a sheet still to be imported?")
         query = "SELECT DISTINCT student FROM attempts JOIN students ON student = students.id WHERE assignment = ?"
         dropped = self.book.rows(f"{query} AND NOT active AND NOT dismissed", name)
         self._notice("Left out, as they handed in work but are off the roster", [student for (student,) in dropped])

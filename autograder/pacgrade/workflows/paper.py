@@ -191,11 +191,11 @@ def _store(book: Gradebook, release: Release, match: _Match, paper: Paper) -> At
     return attempts.attempt_by_id(book, release.name, attempt.id)
 
 
-def _take(book: Gradebook, release: Release, match: _Match, make_up: str) -> tuple[Attempt, bool]:
+def _take(book: Gradebook, release: Release, match: _Match, make_up: str, again: bool) -> tuple[Attempt, bool]:
     """The row's attempt, and whether it is news. An empty cell keeps what another sheet said."""
     before, paper = _earlier_paper(book, release, match)
     changes = {column: text for column, text in match.entry.cells.items() if paper.sheet.get(column) != text}
-    if before and not changes:
+    if before and (again or not changes):
         return before, False
     if not (before or match.hold or match.code == make_up):
         match = match._replace(hold=_other_paper(book, release, match, make_up))
@@ -219,15 +219,21 @@ def _dismiss_corrected(book: Gradebook, release: Release, codes: set[str], taken
             rulings.dismiss(book, attempt, "its row was corrected")
 
 
+def _sheet_key(release: Release, path: Path) -> str:
+    """A file that has not been saved since it was taken has no news, even where another sheet has corrected it."""
+    return f"answers {release.name} {path.stat().st_mtime_ns} {attempts.digest_of({'': path.read_bytes()})}"
+
+
 def take_sheet(book: Gradebook, release: Release, path: Path) -> SheetReport:
     """Stores and judges every row that has answers. Taking the same sheet again changes nothing."""
     entries = read_sheet(release, path)
     report = SheetReport(empty=sum(not entry.cells for entry in entries))
     with book.transaction():
         issued, taken, settled = current_codes(book, release.name), [], set()
+        again = bool(book.value("SELECT 1 FROM meta WHERE key = ?", key := _sheet_key(release, path)))
         for match in _hold_repeats([_match(book, release, entry) for entry in entries if entry.cells]):
             make_up, _ = issued.get(MAKE_UP_OWNER.format(match.student), ("", 0))
-            attempt, is_new = _take(book, release, match, make_up)
+            attempt, is_new = _take(book, release, match, make_up, again)
             taken.append(attempt)
             where = f"Line {match.entry.line}" + (f", {match.student}" if match.student else "")
             if attempt.cause and not attempt.dismissed:
@@ -241,7 +247,18 @@ def take_sheet(book: Gradebook, release: Release, path: Path) -> SheetReport:
                     report.problems.append(f"{where}, {name}: {part.detail}")
                 report.unmarked += part.verdict == "pending" and not part.detail
         _dismiss_corrected(book, release, settled, taken)
+        if report.new and not again:
+            book.run("INSERT INTO meta VALUES (?, '')", key)
     return report
+
+
+def _paper_to_type(book: Gradebook, release: Release, match: _Match) -> tuple[Attempt | None, Paper]:
+    """As in a sheet, a spare under a mistyped id must not replace a student's real paper."""
+    before, paper = _earlier_paper(book, release, match)
+    is_free_spare = match.variant and not match.variant.student
+    if is_free_spare and not before and (cause := _other_paper(book, release, match, "")):
+        raise PacgradeError(f"{cause} Check the id, or dismiss that paper first.")
+    return before, paper
 
 
 def enter_answers(book: Gradebook, release: Release, student: str, code: str, answers: Mapping[str, str]) -> Result:
@@ -257,7 +274,7 @@ def enter_answers(book: Gradebook, release: Release, student: str, code: str, an
         match = _match(book, release, Entry(student, code, {column: text for column, text in typed.items() if text}))
         if match.hold:
             raise PacgradeError(match.hold)
-        _, paper = _earlier_paper(book, release, match)
+        _, paper = _paper_to_type(book, release, match)
         cells = {column: text for column, text in {**paper.cells, **typed}.items() if text}
         if not cells:
             raise PacgradeError(f"No answer was typed for {match.student}.")
@@ -274,7 +291,7 @@ def find_paper(book: Gradebook, release: Release, who: str, code: str) -> tuple[
     match = _match(book, release, Entry(who, code, {}))
     if match.hold or not (match.student and match.variant):
         raise PacgradeError(match.hold)
-    return match.student, match.variant, _earlier_paper(book, release, match)[0]
+    return match.student, match.variant, _paper_to_type(book, release, match)[0]
 
 
 def typed_answers(book: Gradebook, attempt: Attempt) -> Paper:
