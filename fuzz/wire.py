@@ -2,8 +2,6 @@
 
 import json
 import random
-import sys
-import time
 from fractions import Fraction
 from typing import Any
 
@@ -88,11 +86,6 @@ def trial(seed: int) -> None:
 
 
 if __name__ == "__main__":
-    first = seed = random.randrange(10**12)
-    end = time.monotonic() + float(sys.argv[1] if len(sys.argv) > 1 else 60)
-    try:
-        while time.monotonic() < end:
-            seed += 1
-            trial(seed)
-    finally:
-        print(f"{seed - first} trials; the last seed was {seed}")
+    from trials import run_trials
+
+    run_trials(trial)

@@ -82,12 +82,6 @@ def bind_spare(book: Gradebook, name: str, code: str, student: str) -> bool:
     return holder in (None, student)
 
 
-def spare_holders(book: Gradebook, name: str, student: str | None = None) -> dict[str, str]:
-    """The code of each spare that has been used, and who used it."""
-    query = "SELECT code, student FROM variants WHERE assignment = ? AND student != owner"
-    return dict(book.rows(f"{query} AND student = ?", name, student) if student else book.rows(query, name))
-
-
 def release_number(book: Gradebook, name: str) -> int:
     """Rises each time that edits are accepted."""
     return book.value("SELECT max(id) FROM releases WHERE assignment = ?", name)

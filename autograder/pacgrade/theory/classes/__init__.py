@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...errors import did_you_mean
+from ...runtime.hypotheses import BUILT_IN
 from ..stream import Stream
 from . import finite, line, linear, shapes
 from .base import HardSet, HypothesisClass, Realized
@@ -10,27 +11,9 @@ from .placement import order_types
 
 __all__ = ["CLASSES", "HardSet", "HypothesisClass", "Realized", "Stream", "hypothesis_class", "order_types"]
 
-CLASSES: dict[str, type[HypothesisClass]] = {
-    "positive_rays": line.PositiveRays,
-    "thresholds": line.Thresholds,
-    "intervals": line.Intervals,
-    "signed_intervals": line.SignedIntervals,
-    "interval_unions": line.IntervalUnions,
-    "polynomial_thresholds": line.PolynomialThresholds,
-    "sines": line.Sines,
-    "halfspaces": linear.Halfspaces,
-    "homogeneous_halfspaces": linear.HomogeneousHalfspaces,
-    "stumps": linear.Stumps,
-    "polygons": linear.Polygons,
-    "convex_sets": linear.ConvexSets,
-    "boxes": shapes.Boxes,
-    "squares": shapes.Squares,
-    "discs": shapes.Discs,
-    "origin_discs": shapes.OriginDiscs,
-    "monotone_conjunctions": finite.MonotoneConjunctions,
-    "parities": finite.Parities,
-    "table": finite.Table,
-}
+# Each extends the runtime's class of the same name, which holds the half that students may see.
+_BY_CLASS_NAME = vars(finite) | vars(line) | vars(linear) | vars(shapes)
+CLASSES: dict[str, type[HypothesisClass]] = {name: _BY_CLASS_NAME[half.__name__] for name, half in BUILT_IN.items()}
 
 
 def hypothesis_class(name: str, **params: Any) -> HypothesisClass:
