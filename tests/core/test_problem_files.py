@@ -22,6 +22,7 @@ def test_values_are_read_as_the_author_meant():
     data = Document("t", "v: [1e-3, 1/3, 0.1, no, 010, 0.10, '7', true, 1:30]").data["v"]
     assert data == [Fraction(1, 1000), Fraction(1, 3), Fraction(1, 10), "no", 10, Fraction(1, 10), "7", True, "1:30"]
     assert [str(value) for value in data[:3] + data[5:6]] == ["1e-3", "1/3", "0.1", "0.10"]
+    assert Document("t", "v: 1 / 20").data["v"] == Fraction(1, 20)
 
 
 def test_prompts_print_exact_numbers_and_compare_decimals_exactly():
@@ -37,6 +38,10 @@ def test_prompts_print_exact_numbers_and_compare_decimals_exactly():
         ("  b: {", "  a: {", 5, "'a' is repeated from line 4"),
         ("<< b >>", "<< bb >>", 6, "Did you mean 'b'"),
         ("<< b >>", "<< b | sigg >>", 6, "sigg"),
+        ("b: {integer: [1000, 9999]}", "b: '3'", 5, "'3' would be text"),
+        ("b: {integer: [1000, 9999]}", "b: 0,05", 5, "'0,05' would be text"),
+        ("title: Sums", "title:\xa0Sums", 3, "Line 2 has a no-break space"),
+        ("<< b >>", "{{ b }}", 6, "Write << b >>"),
         ("kind: number", "kind: numbr", 9, "Did you mean 'number'"),
         ("points: 3", "point: 3", 12, "Did you mean 'points'"),
         ("points: 3", "points: -3", 12, "greater than or equal to 0"),
@@ -62,6 +67,7 @@ def test_a_mistake_gets_file_line_and_suggestion(room, old, new, line, words):
     ("old", "new", "words"),
     [
         ("def share(a, total)", "def share(a, totl)", "Did you mean 'total'"),
+        ("def difference", "def share", "'share' is repeated from line 9"),
         ("credit=0.25", "credit=1.5", "credit must be"),
         ("return a / total", "return a /", "SyntaxError"),
     ],

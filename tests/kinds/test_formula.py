@@ -41,6 +41,7 @@ def credits(tasks, *answers):
     ("settings", "key", "right", "wrong"),
     [
         (POSITIVE, "sqrt(v)/n", ["sqrt(v/n^2)", "exp(ln(v)/2 - ln n)"], ["sqrt(v/n)", "sqrt(v)/n + 1e-20", 0]),
+        (POSITIVE, "v/n", ["v_hat = v/n", "f(v, n)=v/n", "dJ/dv = v/n"], ["v = n"]),
         (POSITIVE, "exp(-900 n v)", ["e^(-900v n)"], ["0", "exp(-901 n v)"]),
         (POSITIVE, "0", [0, "ln(n v) - ln n - ln v"], ["1e-200", "v"]),
         (POSITIVE, "1/3", [Fraction(1, 3), "v/(3v)"], [0.3333333333333333]),

@@ -17,7 +17,7 @@ T = TypeVar("T")
 Location = Sequence[str | int]
 
 _INTEGER = re.compile(r"[-+]?\d{1,4000}", re.ASCII)
-_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?|\d+/0*[1-9]\d*)", re.ASCII)
+_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?|\d+ */ *0*[1-9]\d*)", re.ASCII)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _TOO_SHORT_TO_OVERFLOW = 4000
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -35,10 +35,7 @@ class Document:
             root = yaml.compose(text, Loader=_Loader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            advice = (
-                " Indent with spaces." if "\t" in text else " Text with ': ', '#' or a leading [ or { needs quotes."
-            )
-            raise AuthorError(f"{path}:{line}: not valid YAML: {error.problem}.{advice}") from None
+            raise AuthorError(f"{path}:{line}: not valid YAML: {error.problem}. {_advice(text)}") from None
         except yaml.YAMLError as error:
             raise AuthorError(f"{path}: not valid YAML: {error}") from None
         self.data: Any = self._convert(root, ()) if root else None
@@ -92,11 +89,20 @@ class Document:
             raise AuthorError("\n".join(map(str, faults))) from None
 
 
+def _advice(text: str) -> str:
+    if found := re.search(r"(:|^ *-?)\xa0", text, re.M):
+        line = text.count("\n", 0, found.start()) + 1
+        return f"Line {line} has a no-break space, as text from a web page can. Type a plain one."
+    if text.startswith("```"):
+        return "Remove the lines with ```."
+    return "Indent with spaces." if "\t" in text else "Text with ': ', '#' or a leading [ or { needs quotes."
+
+
 def _plain_scalar(text: str) -> Any:
     if _INTEGER.fullmatch(text):
         return Whole(text)
     if len(text) <= 4000 and _NUMBER.fullmatch(text):
-        return written(text)
+        return written(text.replace(" ", ""))
     return _WORDS.get(text.lower(), text)
 
 

@@ -1,6 +1,7 @@
 """A problem: its YAML schema, its frozen source, and the checks that need no draw."""
 
 import inspect
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +20,8 @@ from .document import Document, Location
 from .figures import Figure
 
 PART_SCHEMA = {"$comment": "part"}
+# Twice the text "3" is "33", which would pass for a key. A leading zero, as in "0110", shows that text is meant.
+_NUMBER_AS_TEXT = re.compile(r"-?(0|[1-9]\d*)([.,/]\d+)?%?")
 
 
 def _parse_part(data: Any) -> Part:
@@ -115,9 +118,26 @@ class Problem:
                 raise self.document.fault(("parts", name), f"{self.solution.path} has no function '{name}'.{hint}")
             self._check_arguments(name, known | earlier | part.provides())
             earlier.add(name)
+        self._check_brackets(known)
+        for name, value in self.document.data.get("params", {}).items():
+            if isinstance(value, str) and _NUMBER_AS_TEXT.fullmatch(value):
+                advice = f"Write a number plainly, as in 0.05 or 1/20, or keep it as text with {{choice: ['{value}']}}."
+                raise self.document.fault(("params", name), f"'{value}' would be text. {advice}")
+        self.solution.check_mistake_names()
         for mistake in self.solution.all_mistakes:
             if mistake.part not in self.parts:
                 raise AuthorError(f"{self.solution.path}: the mistake '{mistake.name}' is not `of` a part's function.")
+
+    def _check_brackets(self, known: set[str]) -> None:
+        """With Jinja's usual brackets, students would never see their numbers."""
+        texts: dict[Location, str] = {("prompt",): self.file.prompt}
+        texts |= {("parts", name, "prompt"): part.prompt for name, part in self.parts.items()}
+        unshown = known.difference(*map(templates.names_in, texts.values()))
+        for at, text in texts.items():
+            for found in re.finditer(r"\{\{ *(\w+) *(\|[^{}]*)?\}\}", text):
+                if found[1] in unshown:
+                    line = text.count("\n", 0, found.start()) + 1
+                    raise self.document.fault(at, f"{found[0]} is not filled in. Write << {found[1]} >>.", line)
 
     def _check_arguments(self, part: str, available: set[str]) -> None:
         functions = [mistake.function for mistake in self.solution.all_mistakes if mistake.part == part]

@@ -67,6 +67,16 @@ class Solution:
     def all_mistakes(self) -> list[Mistake]:
         return [value for value in self.namespace.values() if isinstance(value, Mistake)]
 
+    def check_mistake_names(self) -> None:
+        """A second function of the same name would silently remove a mistake, and its credit with it."""
+        lines: dict[str, int] = {}
+        for node in ast.parse(self.source).body:
+            if isinstance(node, ast.FunctionDef):
+                if first := lines.get(node.name):
+                    raise AuthorError(f"{self.path}:{node.lineno}: '{node.name}' is repeated from line {first}.")
+                if any(map(_is_mistake, node.decorator_list)):
+                    lines[node.name] = node.lineno
+
     def has(self, name: str) -> bool:
         found = inspect.unwrap(self.namespace[name]) if name in self.namespace else None
         return inspect.isfunction(found) and found.__code__.co_filename == self.path
@@ -108,7 +118,7 @@ class Solution:
         while fresh := [node for node in statements if node not in kept and sets[node] & wanted]:
             for node in fresh:
                 if isinstance(node, ast.FunctionDef):
-                    node.decorator_list = [d for d in node.decorator_list if not ast.unparse(d).startswith("mistake(")]
+                    node.decorator_list = [d for d in node.decorator_list if not _is_mistake(d)]
                     node.body = node.body[1:] or node.body if ast.get_docstring(node) else node.body
                 kept.add(node)
                 wanted |= _uses(node)
@@ -129,6 +139,10 @@ def _without_annotations(tree: ast.Module) -> ast.Module:
         elif isinstance(node, ast.FunctionDef):
             node.returns = None
     return tree
+
+
+def _is_mistake(decorator: ast.expr) -> bool:
+    return isinstance(decorator, ast.Call) and ast.unparse(decorator.func) in ("mistake", "pacgrade.mistake")
 
 
 def _is_main_guard(node: ast.stmt) -> bool:

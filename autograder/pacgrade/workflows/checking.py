@@ -24,6 +24,7 @@ from ..theory.parameters import to_stored
 
 MAX_SHARING_PAIRS = 0.02
 MIN_FOR_STATISTICS = 30
+_UNSTEADY = "Does its reference give the same value every time?"
 
 
 def sample(problem: Problem, number: int) -> Drawn:
@@ -115,7 +116,7 @@ def hand_in_faults(
             result = Grader(release, {}, running).grade(Job(upload, [variant]))
             faults += [f"the {label} is held: {result.held}"] if result.held else []
             faults += [
-                f"in the {label}, {name} is judged {part.verdict}. {part.detail or part.message}"
+                f"in the {label}, {name} is judged {part.verdict}. {part.detail or part.message or _UNSTEADY}"
                 for name, part in result.parts.items()
                 if part.verdict not in right
             ]
