@@ -7,7 +7,7 @@ problems:
   q2: bounds/three-errors
   q3: bounds/union-bound
   q4: bounds/realizable-derivation
-  q5: bounds/conjunctions
+  q5: bounds/test-set-size
   q6: bounds/finite-gap
   q7: bounds/vc-sample-size
   q8: bounds/vc-least-sample
