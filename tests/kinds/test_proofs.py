@@ -165,6 +165,13 @@ def test_classes_of_different_dimension_get_the_same_public_check(kind):
     assert public("positive_rays") == public("signed_intervals")
 
 
+@pytest.mark.parametrize(("k", "largest"), [(1, 7), (3, 7), (4, 12)])
+def test_the_public_check_of_an_upper_bound_stays_small_enough_for_brute_force(k, largest):
+    task = own_task(f"{{kind: unshatterable, class: interval_unions, class_params: {{k: {k}}}}}", "def a(): pass")
+    sizes = [len(points) for (points,) in ask_for(task.part.public_check(task)).calls]
+    assert sizes == list(range(2, largest + 1))
+
+
 @pytest.mark.parametrize("name", ["intervals", "halfspaces-plane", "rectangles", "stumps", "halfspaces", "boxes"])
 def test_a_classmates_certificate_fails(name):
     mine, theirs = bank_task(name, "lower", "me"), bank_task(name, "lower", "them")

@@ -26,6 +26,8 @@ from .task import Task
 
 # Longer point sets are summed up, not listed.
 MAX_SHOWN = 600
+# Where it can, the public check stops at this many points, on which trying every labelling is still quick.
+SMALL_SET = 7
 
 
 class Trial(NamedTuple):
@@ -85,7 +87,8 @@ class UnshatterablePart(ProofPart):
         setting = self.help_setting(task) if self.size else self.settings(task)[0]
         hypotheses = setting.hypotheses
         calls = []
-        for size in [setting.size] if setting.size else range(2, MAX_POINTS + 1):
+        largest = SMALL_SET if hypotheses.break_point <= SMALL_SET else MAX_POINTS
+        for size in [setting.size] if setting.size else range(2, largest + 1):
             points = [hypotheses.write_point(point) for point in hypotheses.example_points(size, Stream("example"))]
             form = {"reader": "certificates.labels", "length": size}
             calls.append({"args": [points, *setting.given.values()], "form": form})
