@@ -1,4 +1,6 @@
 import ast
+import multiprocessing
+import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +11,10 @@ import zipfile
 import pytest
 
 from helpers import ROOT, Classroom, pacgrade
+from pacgrade.course.folder import Course
+from pacgrade.workflows.demo import run_demo
+from pacgrade.workflows.pool import no_report
+from pacgrade.workflows.verify import verify
 
 PACKAGE = ROOT / "autograder" / "pacgrade"
 LAYERS = [
@@ -90,3 +96,13 @@ def test_a_built_wheel_runs_the_demo_outside_the_checkout_and_hides_its_bank(tmp
     room.write("peek/s001/hw1.py", f"q1_dimension = 2 if open({str(solution)!r}).read() else 0")
     installed("grade", "hw1", "peek", cwd=room.root)
     assert room.results("hw1")["s001"]["parts"]["q1_dimension"]["verdict"] == "error"
+
+
+def test_the_whole_loop_works_where_workers_are_spawned_as_on_macos_and_windows(tmp_path, monkeypatch):
+    spawn = multiprocessing.get_context("spawn")
+    monkeypatch.setattr(multiprocessing, "get_context", lambda method: spawn)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1}, raising=False)
+    monkeypatch.setenv("PACGRADE_SANDBOX", "portable")
+    demo = run_demo(tmp_path / "demo", 24, print, no_report)
+    assert [grade.status for grade in demo.grades] == ["graded"] * 24
+    assert verify(Course(ROOT), ["vc/intervals"], range(1, 51)) == [("vc/intervals", 50, [], [])]

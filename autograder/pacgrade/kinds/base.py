@@ -36,7 +36,7 @@ class Part(Model):
     # Keys that may be edited after release without changing what a student was asked for.
     editable: ClassVar[frozenset[str]] = frozenset({"points", "prompt", "few_answers", "digits"})
     needs_reference: ClassVar[bool] = True
-    # Costly and alike for all students, so `release` checks it on one variant.
+    # Costly and alike for all students, so `release` and `verify` check each distinct set of cases once.
     exhaustive: ClassVar[bool] = False
 
     def check(self, solution: Solution, known: set[str]) -> None:

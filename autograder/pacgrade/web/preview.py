@@ -144,7 +144,9 @@ def _fill(bench: Workbench, values: dict[str, Any]) -> Sample:
     values.update(params={name: tasks[0].render(f"<< {name} >>") for name in drawn.question.params})
     values.update(VIEWS[values["view"]][1](shown))
     values.update(key="\n\n".join(task.part.source(task) for task in tasks))
-    values.update(faults=question_faults(drawn.question, skip_exhaustive=True))
+    values.update(
+        faults=question_faults(drawn.question, {task.name for task in drawn.question.tasks if task.part.exhaustive})
+    )
     return shown
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from contextlib import nullcontext
 
 from ..course.drawing import Drawn, draw_question, inseparable_mistakes
@@ -19,6 +19,7 @@ from ..publish.leaks import find_leaks, keys_among_constants
 from ..publish.markup import math_faults
 from ..publish.stub import script
 from ..runtime.checks import ask_for, run_check
+from ..runtime.wire import encode_calls
 from ..sandbox import Sandbox
 from ..theory.parameters import to_stored
 
@@ -74,12 +75,23 @@ def _lost_backslash(text: str) -> str:
     return f'{command} has lost its backslash. Start a Python string with r", and use single quotes in YAML.'
 
 
-def question_faults(question: Question, skip_exhaustive: bool) -> list[str]:
+def repeats(questions: Sequence[Question], seen: set[Hashable]) -> set[str]:
+    """The exhaustive parts whose code and cases are in `seen`, and so need no check. It adds the others."""
+    names = set()
+    for task in (task for question in questions for task in question.tasks if task.part.exhaustive):
+        mark = task.solution.source, task.part.source(task), encode_calls(task.part.ask(task).calls or ())
+        if mark in seen:
+            names.add(task.name)
+        seen.add(mark)
+    return names
+
+
+def question_faults(question: Question, skipped: Container[str] = ()) -> list[str]:
     """What is wrong with one draw's keys, mistakes, public checks and texts."""
     faults: list[str] = []
     try:
         for task in question.tasks:
-            if skip_exhaustive and task.part.exhaustive:
+            if task.name in skipped:
                 continue
             source = task.part.source(task)
             faults += key_faults(task, source)
@@ -104,21 +116,26 @@ def leak_faults(course: Course, release: Release, variant: Variant, questions: S
 
 
 def hand_in_faults(
-    release: Release, variant: Variant, questions: Sequence[Question], sandbox: Sandbox | None = None
+    release: Release,
+    variant: Variant,
+    questions: Sequence[Question],
+    sandbox: Sandbox | None = None,
+    skipped: Container[str] = (),
 ) -> list[str]:
     """Hands in the stub and the key file as a student would."""
     faults = []
-    answers = {task.name: task.part.source(task) for question in questions for task in question.tasks}
+    tasks = [task for question in questions for task in question.tasks if task.name not in skipped]
+    answers = {task.name: task.part.source(task) for task in tasks}
     # The author's own code needs no confinement, but it runs where a student's would if it can.
     with nullcontext(sandbox) if sandbox else open_sandbox(release, True, ()) as running:
-        for label, filled, right in (("stub", {}, ["unanswered"]), ("key file", answers, ["correct", "pending"])):
+        for label, filled in (("stub", {}), ("key file", answers)):
             upload = {f"{release.name}.py": script(release, variant, questions, filled).encode()}
             result = Grader(release, {}, running).grade(Job(upload, [variant]))
             faults += [f"the {label} is held: {result.held}"] if result.held else []
             faults += [
                 f"in the {label}, {name} is judged {part.verdict}. {part.detail or part.message or _UNSTEADY}"
                 for name, part in result.parts.items()
-                if part.verdict not in right
+                if part.verdict not in (("correct", "pending") if name in filled else ("unanswered",))
             ]
     return faults
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from ..grading.judge import time_limit
 from ..publish.kit import KitMaker
 from ..publish.sheet import make_sheet
 from ..publish.stub import script_of
-from .checking import key_faults
+from .checking import key_faults, repeats
 
 
 class Order(NamedTuple):
@@ -48,6 +48,7 @@ class IssuingWorker:
     secret: bytes
     staging: Path
     pdf: bool
+    checked: set[Hashable] = field(default_factory=set)  # exhaustive parts, as `repeats` marks them
 
     @contextmanager
     def __call__(self) -> Iterator[Callable[[Order], Issued]]:
@@ -78,9 +79,10 @@ class IssuingWorker:
         answers, keys = {}, {}
         for draw, question in zip(variant.draws, questions):
             try:
+                skipped = repeats([question], self.checked)
                 for task in question.tasks:
                     answers[task.name] = task.part.source(task)
-                    for fault in () if task.part.exhaustive else key_faults(task, answers[task.name]):
+                    for fault in () if task.name in skipped else key_faults(task, answers[task.name]):
                         raise AuthorError(fault)
                     keys[draw.edition, task.id] = task.part.comparable_key(task)
             except AuthorError as error:

@@ -165,7 +165,8 @@ def _check_once(course: Course, worker: IssuingWorker, order: Order) -> list[str
             label = f"{slot.key} ({problem.id})"
             own = [question for question in questions if question.problem is problem]
             question = own[0] if own else checking.sample(problem, 1).question
-            faults += [f"{label}: {fault}" for fault in checking.question_faults(question, False)]
+            faults += [f"{label}: {fault}" for fault in checking.question_faults(question)]
+            checking.repeats([question], worker.checked)
             warnings += [f"{label}: {weakness}" for weakness in checking.problem_weaknesses(problem)]
             inseparable_mistakes(problem)  # worked out before the workers fork, so that they share it
     if faults:

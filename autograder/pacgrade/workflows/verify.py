@@ -22,7 +22,7 @@ from . import checking
 from .pool import Report, core_count, in_parallel, no_report
 
 CHUNK = 25
-FULLY_CHECKED = 2  # how many variants get the costly checks, unless all do
+FULLY_CHECKED = 2  # how many variants are handed in and searched for leaks
 SLOW_SECONDS = 0.25
 MIN_ACCEPTED = 0.02
 
@@ -72,6 +72,7 @@ class _Worker:
     course: Course
     targets: Sequence[Target]
     thorough: bool
+    seen: set[Hashable] = field(default_factory=set)
 
     @contextmanager
     def __call__(self) -> Iterator[Callable[[tuple[int, Sequence[int]]], Tally]]:
@@ -104,13 +105,16 @@ class _Worker:
                 question, variant = drawn.question, checking.sample_variant(drawn, number)
                 tally.variants += 1
                 tally.rejected += drawn.rejected
-                if faults := checking.question_faults(question, skip_exhaustive=not sandbox):
+                skipped = checking.repeats([question], self.seen)
+                if faults := checking.question_faults(question, skipped):
                     return faults
                 _count_keys(question, tally)
                 if number % CHUNK in (1, 2):
                     tally.seconds.append(_seconds_for_keys(variant.questions(release)[0]))
             if not sandbox:
                 return []
+            if self.thorough and number > FULLY_CHECKED:
+                return checking.hand_in_faults(release, variant, [question], sandbox, skipped)
             faults = checking.hand_in_faults(release, variant, [question], sandbox)
             if leaks := self._leaks(release, number):
                 # One variant's key can equal another number in its kit by chance; a real leak shows in the next too.
@@ -204,7 +208,7 @@ def _expand(course: Course, names: Sequence[str]) -> list[str]:
 def verify(
     course: Course, names: Sequence[str], numbers: Sequence[int], thorough: bool = False, report: Report = no_report
 ) -> list[Verdict]:
-    """Checks the sample variants with these `numbers`. `thorough` gives every one the costly checks too."""
+    """Checks the sample variants with these `numbers`. `thorough` hands in every one's stub and key file too."""
     verdicts, targets = [], []
     for name in _expand(course, names):
         try:

@@ -32,7 +32,7 @@ def verify(
     names: Annotated[list[str] | None, typer.Argument(metavar="[ID...]", help="By default, the course's own.")] = None,
     variants: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many to draw of each problem.")] = 200,
     only: Annotated[int | None, typer.Option(min=1, metavar="N", help="Check variant N alone.")] = None,
-    thorough: Annotated[bool, typer.Option("--thorough", help="Give every variant the costly checks too.")] = False,
+    thorough: Annotated[bool, typer.Option("--thorough", help="Hand in every variant's stub and key file.")] = False,
 ) -> None:
     """Check problems or assignments over many variants."""
     from ...course.folder import Course
