@@ -75,10 +75,10 @@ def _lost_backslash(text: str) -> str:
     return f'{command} has lost its backslash. Start a Python string with r", and use single quotes in YAML.'
 
 
-def repeats(questions: Sequence[Question], seen: set[Hashable]) -> set[str]:
+def repeats(question: Question, seen: set[Hashable]) -> set[str]:
     """The exhaustive parts whose code and cases are in `seen`, and so need no check. It adds the others."""
     names = set()
-    for task in (task for question in questions for task in question.tasks if task.part.exhaustive):
+    for task in (task for task in question.tasks if task.part.exhaustive):
         mark = task.solution.source, task.part.source(task), encode_calls(task.part.ask(task).calls or ())
         if mark in seen:
             names.add(task.name)
@@ -102,8 +102,9 @@ def question_faults(question: Question, skipped: Container[str] = ()) -> list[st
                 faults.append(f"the key of '{task.id}' fails the kit's own check. {outcome.message}")
             if task.part.constant_passes(task):
                 faults.append(f"every hidden case of '{task.id}' has the same result, so a constant earns full marks.")
-        faults += [f"a formula does not render: {fault}" for text in texts_of(question) for fault in math_faults(text)]
-        faults += filter(None, map(_lost_backslash, texts_of(question)))
+        texts = list(texts_of(question))
+        faults += [f"a formula does not render: {fault}" for text in texts for fault in math_faults(text)]
+        faults += filter(None, map(_lost_backslash, texts))
         question.pictures  # noqa: B018 - drawing them is the check
     except AuthorError as error:
         faults.append(str(error))

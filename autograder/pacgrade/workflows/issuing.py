@@ -79,7 +79,7 @@ class IssuingWorker:
         answers, keys = {}, {}
         for draw, question in zip(variant.draws, questions):
             try:
-                skipped = repeats([question], self.checked)
+                skipped = repeats(question, self.checked)
                 for task in question.tasks:
                     answers[task.name] = task.part.source(task)
                     for fault in () if task.name in skipped else key_faults(task, answers[task.name]):

@@ -11,7 +11,7 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..course.drawing import inseparable_mistakes, variant_code
+from ..course.drawing import variant_code
 from ..course.folder import Course
 from ..course.loader import load_assignment
 from ..course.release import Release
@@ -166,9 +166,8 @@ def _check_once(course: Course, worker: IssuingWorker, order: Order) -> list[str
             own = [question for question in questions if question.problem is problem]
             question = own[0] if own else checking.sample(problem, 1).question
             faults += [f"{label}: {fault}" for fault in checking.question_faults(question)]
-            checking.repeats([question], worker.checked)
+            checking.repeats(question, worker.checked)
             warnings += [f"{label}: {weakness}" for weakness in checking.problem_weaknesses(problem)]
-            inseparable_mistakes(problem)  # worked out before the workers fork, so that they share it
     if faults:
         raise AuthorError("\n".join([*faults, f"Nothing was released. `pacgrade verify {current.name}` says more."]))
     return warnings

@@ -105,7 +105,7 @@ class _Worker:
                 question, variant = drawn.question, checking.sample_variant(drawn, number)
                 tally.variants += 1
                 tally.rejected += drawn.rejected
-                skipped = checking.repeats([question], self.seen)
+                skipped = checking.repeats(question, self.seen)
                 if faults := checking.question_faults(question, skipped):
                     return faults
                 _count_keys(question, tally)
