@@ -15,18 +15,18 @@ from pathlib import Path
 from pacgrade.course.drawing import draw_variant
 from pacgrade.course.release import Release
 from pacgrade.course.variant import Question
+from pacgrade.demo.made_up_answers import Planted
+from pacgrade.demo.run import made_up_roster
+from pacgrade.demo.simulate import Role, cast, planted_work
+from pacgrade.gradebook.new_course import init_course
 from pacgrade.gradebook.releases import load_release
 from pacgrade.gradebook.store import Gradebook
 from pacgrade.grading.judge import judge_questions
 from pacgrade.grading.result import PartResult
 from pacgrade.kinds.numeric import Numeric
+from pacgrade.release import command as releasing
+from pacgrade.report.copying import CopyFinder
 from pacgrade.runtime.answers import Failure
-from pacgrade.workflows import release as releasing
-from pacgrade.workflows.demo import made_up_roster
-from pacgrade.workflows.init import init_course
-from pacgrade.workflows.made_up_answers import Planted
-from pacgrade.workflows.report.copying import CopyFinder
-from pacgrade.workflows.simulate import Role, cast, planted_work
 
 
 def built_in(assignment: str) -> Release:

@@ -19,9 +19,9 @@ from harness import BIN, exported, pacgrade
 from workload import THREE_QUESTIONS
 
 from pacgrade.course.folder import Course
+from pacgrade.demo.run import made_up_roster
 from pacgrade.files import write_tree
 from pacgrade.gradebook.store import Gradebook
-from pacgrade.workflows.demo import made_up_roster
 
 GRADE = [str(BIN / "pacgrade"), "grade", "soak", "submissions"]
 

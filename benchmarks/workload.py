@@ -10,12 +10,12 @@ from pathlib import Path
 from harness import Timing, exported, pacgrade
 
 from pacgrade.course.folder import Course
+from pacgrade.demo.run import made_up_roster
 from pacgrade.files import write_tree
 from pacgrade.gradebook.releases import all_variants, load_release
 from pacgrade.gradebook.store import Gradebook
-from pacgrade.publish.notebook import notebook
-from pacgrade.publish.stub import script
-from pacgrade.workflows.demo import made_up_roster
+from pacgrade.kit.notebook import notebook
+from pacgrade.kit.stub import script
 
 THREE_QUESTIONS = """\
 title: Three questions

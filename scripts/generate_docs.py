@@ -5,11 +5,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from pacgrade.authoring.json_schema import json_schema
 from pacgrade.course.folder import BUNDLED, Course
-from pacgrade.course.json_schema import json_schema
+from pacgrade.course.kind_registry import KINDS, part_class
 from pacgrade.course.loader import load_assignment, load_problem
-from pacgrade.kinds import KINDS, part_class
-from pacgrade.kinds.samplers import SAMPLERS
+from pacgrade.course.samplers import SAMPLERS
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 GENERATED = "<!-- Made by `make docs`; edit the models or the bank, not this page. -->"

@@ -67,7 +67,7 @@ class Classroom:
     """All of its students are made up."""
 
     def __init__(self, root):
-        from pacgrade.workflows.init import init_course
+        from pacgrade.gradebook.new_course import init_course
 
         self.root = Path(root)
         self.course = Course(self.root) if (self.root / ".pacgrade").exists() else init_course(self.root)
@@ -103,12 +103,12 @@ class Classroom:
 
     def release(self, name, *ids, **options):
         """In this process, which is quicker than `run("release", ...)`."""
-        from pacgrade.workflows.release import Options, release
+        from pacgrade.release.command import Options, release
 
         return release(self.course, name, Options(self.roster(*ids) if ids else None, **options))
 
     def grade(self, name, path=None, **options):
-        from pacgrade.workflows.grade import Options, grade
+        from pacgrade.marking.grade import Options, grade
 
         return grade(self.course, name, path and self.root / path, Options(**options))
 

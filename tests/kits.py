@@ -11,9 +11,9 @@ from helpers import Classroom
 from pacgrade.course.drawing import draw_variant
 from pacgrade.course.loader import load_assignment
 from pacgrade.files import write_tree
-from pacgrade.publish.kit import KitMaker
-from pacgrade.publish.notebook import notebook
-from pacgrade.publish.stub import script
+from pacgrade.kit.folder import KitMaker
+from pacgrade.kit.notebook import notebook
+from pacgrade.kit.stub import script
 
 ROWS_YAML = """
 title: Rows

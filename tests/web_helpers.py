@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cache
 
 from lms_helpers import Room
-from pacgrade.workflows.release import Options, release
+from pacgrade.release.command import Options, release
 
 HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(2)>\"'{{7*7}}"
 ADA, BEN, CHO, DEV, EVE = "ada01", "ben02", "cho03", "dev04", "eve05"

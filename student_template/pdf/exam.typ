@@ -1,4 +1,4 @@
-// Exam papers. publish/exam.py supplies data.typ, whose `job` is one of:
+// Exam papers. paper/printing.py supplies data.typ, whose `job` is one of:
 //   pieces  each text that differs between papers, on a page of its own, which also measures it
 //   frame   a paper with a gap for each piece, as tall as the tallest variant; the class's papers are stamped from these
 //   whole   one paper with its text in place

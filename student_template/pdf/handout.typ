@@ -1,4 +1,4 @@
-// One student's homework. publish/pdf.py supplies data.typ.
+// One student's homework. kit/pdf.py supplies data.typ.
 #import "style.typ": *
 #import "data.typ": data
 

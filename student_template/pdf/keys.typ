@@ -1,4 +1,4 @@
-// The staff's keys to exam papers. publish/exam.py supplies data.typ.
+// The staff's keys to exam papers. paper/printing.py supplies data.typ.
 #import "style.typ": *
 #import "data.typ": data
 

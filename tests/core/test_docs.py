@@ -4,7 +4,7 @@ import runpy
 import pytest
 
 from helpers import ROOT
-from pacgrade.workflows.verify import verify
+from pacgrade.authoring.verify import verify
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -11,23 +11,30 @@ import zipfile
 import pytest
 
 from helpers import ROOT, Classroom, pacgrade
+from pacgrade.authoring.verify import verify
 from pacgrade.course.folder import Course
-from pacgrade.workflows.demo import run_demo
-from pacgrade.workflows.pool import no_report
-from pacgrade.workflows.verify import verify
+from pacgrade.demo.run import run_demo
+from pacgrade.grading.pool import no_report
 
 PACKAGE = ROOT / "autograder" / "pacgrade"
 LAYERS = [
     "runtime",
     "theory",
     "sandbox",
-    "kinds",
     "course",
+    "kinds",
     "grading",
     "gradebook",
-    "publish",
+    "render",
+    "kit",
+    "feedback",
     "platforms",
-    "workflows",
+    "release",
+    "paper",
+    "marking",
+    "report",
+    "authoring",
+    "demo",
     "web",
     "cli",
 ]

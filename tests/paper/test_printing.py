@@ -13,10 +13,10 @@ from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_assignment, load_problem
 from pacgrade.errors import PacgradeError
 from pacgrade.gradebook.releases import spare_variants, variants_of
-from pacgrade.publish.exam import Press, prepare
-from pacgrade.publish.pdf import handout_pdf, name_warnings, pdf_faults
-from pacgrade.workflows.exam import print_class, print_single, release_for_paper
-from pacgrade.workflows.release import Options, release
+from pacgrade.kit.pdf import handout_pdf, name_warnings, pdf_faults
+from pacgrade.paper.exam import print_class, print_single, release_for_paper
+from pacgrade.paper.printing import Press, prepare
+from pacgrade.release.command import Options, release
 
 BANK = Course(BUNDLED)
 LONG = """

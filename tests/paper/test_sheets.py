@@ -10,9 +10,9 @@ from pacgrade.errors import PacgradeError
 from pacgrade.gradebook.attempts import held_attempts
 from pacgrade.gradebook.grades import class_grades
 from pacgrade.gradebook.releases import load_release, spare_variants, variants_of
-from pacgrade.workflows import queue
-from pacgrade.workflows.exam import print_class, print_single
-from pacgrade.workflows.paper import enter_answers, take_sheet
+from pacgrade.marking import queue
+from pacgrade.paper.entry import enter_answers, take_sheet
+from pacgrade.paper.exam import print_class, print_single
 
 HEADER = ["id", "code", "q1_total", "q1_share", "q1_why score"]
 

@@ -11,9 +11,9 @@ from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
 from pacgrade.course.problem import Problem, Source
 from pacgrade.course.variant import Question
-from pacgrade.grading.paper import judge_cells
-from pacgrade.grading.typed import number
 from pacgrade.kinds.value import ValuePart
+from pacgrade.paper.judging import judge_cells
+from pacgrade.paper.typed import number
 
 YAML = """
 title: Every form

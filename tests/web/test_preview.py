@@ -8,8 +8,8 @@ import pytest
 from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
 from pacgrade.errors import PacgradeError
+from pacgrade.release.checking import sample
 from pacgrade.web.preview import VIEWS, Workbench, preview_app
-from pacgrade.workflows.checking import sample
 from web_helpers import Visitor
 
 

@@ -38,7 +38,7 @@ def show_grade(book: "Gradebook", grade: "Grade") -> None:
 
 
 def renew_zip(course: "Course", book: "Gradebook", release: "Release") -> None:
-    from ..workflows.adjust import refresh_zip
+    from ..marking.adjust import refresh_zip
 
     if refresh_zip(course, book, release):
         say(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ..gradebook.grades import Grade
-from ..workflows.grade import Outcome
+from ..marking.grade import Outcome
 from .console import say, table
 
 MOST_LISTED = 10

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from ..kinds.samplers import AnySampler
-from ..kinds.schema import Amount, Model, Text, fault_at
 from .dates import parse_time, zone_named
+from .samplers import AnySampler
+from .schema import Amount, Model, Text, fault_at
 
 
 def _problem_key(key: str) -> str:

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import AuthorError
-from ..kinds.samplers import holds
 from ..theory.parameters import exact, to_stored
 from ..theory.stream import Stream
 from .problem import Problem
 from .release import Release, Slot
+from .samplers import holds
 from .variant import Draw, Question, Variant
 
 MAX_ATTEMPTS = 2000

@@ -10,12 +10,12 @@ from typing import Any
 from pydantic import Field, model_validator
 
 from ..errors import AuthorError
-from ..kinds import templates
-from ..kinds.picture import Picture, Series, point_set
-from ..kinds.samplers import Rule
-from ..kinds.schema import Model, Name, Text, fault_at
 from ..theory.expressions import Expression
 from ..theory.parameters import exact, from_stored, to_stored
+from . import templates
+from .picture import Picture, Series, point_set
+from .samplers import Rule
+from .schema import Model, Name, Text, fault_at
 
 CURVE_STEPS = 100
 Trace = list[list[float] | None]

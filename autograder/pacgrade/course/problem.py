@@ -10,14 +10,15 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainValidator, WithJsonSchema
 
 from ..errors import AuthorError, did_you_mean
-from ..kinds import KINDS, part_class, templates
-from ..kinds.base import Part
-from ..kinds.samplers import AnySampler, Rule, Sampler, UnknownName, check_names, draw_order, parse_sampler
-from ..kinds.schema import Model, Name, Text, fault_at
-from ..kinds.solution import Solution, arguments_of, optional_arguments_of
 from ..theory.parameters import from_stored
+from . import templates
 from .document import Document, Location
 from .figures import Figure
+from .kind_registry import KINDS, part_class
+from .part import Part
+from .samplers import AnySampler, Rule, Sampler, UnknownName, check_names, draw_order, parse_sampler
+from .schema import Model, Name, Text, fault_at
+from .solution import Solution, arguments_of, optional_arguments_of
 
 PART_SCHEMA = {"$comment": "part"}
 # Twice the text "3" is "33", which would pass for a key. A leading zero, as in "0110", shows that text is meant.

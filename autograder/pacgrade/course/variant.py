@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ..kinds import templates
-from ..kinds.task import Task
 from ..runtime.header import Header
 from ..theory.parameters import exact, from_stored
 from ..theory.stream import Stream
+from . import templates
 from .problem import Problem
 from .release import Release
+from .task import Task
 
 
 class Draw(NamedTuple):

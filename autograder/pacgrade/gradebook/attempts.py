@@ -38,7 +38,7 @@ class Arrival(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """A row of the attempts table; schema.sql explains the columns."""
+    """A row of the attempts table; schema/core.sql explains the columns."""
 
     id: int
     assignment: str

@@ -6,20 +6,21 @@ import sqlite3
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .. import clock
 from ..course.folder import Course
 from ..errors import PacgradeError
 
 FORMAT = 1
 FILE_NAME = "gradebook.sqlite"
 WAIT_SECONDS = 120
+SCHEMA = Path(__file__).with_name("schema")  # a file for each feature's tables
 
 
 def now() -> str:
-    return datetime.now(timezone.utc).isoformat(timespec="microseconds")
+    return clock.now().isoformat(timespec="microseconds")
 
 
 def current_user() -> str:
@@ -50,7 +51,7 @@ class Gradebook:
         draft = path.with_suffix(".new")
         draft.unlink(missing_ok=True)
         with closing(sqlite3.connect(draft)) as db:
-            schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+            schema = "".join(part.read_text(encoding="utf-8") for part in sorted(SCHEMA.glob("*.sql")))
             db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT; PRAGMA journal_mode = WAL;")
         draft.replace(path)
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from ..course.part import Judgement
+from ..course.task import Task
 from ..course.variant import Question
 from ..errors import AuthorError
-from ..kinds.base import Judgement
-from ..kinds.task import Task
 from ..runtime import wire
 from ..runtime.answers import Answer, Ask, Failure
 from .result import PartResult

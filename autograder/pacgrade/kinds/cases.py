@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ..course.samplers import Sampler, holds
+from ..course.task import Task, fresh_arguments
 from ..errors import AuthorError
 from ..mistakes import Function
 from ..theory.parameters import exact, floats
-from .samplers import Sampler, holds
-from .task import Task, fresh_arguments
 
 MAX_ATTEMPTS = 2000
 

@@ -6,15 +6,15 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from ..course.part import Judgement, diagnosis
+from ..course.solution import Solution
+from ..course.task import Task
 from ..errors import AuthorError
 from ..mistakes import Mistake
 from ..runtime import forms
 from ..runtime.answers import Answer
 from ..theory.parameters import exact
-from .base import Judgement, diagnosis
 from .numeric import number_literal
-from .solution import Solution
-from .task import Task
 from .value import ValuePart, plain_result
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import Field
 
+from ..course.part import Judgement
+from ..course.schema import Text
+from ..course.task import Task
 from ..errors import did_you_mean
 from ..runtime.answers import Answer, Invalid
-from .base import Judgement
-from .schema import Text
-from .task import Task
 from .value import ValuePart
 
 

@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ..course.solution import Solution
 from ..errors import AuthorError, did_you_mean
 from ..runtime import hypotheses as runtime
 from ..theory.classes import CLASSES, HypothesisClass
-from .solution import Solution
 
 _ANSWERS = ("vc_dimension", "find", "hard_sets", "growth")
 

@@ -7,15 +7,15 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from ..course.part import Judgement
+from ..course.schema import Model, fault_at
+from ..course.task import Task
 from ..errors import AuthorError, did_you_mean
 from ..mistakes import Function
 from ..runtime.answers import Answer, Invalid
 from ..theory import formulas
 from ..theory.expressions import Expression, ExpressionError
 from ..theory.formulas import Domain, Formula, Variable
-from .base import Judgement
-from .schema import Model, fault_at
-from .task import Task
 from .value import ValuePart
 
 NEARLY = Fraction(1, 1000)

@@ -7,18 +7,18 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
+from ..course.part import Judgement, Part, diagnosis, function_source
+from ..course.samplers import AnySampler, Rule, check_names, draw_order
+from ..course.schema import Digits, Name, Share, fault_at
+from ..course.solution import Solution
+from ..course.task import Task
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake
 from ..runtime import forms
 from ..runtime.answers import Answer, Ask, Failure, Invalid
 from ..runtime.checks import Check, agrees, call_text
 from ..theory.parameters import floats
-from .base import Judgement, Part, diagnosis, function_source
 from .cases import Case, caller, drawn_arguments, looks_like_noise, nudged
-from .samplers import AnySampler, Rule, check_names, draw_order
-from .schema import Digits, Name, Share, fault_at
-from .solution import Solution
-from .task import Task
 from .value import CARRIED, carried_answers, plain_result
 
 RETURNS: dict[str, tuple[dict[str, Any], str]] = {

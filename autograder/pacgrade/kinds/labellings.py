@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..course.part import Judgement
+from ..course.task import Task
 from ..runtime import forms
 from ..runtime.answers import Invalid
-from .base import Judgement
-from .task import Task
 from .value import ValuePart, plain_result
 
 

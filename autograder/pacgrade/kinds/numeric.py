@@ -7,13 +7,13 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
+from ..course.part import Judgement
+from ..course.schema import Digits
+from ..course.task import Task
+from ..course.templates import significant
 from ..runtime import forms
 from ..runtime.answers import Answer, Invalid
 from ..theory.parameters import Whole, exact, number_text
-from .base import Judgement
-from .schema import Digits
-from .task import Task
-from .templates import significant
 from .value import ValuePart, plain_result
 
 # An earlier answer further than this from its key is no slip, and could make a reference run for ever.

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import Field, field_validator
 
+from ..course.part import Part
+from ..course.schema import Name, Text
+from ..course.solution import Solution
+from ..course.task import Task
 from ..errors import AuthorError, did_you_mean
 from ..runtime.answers import Invalid
 from ..theory.classes import HypothesisClass
 from ..theory.expressions import CONSTANTS, Expression, ExpressionError
-from .base import Part
 from .course_class import ClassChoice, choose, class_type, instance, labelling_half
-from .schema import Name, Text
-from .solution import Solution
-from .task import Task
 
 T = TypeVar("T")
 

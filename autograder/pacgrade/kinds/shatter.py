@@ -7,17 +7,17 @@ from typing import Any
 
 from pydantic import Field
 
+from ..course.part import Judgement, diagnosis, function_source
+from ..course.picture import point_set
+from ..course.task import Task
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake
 from ..runtime.answers import Answer, Ask, Failure, Invalid
 from ..runtime.certificates import MAX_POINTS, Demands, Refuted, read_certificate, shattered_points
 from ..runtime.checks import Check
 from ..runtime.hypotheses.base import numbers, show, show_labels
-from .base import Judgement, diagnosis, function_source
 from .course_class import jsonable
-from .picture import point_set
 from .proof import ProofPart, Setting, evaluated
-from .task import Task
 from .value import plain_result
 
 

@@ -8,6 +8,10 @@ from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
+from ..course.part import Judgement, diagnosis, function_source
+from ..course.picture import point_set, with_hypothesis
+from ..course.schema import Share
+from ..course.task import Task
 from ..errors import AuthorError
 from ..mistakes import Mistake
 from ..runtime.answers import Answer, Ask, Failure, Invalid
@@ -16,13 +20,9 @@ from ..runtime.checks import Check
 from ..runtime.hypotheses.base import show_labels
 from ..runtime.wire import SharedCalls
 from ..theory.stream import Stream
-from .base import Judgement, diagnosis, function_source
 from .course_class import ClassChoice
 from .decks import Case, deck
-from .picture import point_set, with_hypothesis
 from .proof import ProofPart, Setting
-from .schema import Share
-from .task import Task
 
 # Longer point sets are summed up, not listed.
 MAX_SHOWN = 600

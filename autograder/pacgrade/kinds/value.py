@@ -6,6 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from ..course.part import Judgement, Part, diagnosis
+from ..course.task import Task
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake, name_of
 from ..runtime import forms
@@ -13,8 +15,6 @@ from ..runtime.answers import Answer, Invalid
 from ..runtime.checks import Check
 from ..runtime.plain import Converter
 from ..theory.parameters import exact
-from .base import Judgement, Part, diagnosis
-from .task import Task
 
 CARRIED = "This follows from your earlier answer, so it earns its marks."
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from ..course.part import Judgement, Part
+from ..course.task import Task
 from ..errors import AuthorError
 from ..mistakes import Mistake
 from ..runtime import forms
 from ..runtime.answers import Answer
 from ..runtime.checks import Check
-from .base import Judgement, Part
-from .task import Task
 
 
 class WrittenPart(Part):

@@ -20,7 +20,8 @@ from .results import FORMAT, NOT_GRADED, UNFINISHED, document, not_graded
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _SCRIPTS = Path(__file__).with_name("autograder")
-_LEFT_OUT = {"bundled", "cli", "web", "workflows", "__pycache__"}  # `bundled` is the bank, with all its solutions
+# `bundled` is the bank, with all its solutions.
+_LEFT_OUT = {"bundled", "authoring", "cli", "demo", "report", "web", "__pycache__"}
 _OTTER_CONFIG = {"plugins": [f"{__package__}.autograder.plugin.PacgradePlugin"]}
 # Otter cannot grade without a test file. The plugin replaces this one's results.
 _PLACEHOLDER = {"name": "placeholder", "points": 0, "suites": [{"cases": [{"code": ">>> pass"}], "type": "doctest"}]}

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from ..course.release import Release
+from ..feedback.page import VERDICTS
 from ..gradebook.grades import Grade, PartGrade
 from ..gradebook.store import Gradebook
 from ..grading.result import PartResult, Result
-from ..publish.feedback import VERDICTS
 from .seal import seal, seal_key, unseal
 
 Entry = dict[str, Any]

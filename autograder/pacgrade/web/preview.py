@@ -13,14 +13,14 @@ from ..course.loader import load_assignment, load_problem, release_of
 from ..course.release import Release
 from ..course.variant import Question, Variant
 from ..errors import PacgradeError, did_you_mean
+from ..feedback.page import part_feedback, part_html
 from ..grading.grader import Grader, Job, open_sandbox
 from ..grading.judge import time_limit
-from ..publish.feedback import part_feedback, part_html
-from ..publish.handout import question_html
-from ..publish.sheet import sheet_part
-from ..publish.stub import script
+from ..kit.handout import question_html
+from ..kit.stub import script
+from ..release.checking import question_faults, sample, sample_variant
+from ..render.question import sheet_part
 from ..sandbox import Sandbox
-from ..workflows.checking import question_faults, sample, sample_variant
 from .site import make_app, page
 
 CONTEXT_LINES = 4

@@ -11,10 +11,10 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from ..errors import PacgradeError
-from ..publish import markup
-from ..publish.feedback import VERDICTS
-from ..publish.pages import stylesheet
-from ..publish.pictures import svg
+from ..feedback.page import VERDICTS
+from ..render import markup
+from ..render.pages import stylesheet
+from ..render.pictures import svg
 from .guard import protect
 
 PAGE_SIZE = 50

@@ -24,7 +24,7 @@ def mark(
     reason: Reason = "",
 ) -> None:
     """Set a score or a comment, which regrades leave alone."""
-    from ...workflows.adjust import mark, unmark
+    from ...marking.adjust import mark, unmark
 
     given_or_undone(comment if score is None else score, undo, "--score, --comment")
     with opened(assignment) as (_, book, release):
@@ -38,7 +38,7 @@ def mark(
 def extend(assignment: Assignment, student: Who, until: When = None, undo: Undo = False, reason: Reason = "") -> None:
     """Give a student a later due date."""
     from ...gradebook.policy import time_in_words
-    from ...workflows.adjust import extend
+    from ...marking.adjust import extend
 
     given_or_undone(until, undo, "the new due date")
     with opened(assignment) as (course, book, release):
@@ -53,7 +53,7 @@ def extend(assignment: Assignment, student: Who, until: When = None, undo: Undo 
 def submitted(assignment: Assignment, student: Who, time: When = None, undo: Undo = False, reason: Reason = "") -> None:
     """Say when a student handed in, as for an upload that Canvas marks LATE."""
     from ...gradebook.grades import grade_of
-    from ...workflows.queue import set_submitted
+    from ...marking.queue import set_submitted
 
     given_or_undone(time, undo, "the time")
     with opened(assignment) as (_, book, release):
@@ -64,7 +64,7 @@ def submitted(assignment: Assignment, student: Who, time: When = None, undo: Und
 @app.command(rich_help_panel="Adjust")
 def excuse(assignment: Assignment, student: Who, undo: Undo = False, reason: Reason = "") -> None:
     """Excuse a student from an assignment."""
-    from ...workflows.adjust import excuse
+    from ...marking.adjust import excuse
 
     with opened(assignment) as (_, book, release):
         show_grade(book, excuse(book, release, student, undo, reason))
@@ -83,7 +83,7 @@ def give(assignment: Assignment, part: Part, undo: Undo = False, reason: Reason 
 
 
 def _adjust_parts(assignment: str, kind: str, part: str, undo: bool, reason: str) -> None:
-    from ...workflows.adjust import adjust_parts
+    from ...marking.adjust import adjust_parts
 
     with opened(assignment) as (course, book, release):
         parts = adjust_parts(book, release, kind, part, undo, reason)

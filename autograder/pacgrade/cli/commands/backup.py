@@ -18,7 +18,7 @@ def backup(
 ) -> None:
     """Write one file with the secret, the gradebook, every upload, the problems and earlier terms."""
     from ...course.folder import Course
-    from ...workflows.backup import ENDING, write_backup
+    from ...gradebook.backup import ENDING, write_backup
 
     course = Course.find()
     name = f"{course.root.name}-{datetime.now():%Y%m%d-%H%M%S}{ENDING}"
@@ -36,7 +36,7 @@ def restore(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, or a course that lost its gradebook.")],
 ) -> None:
     """Bring a course back from a backup."""
-    from ...workflows.backup import restore_backup
+    from ...gradebook.backup import restore_backup
 
     kept = restore_backup(file, folder)
     say(*(f"Kept your {name}, which differs from the backup's." for name in kept))

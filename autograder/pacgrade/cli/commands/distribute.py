@@ -25,7 +25,7 @@ def distribute(
     max_mb: Annotated[int, typer.Option(min=1, help="The largest upload that your Moodle site takes.")] = 100,
 ) -> None:
     """Get each student their own kit or feedback, by private link or through Moodle."""
-    from ...workflows.distribute import distribute_links, distribute_moodle
+    from ...release.distribute import distribute_links, distribute_moodle
 
     with opened(assignment) as (course, book, release):
         if to is Route.moodle:

@@ -35,7 +35,7 @@ def exam(
 ) -> None:
     """Print a personal paper for each student, with spares, keys, a template and an answer sheet."""
     from ...course.folder import Course
-    from ...workflows.exam import print_class, print_single, release_for_paper
+    from ...paper.exam import print_class, print_single, release_for_paper
 
     if (large_print or make_up) and student is None:
         raise typer.BadParameter("--large-print and --make-up print one paper, so they need --student ID.")
@@ -63,7 +63,7 @@ def answers(
     from ...course.folder import Course
     from ...gradebook.releases import load_release
     from ...gradebook.store import Gradebook, exclusive
-    from ...workflows.paper import take_sheet
+    from ...paper.entry import take_sheet
 
     course = Course.find()
     with Gradebook.open(course) as book, exclusive(course):

@@ -27,7 +27,7 @@ def export(
 ) -> None:
     """Write the grades, or each student's feedback page."""
     from ...files import write_whole
-    from ...workflows.export import Options, export
+    from ...platforms.export import Options, export
 
     with opened(assignment) as (course, book, release):
         content, notices = export(course, book, release, to.lower(), Options(column, missing_zero, comments))
@@ -51,7 +51,7 @@ def publish(
 ) -> None:
     """Let worked solutions into feedback."""
     from ...gradebook.policy import adjust
-    from ...workflows.adjust import publish
+    from ...marking.adjust import publish
 
     with opened(assignment) as (course, book, release):
         if undo:

@@ -35,8 +35,8 @@ def grade(
 ) -> None:
     """Grade a folder or zip of submissions, or regrade the stored ones."""
     from ...course.folder import Course
-    from ...workflows.batch import Cluster
-    from ...workflows.grade import Options, grade
+    from ...grading.batch import Cluster
+    from ...marking.grade import Options, grade
     from ..summaries import show_moves, show_scores, show_trouble
 
     if from_results and not path:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...kinds import KINDS
+from ...course.kind_registry import KINDS
 from ..console import say
 
 app = typer.Typer()
@@ -18,8 +18,8 @@ def new(
     original: Annotated[str | None, typer.Option("--from", metavar="ID", help="Copy this one to adapt it.")] = None,
 ) -> None:
     """Start a working problem or assignment, or copy one to adapt."""
+    from ...authoring.scaffold import scaffold
     from ...course.folder import Course
-    from ...workflows.scaffold import scaffold
 
     written = scaffold(Course.find(), new_id, kind, original)
     name = written[0].removeprefix("problems/").removeprefix("assignments/").removesuffix(".yaml")
@@ -31,6 +31,6 @@ def new(
 @app.command(rich_help_panel="Write problems")
 def schema(assignment: Annotated[bool, typer.Option("--assignment", help="That of assignment files.")] = False) -> None:
     """Print the JSON Schema of problem files."""
-    from ...course.json_schema import json_schema
+    from ...authoring.json_schema import json_schema
 
     print(json.dumps(json_schema("assignment" if assignment else "problem"), indent=1))

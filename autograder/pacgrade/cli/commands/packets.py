@@ -28,7 +28,7 @@ def packet(
     ] = None,
 ) -> None:
     """Write each TA a working copy of an assignment, without the course secret."""
-    from ...workflows.packets import write_packets
+    from ...gradebook.packets import write_packets
 
     with opened(assignment) as (course, book, release):
         folder = output or course.out(assignment) / "staff" / "packets"
@@ -44,7 +44,7 @@ def merge(
 ) -> None:
     """Take back TAs' packets. It is safe to repeat."""
     from ...course.folder import Course
-    from ...workflows.merge import merge
+    from ...gradebook.merge import merge
 
     outcomes = merge(Course.find(), packets, keep.value if keep else "")
     for outcome in outcomes:
@@ -68,7 +68,7 @@ def new_term(
 ) -> None:
     """Archive the gradebook, secret and out/, and start afresh with the same problems."""
     from ...course.folder import Course
-    from ...workflows.term import new_term
+    from ...gradebook.term import new_term
 
     archive = new_term(Course.find(), name)
     say(f"The old term is in {archive}, where `export` still works.")

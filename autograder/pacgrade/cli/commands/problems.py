@@ -35,8 +35,8 @@ def verify(
     thorough: Annotated[bool, typer.Option("--thorough", help="Hand in every variant's stub and key file.")] = False,
 ) -> None:
     """Check problems or assignments over many variants."""
+    from ...authoring.verify import verify
     from ...course.folder import Course
-    from ...workflows.verify import verify
 
     with progress("Verifying") as report:
         verdicts = verify(

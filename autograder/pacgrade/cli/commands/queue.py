@@ -23,7 +23,7 @@ def held(assignment: Assignment) -> None:
     from ...gradebook.attempts import held_attempts
     from ...gradebook.grades import class_grades
     from ...grading.upload import listing
-    from ...workflows.queue import file_names
+    from ...marking.queue import file_names
 
     with opened(assignment) as (_, book, release):
         uploads = held_attempts(book, assignment)
@@ -51,7 +51,7 @@ def assign(
     trust_submissions: Trust = False,
 ) -> None:
     """Make an upload the one that counts for a student, and grade it."""
-    from ...workflows.queue import assign, unassign
+    from ...marking.queue import assign, unassign
 
     with opened(assignment) as (course, book, release):
         if undo:
@@ -73,7 +73,7 @@ def dismiss(
     trust_submissions: Trust = False,
 ) -> None:
     """Set an upload aside. It stays stored, and the one before it counts."""
-    from ...workflows.queue import dismiss
+    from ...marking.queue import dismiss
 
     with opened(assignment) as (course, book, release):
         _show(book, release, dismiss(course, book, release, attempt, reason, undo, trust_submissions))

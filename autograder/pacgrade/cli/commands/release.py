@@ -8,7 +8,7 @@ import typer
 from ..console import Assignment, progress, say
 
 if TYPE_CHECKING:
-    from ...workflows.release import Outcome
+    from ...release.command import Outcome
 
 app = typer.Typer()
 
@@ -24,7 +24,7 @@ def release(
 ) -> None:
     """Freeze each student's variant and write kits, keys and autograder.zip to out/."""
     from ...course.folder import Course
-    from ...workflows.release import Options, release
+    from ...release.command import Options, release
 
     course = Course.find()
     with progress("Releasing") as report:

@@ -20,7 +20,7 @@ def report(
 ) -> None:
     """Write one HTML page on how the class did: scores, hard parts, mistakes, and answers that fit a classmate."""
     from ...files import write_whole
-    from ...workflows.report.page import class_report
+    from ...report.page import class_report
 
     with opened(assignment) as (course, book, release), progress("Reading results") as advance:
         written = class_report(course, book, release, advance)

@@ -22,7 +22,7 @@ def show(
     from ...gradebook.grades import grade_of
     from ...gradebook.policy import time_in_words
     from ...gradebook.students import find_student
-    from ...workflows.queue import save_files
+    from ...marking.queue import save_files
 
     with opened(assignment) as (_, book, release):
         grade = grade_of(book, release, find_student(book, student).id)

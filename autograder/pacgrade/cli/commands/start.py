@@ -13,7 +13,7 @@ app = typer.Typer()
 @app.command(rich_help_panel="Start")
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a new course, with its secret and gradebook."""
-    from ...workflows.init import init_course
+    from ...gradebook.new_course import init_course
 
     init_course(folder)
     say(
@@ -33,7 +33,7 @@ def demo(
     students: Annotated[int, typer.Option(min=1, max=100_000)] = 200,
 ) -> None:
     """Release, simulate and grade hw1 for a made-up class."""
-    from ...workflows.demo import run_demo
+    from ...demo.run import run_demo
     from ..summaries import show_parts, show_scores
 
     with progress("Working") as report:
@@ -62,7 +62,7 @@ def simulate(
 ) -> None:
     """Write made-up submissions with known scores."""
     from ...course.folder import Course
-    from ...workflows.simulate import PLANTED, simulate
+    from ...demo.simulate import PLANTED, simulate
 
     with progress("Simulating") as report:
         planted = simulate(Course.find(), assignment, folder, seed, misbehaving, report, copiers)

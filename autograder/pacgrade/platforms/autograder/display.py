@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...course.release import Release
+from ...course.task import Task
 from ...course.variant import Variant
-from ...kinds.task import Task
-from ...publish.feedback import early_feedback, part_feedback
-from ...publish.markup import plain
-from ...publish.pictures import svg
-from ...publish.stub import script
+from ...feedback.page import early_feedback, part_feedback
+from ...kit.stub import script
+from ...render.markup import plain
+from ...render.pictures import svg
 from ...runtime.checks import Outcome
 from ..results import (
     NO_ANSWERS,

@@ -7,6 +7,7 @@ from flask import abort, flash, g, redirect, request, session, url_for
 from werkzeug import Response
 
 from ...errors import PacgradeError
+from ...feedback.page import part_feedback
 from ...gradebook.attempts import result_of
 from ...gradebook.criteria import add_criterion, criteria_of, remove_criterion
 from ...gradebook.grades import Grade, grade_of
@@ -14,8 +15,7 @@ from ...gradebook.live import LiveGrades
 from ...gradebook.marks import mark_of, set_mark
 from ...grading.result import Result
 from ...kinds.written import WrittenPart
-from ...publish.feedback import part_feedback
-from ...publish.markup import one_line
+from ...render.markup import one_line
 from ..site import field, number_field, number_text, page, refusable
 from .desk import current_desk
 from .prose import typeset, without_name

@@ -9,9 +9,9 @@ from ...gradebook.attempts import result_of
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
 from ...gradebook.releases import variant_by_code
-from ...grading.paper import SCORE
-from ...publish.answer_sheet import HELP, answer_columns
-from ...workflows.paper import enter_answers, find_paper, typed_answers
+from ...paper.answer_sheet import HELP, answer_columns
+from ...paper.entry import enter_answers, find_paper, typed_answers
+from ...paper.judging import SCORE
 from ..site import field, page, refusable
 from .seen import check_seen
 

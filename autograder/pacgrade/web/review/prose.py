@@ -5,7 +5,7 @@ import re
 from markupsafe import Markup, escape
 
 from ...gradebook.students import Student
-from ...publish.maths import mathml
+from ...render.maths import mathml
 
 MAX_FORMULAS = 100
 # A shorter id or name could be a piece of the mathematics.

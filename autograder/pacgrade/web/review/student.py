@@ -7,6 +7,7 @@ from werkzeug import Response
 
 from ...course.variant import Question, Variant
 from ...errors import AuthorError, PacgradeError
+from ...feedback.page import part_feedback
 from ...gradebook.attempts import attempts_of, result_of
 from ...gradebook.grades import Grade, grade_of
 from ...gradebook.live import LiveGrades
@@ -16,8 +17,7 @@ from ...gradebook.releases import variant_by_code, variants_of
 from ...gradebook.students import Student, find_student
 from ...grading.judge import time_limit
 from ...grading.result import Result
-from ...publish.feedback import part_feedback
-from ...workflows import adjust
+from ...marking import adjust
 from ..site import field, number_field, page, refusable
 from .desk import current_desk
 from .listing import listing_of, uploaded_files

@@ -11,9 +11,9 @@ from ...gradebook.attempts import Attempt, attempt_by_id, attempts_of, result_of
 from ...gradebook.live import LiveGrades
 from ...gradebook.releases import variant_by_code
 from ...gradebook.rulings import Ruling
+from ...marking import queue
 from ...runtime.header import find_headers
 from ...sandbox import SandboxError
-from ...workflows import queue
 from ..site import field, page, paged, refusable
 from .desk import current_desk
 from .listing import listing_of, uploaded_files

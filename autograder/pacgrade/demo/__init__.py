@@ -1,0 +1,1 @@
+"""A made-up class that goes through the whole loop."""

@@ -1,0 +1,72 @@
+"""Each student's feedback page, at the level that they may see now."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache
+from typing import NamedTuple
+
+from .. import clock
+from ..course.folder import Course
+from ..course.release import Release
+from ..gradebook.attempts import result_of
+from ..gradebook.grades import Grade, class_grades
+from ..gradebook.jobs import job_for
+from ..gradebook.policy import Policy, load_policy
+from ..gradebook.releases import spare_variants, variant_by_code, variants_of
+from ..gradebook.store import Gradebook
+from ..gradebook.students import all_students
+from ..grading.grader import Grader, PublicReport, open_sandbox
+from ..grading.result import Result
+from ..runtime.answers import Invalid
+from ..sandbox import SandboxError
+from .page import Level, feedback_page
+
+
+class Page(NamedTuple):
+    student: str
+    level: Level
+    html: str
+
+
+def feedback_level(release: Release, policy: Policy, grade: Grade) -> Level:
+    """A student who can still hand in sees no more than the assignment allows before its deadline."""
+    if policy.is_open(grade.due, clock.now()):
+        return "hints" if release.settings.feedback == "verdicts" else "public"
+    return "solutions" if policy.targets("published") else "verdicts"
+
+
+def feedback_pages(course: Course, book: Gradebook, release: Release) -> Iterator[Page]:
+    """For everyone who has a graded upload."""
+    policy, students = load_policy(book, release), all_students(book)
+    with ExitStack() as stack:
+
+        @cache
+        def grader() -> Grader | None:
+            try:
+                sandbox = stack.enter_context(open_sandbox(release, False, course.private_folders))
+            except SandboxError:
+                return None
+            return Grader(release, spare_variants(book, release.name), sandbox)
+
+        for grade in class_grades(book, release):
+            result = result_of(book, grade.attempt) if grade.attempt else None
+            if not result or not (variant := variant_by_code(book, release.name, grade.variant)):
+                continue
+            level, public = feedback_level(release, policy, grade), None
+            if level == "public":
+                # After a reissue, the variant that scored best would tell them which key they hit.
+                variant = next(iter(variants_of(book, release.name, variant.student)), variant)
+                public = _public_report(grader(), book, grade, result)
+            html = feedback_page(release, variant, students[grade.student].name, grade, result, level, public, course)
+            yield Page(grade.student, level, html)
+
+
+def _public_report(grader: Grader | None, book: Gradebook, grade: Grade, result: Result) -> PublicReport | None:
+    """None where the upload cannot be run again, as for a paper or on a machine without confinement."""
+    attempt = grade.attempt
+    if not grader or not attempt or attempt.platform == "paper":
+        return None
+    try:
+        return grader.public_report(job_for(book, attempt), result)
+    except (SandboxError, Invalid):
+        return None

@@ -1,0 +1,199 @@
+"""What a student is told about their work, as data and as one self-contained page."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from ..course.folder import Course
+from ..course.release import Release
+from ..course.task import Task
+from ..course.variant import Variant
+from ..errors import AuthorError
+from ..gradebook.grades import Grade, PartGrade
+from ..gradebook.policy import time_in_words
+from ..grading.result import PartResult, Result
+from ..render.markup import one_line
+from ..render.pages import BUILT_IN, render_page
+from ..render.question import late_rule, points_text, student_text
+from ..runtime import forms, wire
+from ..runtime.checks import Outcome
+
+if TYPE_CHECKING:
+    from ..grading.grader import PublicReport
+
+# "hints" is as much of "verdicts" as is safe while a student can still hand in again.
+Level = Literal["public", "hints", "verdicts", "solutions"]
+
+# Each verdict in words, and the class that colours it.
+VERDICTS = {
+    "passed": ("Passes the public checks", "good"),
+    "correct": ("Correct", "good"),
+    "partial": ("Partly correct", "fair"),
+    "wrong": ("Not correct", "bad"),
+    "unanswered": ("Not answered", "bad"),
+    "invalid": ("Could not be read", "bad"),
+    "error": ("Raised an error", "bad"),
+    "timeout": ("Ran out of time", "bad"),
+    "memory": ("Ran out of memory", "bad"),
+    "pending": ("Awaiting a mark", ""),
+    "dropped": ("Dropped", ""),
+    "grader_error": ("Not graded yet", ""),
+}
+_STATUS = {
+    "pending": "Some answers still await a mark, so there is no total yet.",
+    "held": "Your work is waiting for a member of staff, so there is no total yet.",
+    "missing": "No work has been received.",
+    "excused": "You are excused from this assignment.",
+}
+
+
+class PartFeedback(NamedTuple):
+    """It holds only what its level allows, so no template can show more."""
+
+    name: str
+    prompt: str  # Markdown, as are the instructions, the solution and the key
+    instructions: str
+    points: str
+    verdict: str = ""
+    tone: str = ""
+    answer: str = ""
+    message: str = ""
+    comment: str = ""
+    picture: Mapping[str, Any] | None = None
+    solution: str = ""
+    key: str = ""
+
+
+def _asked(task: Task) -> PartFeedback:
+    part = task.part
+    return PartFeedback(task.name, task.render(part.prompt), part.instructions(task), points_text(part.points))
+
+
+def public_feedback(task: Task, outcome: Outcome | None) -> PartFeedback:
+    if outcome is None:
+        return _asked(task)
+    verdict, tone = ("Fails a public check", "bad") if outcome.verdict == "wrong" else VERDICTS[outcome.verdict]
+    return _asked(task)._replace(verdict=verdict, tone=tone, message=outcome.message)
+
+
+def early_feedback(task: Task, judged: PartResult | None, graded: PartGrade | None) -> PartFeedback:
+    """A verdict and hint in our own words only, since the judge's may quote a hidden case."""
+    shown = _asked(task)
+    if not (judged and graded):
+        return shown
+    if task.part.kind == "choice" and graded.verdict != "unanswered" and not graded.note:
+        return shown._replace(message="Withheld until your deadline, as every option could be tried.")
+    # Student code can choose how it fails, and so could spell out a hidden case.
+    failed = graded.verdict in ("invalid", "error", "timeout", "memory")
+    verdict, tone = VERDICTS.get("wrong" if failed else graded.verdict, VERDICTS["wrong"])
+    hints = [task.render(mistake.hint) for mistake in task.mistakes if [mistake.name] == list(judged.mistakes)]
+    return shown._replace(verdict=verdict, tone=tone, message=graded.note or " ".join(hints))
+
+
+def part_feedback(
+    task: Task, judged: PartResult | None, graded: PartGrade | None = None, solution: bool = False
+) -> PartFeedback:
+    """`graded` adds staff's marks and comments to the judge's result, and `solution` the worked solution and key."""
+    shown = _asked(task)
+    if final := graded or judged:
+        verdict, tone = VERDICTS.get(final.verdict, (final.verdict.capitalize(), ""))
+        scored = final.verdict not in ("pending", "grader_error")
+        points = f"{round(final.score, 3):g} of {points_text(final.max_score)}" if scored else shown.points
+        shown = shown._replace(verdict=verdict, tone=tone, points=points)
+    if judged:
+        shown = shown._replace(answer=_answer_text(judged.answer), picture=judged.picture)
+        shown = shown._replace(message=judged.message.removeprefix(f"{task.name} is not answered yet.").strip())
+    if graded:
+        # The judge's words may contradict a mark that replaced its score.
+        shown = shown._replace(message=graded.note, picture=None) if graded.note else shown
+        shown = shown._replace(comment=graded.comment)
+    if solution:
+        try:
+            shown = shown._replace(solution=task.worked_solution, key=task.part.key_text(task))
+        except AuthorError:
+            shown = shown._replace(solution="The solution to this part is not available.")
+    return shown
+
+
+def part_html(part: PartFeedback, course: Course = BUILT_IN) -> str:
+    """For a page that has the shared stylesheet."""
+    return render_page(course, "feedback_part.html", part=part)
+
+
+def lateness_text(release: Release, grade: Grade) -> str:
+    if not grade.days_late or not grade.due:
+        return ""
+    days = f"{grade.days_late} day{'s' * (grade.days_late != 1)}"
+    text = f"Your work was {days} late: it was due at {time_in_words(release, grade.due)}."
+    if not grade.penalty:
+        return f"{text} Nothing was taken off."
+    return f"{text} {late_rule(release)} It earned {points_text(grade.raw_score)}, less {grade.penalty:g} for that."
+
+
+def feedback_page(
+    release: Release,
+    variant: Variant,
+    student_name: str,
+    grade: Grade,
+    result: Result | None,
+    level: Level,
+    public: "PublicReport | None" = None,
+    course: Course = BUILT_IN,
+) -> str:
+    """At the level "public" only `public` is shown, since any word from the graded run could quote a hidden case."""
+    result, early = result or Result(), level in ("public", "hints")
+    outcomes = {outcome.name: outcome for outcome in public.outcomes} if public else {}
+
+    def feedback(task: Task) -> PartFeedback:
+        if level == "public":
+            return public_feedback(task, outcomes.get(task.name))
+        if level == "hints":
+            return early_feedback(task, result.parts.get(task.name), grade.parts.get(task.name))
+        return part_feedback(task, result.parts.get(task.name), grade.parts.get(task.name), level == "solutions")
+
+    questions = [
+        {
+            "key": question.key,
+            "title": question.problem.title,
+            "statement": question.statement,
+            "pictures": question.pictures,
+            "points": points_text(question.problem.points) if early else _subtotal(question.tasks, grade),
+            "parts": [feedback(task) for task in question.tasks],
+        }
+        for question in variant.questions(release)
+    ]
+    facts = [("Student", student_text(student_name, grade.student)), ("Variant", variant.code)]
+    facts += [("File", one_line(result.file))] if result.file else []
+    summary = _early_summary(grade, public, level) if early else _summary(release, grade, result)
+    title = one_line(release.settings.title)
+    return render_page(course, "feedback.html", title=title, facts=facts, questions=questions, **summary)
+
+
+def _early_summary(grade: Grade, public: "PublicReport | None", level: Level) -> dict[str, Any]:
+    passed = f"{sum(o.passed for o in public.outcomes)} of {len(public.outcomes)} public checks pass" if public else ""
+    hidden = f"Marks{', and whether each answer is right,' * (level == 'public')} stay hidden until your deadline."
+    status = _STATUS[grade.status] if grade.status in ("missing", "excused") else f"Your work was received. {hidden}"
+    return {"total": passed, "remarks": [status], "comment": "", "notes": public.notes if public else ()}
+
+
+def _summary(release: Release, grade: Grade, result: Result) -> dict[str, Any]:
+    remarks = [_STATUS.get(grade.status, "")]
+    if grade.status in ("graded", "pending"):
+        set_by_staff = abs(sum(part.score for part in grade.parts.values()) - grade.raw_score) > 1e-4
+        remarks += ["Staff set the total." * set_by_staff, lateness_text(release, grade)]
+    total = "" if grade.score is None else f"{round(grade.score, 3):g} of {points_text(grade.max_score)}"
+    return {"total": total, "remarks": list(filter(None, remarks)), "comment": grade.comment, "notes": result.notes}
+
+
+def _subtotal(tasks: list[Task], grade: Grade) -> str:
+    parts = [grade.parts[task.name] for task in tasks if task.name in grade.parts]
+    if not parts:
+        return points_text(sum(task.part.points for task in tasks))
+    so_far = " so far" * any(part.verdict in ("pending", "grader_error") for part in parts)
+    return f"{round(sum(p.score for p in parts), 3):g} of {points_text(sum(p.max_score for p in parts))}{so_far}"
+
+
+def _answer_text(encoded: str) -> str:
+    if not encoded:
+        return ""
+    value = wire.decode(encoded.encode())
+    return value if isinstance(value, str) else forms.describe(value, 2000)

@@ -1,0 +1,155 @@
+"""A TA's working copy of one assignment: a course folder with a gradebook and no secret."""
+
+import json
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from ..course.folder import STATE, Course
+from ..course.release import Release
+from ..course.roster import fold
+from ..errors import PacgradeError
+from ..files import folder_name
+from .grades import class_list
+from .store import FILE_NAME, Gradebook
+from .students import all_students
+
+MAX_PACKET_BYTES = 20 << 30
+
+_README = """\
+This is {ta}'s packet for {name}. It holds keys and students' work, so keep it private.
+
+1. Open a terminal in this folder and run: pacgrade review {name}
+2. When you have finished, stop the review page, zip the whole folder (its hidden {state} too) and send it back.
+
+You can send it back as often as you like. The course takes it in with: pacgrade merge FILE
+"""
+
+# Each table that a packet needs, and which of its rows. Unmatched uploads go to everyone.
+_THEIRS = "assignment = :name AND (student IS NULL OR student IN (SELECT id FROM main.students WHERE active))"
+_ROWS = {
+    "aliases": "1",
+    "sheet_rows": "assignment IN (:name, '')",
+    "releases": "assignment = :name",
+    "variants": "assignment = :name",
+    "attempts": _THEIRS,
+    "results": "attempt IN (SELECT id FROM main.attempts)",
+    "files": "upload IN (SELECT upload FROM main.attempts)",
+    "marks": _THEIRS,
+    "criteria": "assignment = :name",
+    "adjustments": "assignment = :name",
+    "log": "assignment = :name",
+    # The secret's fingerprint tells terms apart, and reveals nothing of the secret.
+    "meta": "key IN ('secret', 'canvas points')",
+}
+
+
+class Label(NamedTuple):
+    ta: str
+    assignment: str
+
+
+def packet_label(book: Gradebook) -> Label | None:
+    """None for the course's own gradebook."""
+    stored = book.value("SELECT value FROM meta WHERE key = 'packet'")
+    return Label(*json.loads(stored)) if stored else None
+
+
+def write_packets(
+    book: Gradebook, release: Release, tas: Sequence[str], folder: Path, split: bool, sections: Sequence[str]
+) -> list[tuple[Path, int]]:
+    """A zip for each TA, and how many students it holds. With `split` they are dealt out; otherwise all get all."""
+    if packet_label(book):
+        raise PacgradeError("This is itself a packet. Make packets in the course's own folder.")
+    students = _in_sections(book, class_list(book, release.name), sections)
+    paths = [folder / f"{release.name}-{folder_name(ta)}.zip" for ta in tas]
+    if len({fold(ta) for ta in tas}) < len(tas):
+        raise PacgradeError("Give each TA a different name.")
+    for path in filter(Path.exists, paths):
+        raise PacgradeError(f"{path} is already there, and may hold marks. Merge it if so, then move it away.")
+    folder.mkdir(parents=True, exist_ok=True)
+    shares = [students[index :: len(tas)] if split else students for index in range(len(tas))]
+    for ta, path, share in zip(tas, paths, shares):
+        _write_packet(book, Label(ta, release.name), share, path)
+        book.log(f"wrote a packet of {len(share)} students for {ta}", release.name)
+    return list(zip(paths, map(len, shares)))
+
+
+def _in_sections(book: Gradebook, ids: Sequence[str], sections: Sequence[str]) -> Sequence[str]:
+    students, wanted = all_students(book), set(map(fold, sections))
+    # A student of several sections has them in one cell.
+    own = {id: set(map(fold, students[id].section.replace(" and ", ",").split(","))) for id in ids}
+    known = set().union(*own.values())
+    for section in wanted - known:
+        raise PacgradeError(
+            f"Nobody is in the section '{section}'. Known: {', '.join(sorted(known - {''})) or 'none'}."
+        )
+    return [id for id in ids if not wanted or wanted & own[id]]
+
+
+def _write_packet(book: Gradebook, label: Label, students: Sequence[str], path: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".packet-") as scratch:
+        copy, draft = Path(scratch) / FILE_NAME, Path(scratch) / path.name
+        # Rows are copied into an empty gradebook, since deleted ones would linger in a copied file.
+        Gradebook.create(copy)
+        with Gradebook(copy) as packet:
+            packet.run("ATTACH ? AS course", str(book.path))
+            packet.run("BEGIN")
+            packet.run("INSERT INTO students SELECT id, name, email, section, seat, position, 0 FROM course.students")
+            packet.db.executemany("UPDATE main.students SET active = 1 WHERE id = ?", [(id,) for id in students])
+            for table, rows in _ROWS.items():
+                statement = f"INSERT INTO main.{table} SELECT * FROM course.{table} WHERE {rows}"
+                packet.db.execute(statement, {"name": label.assignment})
+            packet.run("INSERT INTO main.meta VALUES ('packet', ?)", json.dumps(label))
+            packet.db.commit()
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.write(copy, f"{path.stem}/{STATE}/{FILE_NAME}")
+            archive.writestr(f"{path.stem}/README.txt", _README.format(ta=label.ta, name=label.assignment, state=STATE))
+        draft.replace(path)
+
+
+@contextmanager
+def opened_packet(course: Course, path: Path) -> Iterator[tuple[Gradebook, Label]]:
+    """A returned packet: its folder, a zip of that, or its gradebook file."""
+    with tempfile.TemporaryDirectory(dir=course.state, prefix="merge-") as scratch:
+        copy = Course(Path(scratch))
+        copy.state.mkdir()
+        source = path / STATE / FILE_NAME if path.is_dir() else path
+        if not source.is_file():
+            raise PacgradeError(f"{path} is not a packet: there is no {source}.")
+        try:
+            if path.suffix.lower() == ".zip":
+                _extract(path, copy.state)
+            else:
+                with closing(sqlite3.connect(source)) as db, closing(sqlite3.connect(copy.state / FILE_NAME)) as into:
+                    db.backup(into)
+            packet = Gradebook.open(copy)
+        except (PacgradeError, zipfile.BadZipFile, sqlite3.DatabaseError) as error:
+            cause = str(error).replace(str(copy.state / FILE_NAME), "in it")
+            raise PacgradeError(f"{path} cannot be read as a packet: {cause}") from None
+        with packet:
+            if not (label := packet_label(packet)):
+                raise PacgradeError(f"{path} is a course's own gradebook, not a packet.")
+            yield packet, label
+
+
+def _extract(path: Path, state: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        names = {name.replace("\\", "/"): name for name in archive.namelist()}
+        books = [name for name in names if name.rpartition("/")[2] == FILE_NAME]
+        if len(books) != 1:
+            raise PacgradeError(
+                f"it must hold one {STATE}/{FILE_NAME}. That folder is hidden, so zip the one around it."
+            )
+        # The latest marks are in the second file if the review page was still running.
+        for ending in ("", "-wal"):
+            if member := names.get(books[0] + ending):
+                if archive.getinfo(member).file_size > MAX_PACKET_BYTES:
+                    raise PacgradeError(f"it expands past the limit of {MAX_PACKET_BYTES >> 30} GB.")
+                with archive.open(member) as source, open(state / (FILE_NAME + ending), "wb") as target:
+                    shutil.copyfileobj(source, target)

@@ -1,0 +1,61 @@
+"""Grades many jobs, on this machine's cores or on a cluster."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..course.release import Release
+from ..course.variant import Variant
+from ..sandbox import SandboxError
+from .grader import Grader, Job, open_sandbox
+from .pool import Tag, core_count, in_parallel
+from .result import Result
+
+SANDBOX_FAULT = "The grader failed, through no fault of the student's; grade again."
+# Starting a worker costs about as much as grading this many submissions.
+JOBS_PER_PROCESS = 8
+
+
+@dataclass(frozen=True)
+class GradingWorker:
+    release: Release
+    spares: Mapping[str, Variant]
+    trusted: bool
+    protect: Sequence[Path]
+
+    @contextmanager
+    def __call__(self) -> Iterator[Callable[[Job], Result]]:
+        with open_sandbox(self.release, self.trusted, self.protect) as sandbox:
+            grader = Grader(self.release, self.spares, sandbox)
+            sandbox.prove()
+
+            def grade(job: Job) -> Result:
+                try:
+                    return grader.grade(job)
+                except SandboxError as error:
+                    return Result(held=f"{SANDBOX_FAULT} {error}")
+                except Exception as error:
+                    return Result(held=f"{SANDBOX_FAULT} {type(error).__name__}: {error}")
+
+            yield grade
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """A Dask scheduler's address, and the TLS files to reach it with."""
+
+    address: str
+    ca_file: Path | None = None
+    certificate: Path | None = None
+    key: Path | None = None
+
+
+def grade_jobs(
+    worker: GradingWorker, jobs: Iterable[tuple[Tag, Job]], count: int, processes: int | None, cluster: Cluster | None
+) -> Iterator[tuple[Tag, Result]]:
+    if cluster:
+        from .cluster import on_cluster
+
+        return on_cluster(cluster, worker, jobs)
+    return in_parallel(worker, jobs, min(processes or core_count(), 1 + count // JOBS_PER_PROCESS))

@@ -1,0 +1,1 @@
+"""What a student receives: stub, notebook, handout and public checks."""

@@ -1,0 +1,32 @@
+"""The handout: one HTML file that needs no network and no script."""
+
+from collections.abc import Mapping, Sequence
+
+from ..course.folder import Course
+from ..course.release import Release
+from ..course.variant import Question, Variant
+from ..render.pages import BUILT_IN, render_page
+from ..render.question import Sheet, make_sheet, sheet_question
+from .stub import guide_text
+
+
+def handout(
+    release: Release,
+    variant: Variant,
+    student_name: str = "",
+    questions: Sequence[Question] | None = None,
+    course: Course = BUILT_IN,
+    downloads: Mapping[str, str] = {},
+) -> str:
+    """`downloads` describes files beside the page, to which it then links."""
+    return handout_of(course, make_sheet(release, variant, student_name, questions), downloads)
+
+
+def handout_of(course: Course, sheet: Sheet, downloads: Mapping[str, str] = {}) -> str:
+    guide = guide_text(course, "handout.md", sheet.header.assignment)
+    return render_page(course, "handout.html", sheet=sheet, guide=guide, downloads=downloads)
+
+
+def question_html(question: Question, course: Course = BUILT_IN) -> str:
+    """One problem as the handout shows it, for a page that has the shared stylesheet."""
+    return render_page(course, "question.html", question=sheet_question(question))

@@ -1,0 +1,95 @@
+"""The notebook: the script's cells with rendered maths, check cells, and all that those need packed into one cell."""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
+from typing import Any
+
+from ..course.folder import Course
+from ..course.release import Release
+from ..course.variant import Question, Variant
+from ..render import markup
+from ..render.pages import BUILT_IN, python_template
+from ..render.pictures import svg
+from ..render.question import Sheet, make_sheet
+from ..runtime.checks import Check
+from ..runtime.kit.folder import is_drawable
+from .public_tests import public_checks, test_files
+from .runtime_zip import notebook_runtime, readers_of
+from .stub import Cell, opening, question_cells
+
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+# Jupyter's and Colab's ways to fold a cell.
+_FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form", "deletable": False}
+
+
+def notebook(
+    release: Release,
+    variant: Variant,
+    questions: Sequence[Question] | None = None,
+    answers: Mapping[str, str] = {},
+    course: Course = BUILT_IN,
+) -> str:
+    """The stub or, with `answers` mapping names to their source, a finished submission."""
+    questions = questions or variant.questions(release)
+    sheet, checks = make_sheet(release, variant, questions=questions), public_checks(questions)
+    return as_json(notebook_cells(course, sheet, checks, test_files(course, release, sheet, checks), answers))
+
+
+def notebook_cells(
+    course: Course,
+    sheet: Sheet,
+    checks: Mapping[str, Sequence[Check]],
+    tests: Mapping[str, str],
+    answers: Mapping[str, str] = {},
+) -> list[dict[str, Any]]:
+    start = opening(course, sheet, "notebook.md")
+    header = f"{sheet.header.line()}\n# Keep the line above: it says which numbers are yours.\n"
+    cells = list(_cells(start._replace(code=header + start.code)))
+    cells.append(_code("set-up", _set_up(course, sheet, tests), _FOLDED))
+    for question in sheet.questions:
+        for cell in question_cells(question, answers):
+            cells += _cells(cell)
+        cells.append(_code(f"{question.key}-check", f'grader.check("{question.key}")'))
+        for name in (check["name"] for check in checks[question.key] if is_drawable(check)):
+            cells.append(_code(f"{name}-plot", f'plot_answer("{name}")  # draws your points and witnesses'))
+    return cells
+
+
+def as_json(cells: Sequence[Mapping[str, Any]]) -> str:
+    # Asking `json` for indentation would make it several times slower.
+    return json.dumps({"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}) + "\n"
+
+
+def _set_up(course: Course, sheet: Sheet, tests: Mapping[str, str]) -> str:
+    data = tuple(item for question in sheet.questions for item in question.files.items())
+    packed = base64.b64encode(zlib.compress(json.dumps(tests).encode(), 1)).decode()
+    values = {"runtime": notebook_runtime(readers_of(tests), data), "tests": packed}
+    return python_template(course, "notebook_setup.py", values).strip()
+
+
+def _cell_id(name: str) -> str:
+    return f"{zlib.crc32(name.encode()):08x}"
+
+
+def _code(name: str, source: str, metadata: Mapping[str, Any] = {}) -> dict[str, Any]:
+    cell = {"cell_type": "code", "id": _cell_id(name), "metadata": metadata, "source": source}
+    return cell | {"execution_count": None, "outputs": []}
+
+
+def _cells(cell: Cell) -> Iterator[dict[str, Any]]:
+    heading = f"{'#' * cell.level} {markup.literal(cell.heading) if cell.level < 3 else cell.heading}"
+    text = [heading, *(markup.without_tags(text) for text in cell.paragraphs if text), *map(_image, cell.pictures)]
+    yield {"cell_type": "markdown", "id": _cell_id(f"{cell.name}-text"), "metadata": {}, "source": "\n\n".join(text)}
+    if cell.code:
+        yield _code(cell.name, cell.code)
+
+
+def _image(picture: Mapping[str, Any]) -> str:
+    encoded = base64.b64encode(svg(picture).encode()).decode()
+    return f'<img alt="{escape(picture["alt"]).replace("$", "&#36;")}" src="data:image/svg+xml;base64,{encoded}">'

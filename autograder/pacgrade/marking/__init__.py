@@ -1,0 +1,1 @@
+"""Takes in students' work, and the decisions that staff make about it."""

@@ -1,0 +1,215 @@
+"""Takes in a download, then grades whatever may count and is not up to date. Stopping at any point loses nothing."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import TypeVar
+
+from ..course.folder import Course
+from ..course.release import Release
+from ..gradebook import attempts, releases
+from ..gradebook.attempts import IMPORTED, STALE_ZIP, Attempt
+from ..gradebook.grades import Grade, class_grades, grade_of
+from ..gradebook.jobs import job_for, variants_for
+from ..gradebook.store import Gradebook, exclusive
+from ..gradebook.students import find_student
+from ..grading.batch import SANDBOX_FAULT, Cluster, GradingWorker, grade_jobs
+from ..grading.pool import Report, no_report
+from ..grading.result import Result
+from ..release.revise import edited_files, revise
+
+T = TypeVar("T")
+FEW_STUDENTS = 50  # looked up one by one, so that the time does not grow with the class
+COMMIT_SECONDS = 0.25
+COMMIT_BYTES = 32 << 20
+
+
+@dataclass(frozen=True)
+class Options:
+    students: Sequence[str] = ()
+    from_results: bool = False
+    dry_run: bool = False
+    force: bool = False
+    trusted: bool = False
+    processes: int | None = None
+    cluster: Cluster | None = None
+
+
+DEFAULTS = Options()
+
+
+@dataclass
+class Outcome:
+    release: Release
+    uploads: int = 0
+    ran: int = 0
+    sheet_lines: Sequence[str] = ()  # what came of a sheet of paper answers
+    grades: list[Grade] = field(default_factory=list)  # of the students that this run concerned
+    before: dict[str, Grade] = field(default_factory=dict)  # in a dry run, their grades as they stand
+    held: list[Attempt] = field(default_factory=list)
+    faults: dict[str, str] = field(default_factory=dict)  # by part, the cause of a grader_error
+    edited: list[str] = field(default_factory=list)  # files that differ from what was released
+
+
+def grade(
+    course: Course, name: str, path: Path | None = None, options: Options = DEFAULTS, report: Report = no_report
+) -> Outcome:
+    """With no `path`, regrades the stored uploads. A dry run uses the course's files as they are now."""
+    with exclusive(course), Gradebook.open(course) as book:
+        frozen = releases.load_release(book, name)
+        if not options.dry_run:
+            outcome = _grade(course, book, frozen, path, options, report)
+            outcome.edited = edited_files(course, frozen)
+            return outcome
+        revised = revise(course, frozen).release if edited_files(course, frozen) else frozen
+        with _rehearsal(course, book) as copy:
+            outcome = _grade(course, copy, revised, path, options, report)
+        outcome.before = {after.student: grade_of(book, frozen, after.student) for after in outcome.grades}
+        return outcome
+
+
+@contextmanager
+def _rehearsal(course: Course, book: Gradebook) -> Iterator[Gradebook]:
+    with tempfile.TemporaryDirectory(dir=course.state, prefix="rehearsal-") as folder:
+        book.copy_to(path := Path(folder) / "copy.sqlite")
+        with Gradebook(path) as rehearsal:
+            yield rehearsal
+
+
+def _grade(
+    course: Course, book: Gradebook, release: Release, path: Path | None, options: Options, report: Report
+) -> Outcome:
+    outcome = Outcome(release)
+    students = [find_student(book, text).id for text in options.students] or None
+    if path and path.suffix.lower() in (".xlsx", ".csv"):
+        from ..paper.entry import take_sheet
+
+        outcome.sheet_lines = take_sheet(book, release, path).lines()
+    elif path:
+        arrived = _take_in(book, release, path, options.from_results, students, outcome)
+        students = students or arrived
+    if not options.from_results:
+        worker = _worker(course, book, release, options.trusted, path)
+        done: set[int] = set()
+        # If an upload turns out to be held, the one before it counts, and may need grading too.
+        while due := [a for a in _due(book, release, students, options.force, bool(path)) if a.id not in done]:
+            _run(book, worker, due, options, outcome, report)
+            done |= {attempt.id for attempt in due}
+        outcome.ran = len(done)
+    if students is not None and len(students) < FEW_STUDENTS:
+        outcome.grades = [grade_of(book, release, student) for student in students]
+    else:
+        outcome.grades = class_grades(book, release)
+    outcome.held = attempts.held_attempts(book, release.name)
+    return outcome
+
+
+def _batches(items: Iterable[T], size_of: Callable[[T], int] = lambda item: 0) -> Iterator[list[T]]:
+    """Groups items for short transactions, so that the review page is never locked out for long."""
+    batch, size, deadline = [], 0, time.monotonic() + COMMIT_SECONDS
+    try:
+        for item in items:
+            batch.append(item)
+            size += size_of(item)
+            if size > COMMIT_BYTES or time.monotonic() > deadline:
+                yield batch
+                batch, size, deadline = [], 0, time.monotonic() + COMMIT_SECONDS
+    except KeyboardInterrupt:
+        yield batch
+        raise
+    yield batch
+
+
+def _take_in(
+    book: Gradebook, release: Release, path: Path, from_results: bool, only: Sequence[str] | None, outcome: Outcome
+) -> list[str]:
+    """Stores the download's uploads, and returns whose they are."""
+    from ..platforms.downloads import read_download
+
+    students: dict[str, None] = {}
+    download = read_download(book, release, path, from_results, only)
+    for batch in _batches(download, lambda pair: sum(map(len, pair[0].files.values()))):
+        with book.transaction():
+            for arrival, result in batch:
+                stored = attempts.record(book, release.name, arrival)
+                if result:
+                    _adopt(book, release, attempts.attempt_by_id(book, release.name, stored), result)
+                if arrival.student:
+                    students[arrival.student] = None
+        outcome.uploads += len(batch)
+    return list(students)
+
+
+def _adopt(book: Gradebook, release: Release, attempt: Attempt, result: Result) -> None:
+    """Takes a platform's result, unless there is a current one of our own. One from a stale zip stays due."""
+    if attempt.graded_with != release.digest:
+        attempts.save_result(book, attempt, result, IMPORTED + ("" if STALE_ZIP in result.flags else release.digest))
+
+
+def _due(
+    book: Gradebook, release: Release, students: Sequence[str] | None, force: bool, rerun_imported: bool
+) -> list[Attempt]:
+    if students is not None and len(students) < FEW_STUDENTS:
+        histories = [attempts.attempts_of(book, release.name, student) for student in students]
+    else:
+        everyone = attempts.attempts_by_student(book, release.name)
+        histories = [
+            everyone.get(student, []) for student in (filter(None, everyone) if students is None else students)
+        ]
+    fresh = () if force else (release.digest,) if rerun_imported else (release.digest, IMPORTED + release.digest)
+    return [
+        attempt
+        for counting, held in map(attempts.standing, histories)
+        for attempt in (*held, counting)
+        if attempt and not attempt.hold and attempt.graded_with not in fresh
+    ]
+
+
+def _worker(
+    course: Course, book: Gradebook, release: Release, trusted: bool, path: Path | None = None
+) -> GradingWorker:
+    protect = [*course.private_folders, *([path] if path else [])]
+    return GradingWorker(release, releases.spare_variants(book, release.name), trusted, protect)
+
+
+def _on_paper(book: Gradebook, release: Release, attempt: Attempt) -> Result:
+    from ..paper.entry import judge_paper
+
+    chosen = bool(attempt.chosen_variant)
+    spares = () if chosen else releases.spare_variants(book, release.name).values()
+    return judge_paper(release, [*variants_for(book, attempt), *spares], attempts.files_of(book, attempt), chosen)
+
+
+def _run(
+    book: Gradebook, worker: GradingWorker, due: Sequence[Attempt], options: Options, outcome: Outcome, report: Report
+) -> None:
+    release = worker.release
+    code = [attempt for attempt in due if attempt.platform != "paper"]
+    jobs = ((attempt, job_for(book, attempt)) for attempt in code)
+    results = chain(
+        ((attempt, _on_paper(book, release, attempt)) for attempt in due if attempt.platform == "paper"),
+        grade_jobs(worker, jobs, len(code), options.processes, options.cluster) if code else (),
+    )
+    done = 0
+    for batch in _batches(results):
+        with book.transaction():
+            for attempt, result in batch:
+                faults = {name: part.detail for name, part in result.parts.items() if part.verdict == "grader_error"}
+                outcome.faults |= faults
+                # Our own faults are tried again by the next run.
+                settled = not faults and not result.held.startswith(SANDBOX_FAULT)
+                # Staff may have assigned it elsewhere in the review page while it ran.
+                if attempts.attempt_by_id(book, release.name, attempt.id) == attempt:
+                    attempts.save_result(book, attempt, result, release.digest if settled else "")
+        done += len(batch)
+        report(done, len(due))
+
+
+def grade_attempt(course: Course, book: Gradebook, release: Release, attempt: Attempt, trusted: bool = False) -> None:
+    """Grades one stored upload now, as it stands in the gradebook."""
+    current = attempts.attempt_by_id(book, release.name, attempt.id)
+    _run(book, _worker(course, book, release, trusted), [current], DEFAULTS, Outcome(release), no_report)

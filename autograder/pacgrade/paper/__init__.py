@@ -1,0 +1,1 @@
+"""Exams on paper: printing them, and reading their answers."""

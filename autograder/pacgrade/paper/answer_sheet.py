@@ -1,0 +1,81 @@
+"""The workbook into which staff type the answers from paper."""
+
+import io
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+from ..course.release import Release
+from .judging import BLANK, SCORE, WRONG
+from .printing import Copy
+
+HELP = [
+    ("What the box holds", "What to type"),
+    ("A number", "3/4 or 0.75 or sqrt(2)/3 or inf"),
+    ("Options", "B or ACD"),
+    ("A list", "1/2, 1/3, 1/6"),
+    ("A table", "1, 2; 3, 4"),
+    ("A formula", "N1 ln(phi) + N0 ln(1 - phi)"),
+    ("Labellings", "+-+, -+-"),
+    ("Points, then their witnesses", "3, 5; none, (3, 3), (5, 5), (3, 5)"),
+    ("Prose", "Its mark, in the score column; or nothing, and mark it later"),
+    ("Nothing", f"Nothing; or {BLANK} to take back what was typed before"),
+    ("Something that is no answer", WRONG),
+    ("", ""),
+    ("A student used a spare", "Type their id in the spare's row, and leave their own row empty"),
+    ("A student was absent", "Leave the row empty"),
+]
+
+
+def answer_columns(release: Release) -> list[str]:
+    """Prose is marked and not typed. A certificate may be either, since it is long."""
+    kinds: dict[str, set[str]] = {}
+    for slot in release.slots:
+        for key, problem in product(slot.question_keys, map(release.problem, slot.editions)):
+            for name in problem.asked:
+                kinds.setdefault(f"{key}_{name}", set()).add(problem.parts[name].kind)
+    return [
+        column
+        for name, found in kinds.items()
+        for column in [name] * (found != {"written"}) + [name + SCORE] * bool(found & {"written", "shatter"})
+    ]
+
+
+def answer_workbook(release: Release, copies: Sequence[Copy]) -> bytes:
+    """Every cell is formatted as text, so that 3/4 stays 3/4 and a name such as =1+1 stays a name."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Font, PatternFill
+    from openpyxl.utils import get_column_letter
+
+    workbook = Workbook(write_only=True)
+    sheet, help_sheet = workbook.create_sheet("Answers"), workbook.create_sheet("How to type")
+    bold, grey = Font(bold=True), PatternFill("solid", fgColor="D9D9D9")
+
+    def cell(owner: Any, text: str, **style: Any) -> Any:
+        made = WriteOnlyCell(owner, ILLEGAL_CHARACTERS_RE.sub(" ", text) or None)
+        made.data_type, made.number_format = "s" if text else "n", "@"
+        for name, value in style.items():
+            setattr(made, name, value)
+        return made
+
+    columns = answer_columns(release)
+    header = ["id", "name", "code", *columns]
+    for index, title in enumerate(header, 1):
+        dimension = sheet.column_dimensions[get_column_letter(index)]
+        dimension.width, dimension.number_format = 26 if title == "name" else max(14, len(title) + 3), "@"
+    sheet.freeze_panes = "D2"
+    sheet.append([cell(sheet, title, font=bold) for title in header])
+    for copy in copies:
+        asked = {key.name for key in copy.keys}
+        # A grey cell belongs to another problem of a pool.
+        styles = ({} if column.removesuffix(SCORE) in asked else {"fill": grey} for column in columns)
+        person = [cell(sheet, text) for text in (copy.student, copy.name, copy.code)]
+        sheet.append(person + [cell(sheet, "", **style) for style in styles])
+    help_sheet.column_dimensions["A"].width, help_sheet.column_dimensions["B"].width = 32, 64
+    for index, row in enumerate(HELP):
+        help_sheet.append([cell(help_sheet, text, **({} if index else {"font": bold})) for text in row])
+    data = io.BytesIO()
+    workbook.save(data)
+    return data.getvalue()

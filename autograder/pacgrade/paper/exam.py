@@ -1,0 +1,215 @@
+"""Prints a released assignment as a paper exam."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from ..course.drawing import draw_question, draw_slot, variant_code
+from ..course.folder import Course
+from ..course.loader import load_assignment
+from ..course.release import Release
+from ..course.variant import Variant
+from ..errors import PacgradeError
+from ..files import folder_name, write_whole
+from ..gradebook import releases
+from ..gradebook.grades import class_list
+from ..gradebook.secret import read_secret
+from ..gradebook.store import Gradebook, exclusive
+from ..gradebook.students import Student, all_students, find_student
+from ..grading.pool import core_count, in_parallel
+from ..kit.pdf import unprintable_warnings
+from ..release.command import Options, Outcome
+from ..release.command import release as release_assignment
+from ..release.revise import edited_files
+from ..render.typesetting import Typesetter
+from .answer_sheet import answer_workbook
+from .entry import MAKE_UP_OWNER, read_sheet
+from .layout import PartSpace, QuestionSpace, check_writable
+from .printing import Copy, Layout, Press, prepare
+
+BATCH = 20
+
+Order = tuple[Variant, Student | None]
+
+
+class Printed(NamedTuple):
+    files: dict[Path, str]  # and what each holds
+    pages: int  # of one paper
+    warnings: list[str]
+
+
+class _Plan(NamedTuple):
+    """The layout of the papers last printed. Later ones keep it, so that they match the template."""
+
+    source: str = ""  # digest of all that the layout depends on, but for the variants
+    paper: str = ""
+    layout: Layout = []
+
+
+def _load_plan(book: Gradebook, release: Release) -> _Plan:
+    stored = book.value("SELECT value FROM meta WHERE key = ?", f"exam layout {release.name}")
+    if not stored:
+        return _Plan()
+    source, paper, layout = json.loads(stored)
+    return _Plan(source, paper, [QuestionSpace([PartSpace(*part) for part in parts], tall) for parts, tall in layout])
+
+
+def _save_plan(book: Gradebook, release: Release, plan: _Plan) -> None:
+    book.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", f"exam layout {release.name}", json.dumps(plan))
+
+
+def _source(course: Course, release: Release, paper: str) -> str:
+    everything = (release.to_stored(), paper, sorted(Typesetter(course).sources("exam.typ").items()))
+    return hashlib.sha256(repr(everything).encode()).hexdigest()
+
+
+def release_for_paper(course: Course, name: str, roster: Path) -> Outcome:
+    """Parts that ask for code are refused first, while leaving them out still takes no reissue."""
+    with Gradebook.open(course) as book:
+        if not releases.find_release(book, name):
+            draft = load_assignment(course, name)
+            pools = ((slot.key, draft.problem(edition)) for slot in draft.slots for edition in slot.editions)
+            check_writable(draft, [draw_question(problem, key, "sample").question for key, problem in pools])
+    return release_assignment(course, name, Options(roster))
+
+
+def _warnings(course: Course, release: Release, press: Press) -> list[str]:
+    edited = ", ".join(edited_files(course, release))
+    stale = f"Edits to {edited} are not on this paper. Run `pacgrade release {release.name} --accept` and print again."
+    return [stale] * bool(edited) + unprintable_warnings(press.unprintable)
+
+
+def seat_order(student: Student) -> tuple[bool, list[str]]:
+    """A2 comes before A10, and students without a seat come last."""
+    return not student.seat, [
+        piece.zfill(12 * piece.isdigit()) for piece in re.split(r"(\d+)", student.seat.casefold())
+    ]
+
+
+def _class_copies(book: Gradebook, release: Release, by_seat: bool = False) -> list[Copy]:
+    known, codes = all_students(book), releases.current_codes(book, release.name)
+    variants = {variant.code: variant for variant in releases.all_variants(book, release.name)}
+    students = [known[student] for student in class_list(book, release.name)]
+    if by_seat:
+        if not any(student.seat for student in students):
+            raise PacgradeError("No student has a seat. Add a column 'seat' to the roster and pass it with --roster.")
+        students.sort(key=seat_order)
+    wanted: list[Order] = [(_variant_for(book, release, student), student) for student in students]
+    wanted += [(variants[code], None) for code, _ in codes.values() if not variants[code].student]
+    batches = [wanted[start : start + BATCH] for start in range(0, len(wanted), BATCH)]
+    done = dict(in_parallel(partial(_preparing, release), enumerate(batches), min(core_count(), len(batches) // 2)))
+    return [copy for index in range(len(batches)) for copy in done[index]]
+
+
+@contextmanager
+def _preparing(release: Release) -> Iterator[Callable[[Sequence[Order]], list[Copy]]]:
+    yield lambda orders: [prepare(release, *order) for order in orders]
+
+
+def _variant_for(book: Gradebook, release: Release, student: Student) -> Variant:
+    if issued := releases.variants_of(book, release.name, student.id):
+        return issued[0]
+    raise PacgradeError(f"{student} has no variant of {release.name}. Pass a roster that lists them with --roster.")
+
+
+def print_class(course: Course, name: str, by_seat: bool = False, paper: str | None = None) -> Printed:
+    with Gradebook.open(course) as book, exclusive(course):
+        release = releases.load_release(book, name)
+        before = _load_plan(book, release)
+        paper = paper or before.paper or release.settings.paper
+        copies = _class_copies(book, release, by_seat)
+        if not copies:
+            raise PacgradeError(f"{name} has no students and no spares, so there is nothing to print.")
+        source = _source(course, release, paper)
+        press = Press(course, release, paper, copies, before.layout if before.source == source else None)
+        folder = course.out(name) / "staff"
+        with ThreadPoolExecutor(1) as aside:
+            staff = aside.submit(
+                _write_staff_files, press, release, copies, folder / "keys.pdf", folder / "answers.xlsx"
+            )
+            files = _write_papers(press, copies, folder, "seat" if by_seat else "roster") | staff.result()
+        _save_plan(book, release, _Plan(source, paper, press.layout))
+    warnings = _warnings(course, release, press)
+    if before.layout and (before.layout, before.paper) != (press.layout, paper):
+        warnings.append("The boxes have moved, so papers that were printed earlier do not match this template.")
+    return Printed(files, press.pages, warnings)
+
+
+def _write_papers(press: Press, copies: Sequence[Copy], folder: Path, order: str) -> dict[Path, str]:
+    named, spares = [copy for copy in copies if copy.student], [copy for copy in copies if not copy.student]
+    files = {}
+    for path, some, what in (
+        (folder / "papers.pdf", named, f"the class's papers ({len(named)}), in {order} order"),
+        (folder / "spares.pdf", spares, f"spare papers ({len(spares)})"),
+    ):
+        if some:
+            write_whole(path, press.papers(some))
+            files[path] = what
+        else:
+            path.unlink(missing_ok=True)
+    write_whole(folder / "template.pdf", press.template())
+    return files | {folder / "template.pdf": "the blank template for scanning"}
+
+
+def _write_staff_files(
+    press: Press, release: Release, copies: Sequence[Copy], keys: Path, sheet: Path
+) -> dict[Path, str]:
+    write_whole(keys, press.keys(copies))
+    numbered = (sheet.with_stem(f"{sheet.stem}-{number}") if number > 1 else sheet for number in count(1))
+    free = next(path for path in numbered if not _is_in_use(release, path))
+    write_whole(free, answer_workbook(release, copies))
+    kept = f" ({sheet.name} has been typed into, and is left alone)" if free != sheet else ""
+    return {keys: "the keys", free: f"the sheet to type answers into{kept}"}
+
+
+def _is_in_use(release: Release, sheet: Path) -> bool:
+    try:
+        return sheet.exists() and any(entry.cells for entry in read_sheet(release, sheet))
+    except PacgradeError:
+        return True
+
+
+def _make_up(course: Course, book: Gradebook, release: Release, student: Student) -> Variant:
+    """A new spare, since one that was printed with the class may have been seen. The same one on every call."""
+    owner = MAKE_UP_OWNER.format(student.id)
+    code, _ = releases.current_codes(book, release.name).get(owner, ("", 0))
+    if variant := releases.variant_by_code(book, release.name, code):
+        return variant
+    secret = read_secret(course, book)
+    draws = [draw for slot in release.slots for draw, _ in draw_slot(release, slot, secret, owner)]
+    variant = Variant(variant_code(release, secret, owner, 1), student.id, draws)
+    with book.transaction():
+        releases.save_variant(book, release.name, variant, owner, 1)
+        book.log(f"was issued the make-up paper {variant.code}", release.name, student.id)
+    return variant
+
+
+def print_single(
+    course: Course, name: str, who: str, large: bool = False, make_up: bool = False, paper: str | None = None
+) -> Printed:
+    with Gradebook.open(course) as book, exclusive(course):
+        release, student = releases.load_release(book, name), find_student(book, who)
+        before = _load_plan(book, release)
+        paper = paper or before.paper or release.settings.paper
+        variant = _make_up(course, book, release, student) if make_up else _variant_for(book, release, student)
+        copy = prepare(release, variant, student)
+        matching = before.layout if before.source == _source(course, release, paper) else None
+        others = [] if large or matching else _class_copies(book, release)
+        press = Press(course, release, paper, [copy, *others], matching, large)
+        stem = course.out(name) / "staff" / "single" / (folder_name(student.id) + "-make-up" * make_up)
+        path = Path(f"{stem}{'-large-print' * large}.pdf")
+        write_whole(path, press.single(copy))
+        files = {path: f"the paper of {student}, variant {variant.code}"}
+        if make_up:
+            files |= _write_staff_files(press, release, [copy], Path(f"{stem}-key.pdf"), Path(f"{stem}.xlsx"))
+    warnings = _warnings(course, release, press)
+    if before.layout and (large or (before.layout, before.paper) != (press.layout, paper)):
+        warnings.append("This paper's boxes are not where template.pdf has them, so keep it out of a batch of scans.")
+    return Printed(files, press.pages, warnings)

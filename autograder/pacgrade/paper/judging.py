@@ -1,0 +1,98 @@
+"""What staff typed from one paper -> result."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..course.task import Task
+from ..course.variant import Question
+from ..grading.archives import Files
+from ..grading.judge import OUR_FAULT, judge_questions
+from ..grading.result import PartResult
+from ..runtime import forms
+from ..runtime.answers import Answer, Failure, Invalid
+from .typed import Damaged, number, typed_value
+
+FILE_NAME = "paper.json"
+# Ends the name of a column that holds a mark for the part instead of its answer.
+SCORE = " score"
+BLANK, WRONG = "-", "?"
+ON_PAPER = "(written on the paper)"
+
+
+class Paper(NamedTuple):
+    code: str
+    cells: Mapping[str, str]  # the text that counts, by column
+    sheet: Mapping[str, str]  # what sheets last said, so that importing one again cannot undo a later correction
+
+    def to_files(self) -> dict[str, bytes]:
+        return {FILE_NAME: json.dumps(self._asdict(), sort_keys=True, indent=1).encode()}
+
+    @classmethod
+    def from_files(cls, files: Files) -> "Paper":
+        return cls(**json.loads(files[FILE_NAME]))
+
+
+def judge_cells(questions: Sequence[Question], cells: Mapping[str, str]) -> dict[str, PartResult]:
+    """Text that cannot be read may be the typist's fault, so it waits for staff instead of scoring zero.
+
+    The `detail` of such a part says why.
+    """
+    tasks = [task for question in questions for task in question.tasks]
+    answers: dict[str, Answer] = {}
+    damaged = {}
+    for task in tasks:
+        try:
+            answers[task.name] = _answer(task, cells.get(task.name, ""))
+        except Damaged as damage:
+            damaged[task.name] = f"{forms.describe(cells[task.name])} {damage}."
+        except Exception as error:
+            damaged[task.name] = f"could not be read: {error}"
+    results = judge_questions(questions, answers)
+    for task in tasks:
+        text, result = cells.get(task.name, ""), results[task.name]
+        if task.name in damaged:
+            result = result._replace(verdict="grader_error", message=OUR_FAULT, detail=damaged[task.name])
+        elif result.verdict == "invalid" and not _is_plain_number(task, answers[task.name]):
+            result = _waiting(result, f"{forms.describe(text)} cannot be read. {result.message}")
+        if (score := cells.get(task.name + SCORE, BLANK)) != BLANK:
+            result = _marked(result, score)
+        results[task.name] = result
+    return results
+
+
+def _answer(task: Task, text: str) -> Answer:
+    if not text and task.part.kind == "written":
+        return ON_PAPER
+    if text in ("", BLANK):
+        return Failure("unanswered", "Not answered.")
+    if text == WRONG:
+        return Failure("wrong", "What is written is not an answer of the form asked for.")
+    try:
+        return typed_value(task, text)
+    except Invalid as problem:
+        return Failure("invalid", str(problem))
+
+
+def _is_plain_number(task: Task, answer: Answer) -> bool:
+    """A fraction where a whole number is asked for is the student's own mistake."""
+    return task.part.kind == "integer" and isinstance(answer, Fraction)
+
+
+def _waiting(result: PartResult, cause: str) -> PartResult:
+    return result._replace(score=0, verdict="pending", message="Awaiting a mark.", detail=cause)
+
+
+def _marked(result: PartResult, text: str) -> PartResult:
+    try:
+        # In a score, 2/3 could mean two points out of three.
+        score = None if "/" in text or "-" in text else number(text)
+    except Invalid:
+        score = None
+    if not isinstance(score, int | Fraction) or float(score) > result.max_score:
+        return _waiting(result, f"the score {forms.describe(text)} is not a decimal from 0 to {result.max_score:g}.")
+    verdict = "correct" if float(score) == result.max_score else "partial" if score else "wrong"
+    digest = hashlib.blake2s(f"{result.digest} {score}".encode(), digest_size=6).hexdigest()
+    return PartResult(round(float(score), 6), result.max_score, verdict, "Marked by staff.", digest, result.answer)

@@ -1,0 +1,206 @@
+"""Exam papers, their blank template and their keys."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from ..course.folder import Course
+from ..course.release import Release
+from ..course.variant import Variant
+from ..errors import PacgradeError
+from ..gradebook.students import Student
+from ..render.typesetting import PAPERS, Markup, Typesetter
+from ..render.typst_markup import typst_markup
+from .layout import (
+    PartSpace,
+    PartText,
+    QuestionSpace,
+    QuestionText,
+    answer_space,
+    check_writable,
+    largest,
+    letter,
+    padded,
+    question_text,
+    shared_text,
+)
+from .stamping import BLEED, Slot, Stamp, joined, stamped, stamps_in
+
+THREADS, PIECES_PER_RUN, KEYS_PER_RUN = 2, 80, 20
+POINTS_PER_MM = 72 / 25.4
+# Between a prompt and the box below it, with room for an override's own spacing.
+GAP = 24
+
+Layout = list[QuestionSpace]
+
+
+class Key(NamedTuple):
+    label: str
+    name: str
+    text: Markup
+
+
+class Copy(NamedTuple):
+    """One person's paper. A spare has only its code."""
+
+    name: str
+    student: str
+    seat: str
+    code: str
+    questions: Sequence[QuestionText]
+    spaces: Layout  # the boxes that it needs
+    keys: Sequence[Key]
+
+
+def prepare(release: Release, variant: Variant, student: Student | None) -> Copy:
+    questions = variant.questions(release)
+    check_writable(release, questions)
+    numbered = list(enumerate(questions, 1))
+    return Copy(
+        *((student.name, student.id, student.seat) if student else ("", "", "")),
+        code=variant.code,
+        questions=[question_text(number, question) for number, question in numbered],
+        spaces=[QuestionSpace([answer_space(task) for task in question.tasks]) for question in questions],
+        keys=[
+            Key(f"{number}({letter(index)})", task.name, typst_markup(task.part.key_text(task)))
+            for number, question in numbered
+            for index, task in enumerate(question.tasks)
+        ],
+    )
+
+
+class Person(NamedTuple):
+    name: str
+    student: str
+    seat: str
+    code: str
+
+
+class Piece(NamedTuple):
+    """A text that is typeset once, however many papers carry it."""
+
+    kind: str
+    content: Person | QuestionText | PartText
+
+
+class Press:
+    """Prints these copies of an assignment, so that all have their pages and boxes in the same places.
+
+    Spaces are no smaller than in an `earlier` layout. Large print flows freely, and so is for one copy.
+    """
+
+    def __init__(
+        self,
+        course: Course,
+        release: Release,
+        paper: str,
+        copies: Sequence[Copy],
+        earlier: Layout | None = None,
+        large: bool = False,
+    ) -> None:
+        self._typesetter, self._copies = Typesetter(course), copies
+        settings, exam = release.settings, release.settings.exam
+        self._common = {
+            "title": settings.title,
+            "paper": PAPERS[paper],
+            "large": large,
+            "points": f"{release.points:g}",
+            # Whoever needs large print often has extra time too.
+            "minutes": exam.minutes if exam and not large else None,
+            "instructions": typst_markup(settings.instructions),
+            "formulas": typst_markup(exam.formulas) if exam and exam.formulas else None,
+        }
+        self.unprintable = self._typesetter.unprintable(text for copy in copies for text in copy[:3])
+        needs = [copy.spaces for copy in copies] + ([earlier] if earlier else [])
+        self.layout = [largest(spaces) for spaces in zip(*needs)]
+        self._stamps: dict[Piece, Stamp] = {}
+        if not large:
+            self._set_pieces()
+        versions = zip(*map(self._questions, copies))
+        self._blank = Copy("", "", "", "", [shared_text(texts) for texts in versions], self.layout, ())
+        # Two digits, to leave room for the real count.
+        self.pages, self._pad = 10, False
+        report = self._typesetter.report("exam.typ", self._data("frame", self._blank))
+        if not large:
+            _check_fit(self.layout, report["room"])
+        self._pad = report["pages"] % 2 == 1
+        self.pages = report["pages"] + self._pad
+
+    def _questions(self, copy: Copy) -> list[QuestionText]:
+        return list(map(padded, copy.questions, self.layout))
+
+    def _person(self, copy: Copy) -> Person:
+        """What no font can show is left for the student to write in."""
+        texts = (copy.name, copy.student, copy.seat, copy.code)
+        return Person(*("" if text in self.unprintable else text for text in texts))
+
+    def _pieces(self, copy: Copy) -> dict[str, Piece]:
+        """By the name of their slot in exam.typ."""
+        pieces = {kind: Piece(kind, self._person(copy)) for kind in ("header", "identity")}
+        for text, space in zip(self._questions(copy), self.layout):
+            pieces[str(text.number)] = Piece("statement", text._replace(parts=()))
+            for part, (_, wide, _) in zip(text.parts, space.parts):
+                pieces[f"{text.number}{part.letter}"] = Piece("wide" if wide else "narrow", part)
+                pieces[f"{text.number}{part.letter} box"] = Piece("box", PartText("", part.name, unused=part.unused))
+        return pieces
+
+    def _in_batches(self, template: str, field: str, items: Sequence[Any], size: int, **data: Any) -> Iterator[bytes]:
+        """Small runs bound Typst's memory, and it lets other threads work meanwhile."""
+
+        def typeset(start: int) -> bytes:
+            return self._typesetter.pdf(template, {**self._common, **data, field: items[start : start + size]})
+
+        with ThreadPoolExecutor(THREADS) as threads:
+            yield from threads.map(typeset, range(0, len(items), size))
+
+    def _set_pieces(self) -> None:
+        """Typesets each piece, and grows each space to hold its tallest."""
+        slots = [self._pieces(copy) for copy in self._copies]
+        distinct = list(dict.fromkeys(piece for pieces in slots for piece in pieces.values()))
+        pdfs = self._in_batches("exam.typ", "pieces", distinct, PIECES_PER_RUN, job="pieces", bleed=BLEED)
+        self._stamps = dict(zip(distinct, (stamp for pdf in pdfs for stamp in stamps_in(pdf)), strict=True))
+
+        def grown(slot: str, height: float) -> float:
+            return max(height, *(round(self._stamps[pieces[slot]].height + 0.1, 1) for pieces in slots))
+
+        self.layout = [
+            QuestionSpace(
+                [part._replace(height=grown(f"{number}{letter(at)}", part.height)) for at, part in enumerate(parts)],
+                grown(str(number), height),
+            )
+            for number, (parts, height) in enumerate(self.layout, 1)
+        ]
+
+    def _data(self, job: str, copy: Copy) -> dict[str, Any]:
+        own = self._person(copy)._asdict() | {"questions": self._questions(copy)}
+        return self._common | {"job": job, "layout": self.layout, "copy": own, "pad": self._pad, "pages": self.pages}
+
+    def template(self) -> bytes:
+        return self.single(self._blank)
+
+    def single(self, copy: Copy) -> bytes:
+        return self._typesetter.pdf("exam.typ", self._data("whole", copy), tagged=True)
+
+    def papers(self, copies: Sequence[Copy]) -> bytes:
+        data = self._data("frame", self._blank)
+        slots = [Slot(*slot) for slot in self._typesetter.report("exam.typ", data)["slots"]]
+        filled = ({name: self._stamps[piece] for name, piece in self._pieces(copy).items()} for copy in copies)
+        return stamped(self._typesetter.pdf("exam.typ", data), slots, filled)
+
+    def keys(self, copies: Sequence[Copy]) -> bytes:
+        papers = [self._person(copy)._asdict() | {"keys": copy.keys} for copy in copies]
+        return joined(self._in_batches("keys.typ", "papers", papers, KEYS_PER_RUN))
+
+
+def _check_fit(layout: Layout, page: float) -> None:
+    def with_box(part: PartSpace) -> float:
+        return part.height + part.wide * (GAP + part.box * POINTS_PER_MM)
+
+    for number, space in enumerate(layout, 1):
+        heights = {f"part ({letter(index)})": with_box(part) for index, part in enumerate(space.parts)}
+        for what, height in {"the statement": space.height, **heights}.items():
+            if height > page:
+                raise PacgradeError(
+                    f"In problem {number}, {what} takes {height / page:.2f} pages in its longest variant, and must fit "
+                    "on one. Shorten it, or split the problem in two."
+                )

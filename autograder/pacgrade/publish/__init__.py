@@ -1,1 +1,0 @@
-"""Kits, handouts, exams and feedback pages."""

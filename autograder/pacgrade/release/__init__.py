@@ -1,0 +1,1 @@
+"""Freezes an assignment, issues its variants and gets them to students."""

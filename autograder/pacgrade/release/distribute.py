@@ -1,0 +1,178 @@
+"""Gets each student their own kit or feedback: by a private link, or through Moodle's feedback files."""
+
+import re
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ..course.drawing import keyed
+from ..course.folder import Course
+from ..course.release import Release
+from ..course.tables import csv_text, inert
+from ..course.variant import Variant
+from ..errors import PacgradeError
+from ..feedback.class_pages import feedback_pages
+from ..files import write_tree, write_whole
+from ..gradebook.grades import class_list
+from ..gradebook.releases import variants_of
+from ..gradebook.secret import read_secret
+from ..gradebook.store import Gradebook, exclusive
+from ..gradebook.students import Student, all_students, listed
+from ..grading.pool import core_count, in_parallel
+from ..kit.folder import KitMaker
+from ..kit.handout import handout
+from ..kit.runtime_zip import zipped
+from ..platforms.moodle import moodle_rows
+from .issuing import folders_of
+
+Files = Mapping[str, str | bytes]
+
+# With an index of its own, a folder is not listed by a web server.
+_FRONT = {
+    "index.html": '<!DOCTYPE html><html lang="en"><meta name="robots" content="noindex"><title>Private</title>'
+    "<p>Use the link that you were sent.</p></html>\n",
+    "robots.txt": "User-agent: *\nDisallow: /\n",
+}
+
+
+class Parcel(NamedTuple):
+    """What one student gets."""
+
+    student: str
+    page: str
+    downloads: Files  # the first is all that Moodle carries; if there is none, that is the page
+
+
+class Distribution(NamedTuple):
+    students: int
+    paths: list[Path]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class _KitWorker:
+    """Makes kits afresh from the release, so that one that staff tried out in out/ never goes out with its answers."""
+
+    course: Course
+    release: Release
+
+    @contextmanager
+    def __call__(self) -> Iterator[Callable[[tuple[Variant, str]], Parcel]]:
+        kits, name = KitMaker(self.course, self.release), self.release.name
+
+        def pack(order: tuple[Variant, str]) -> Parcel:
+            variant, student_name = order
+            questions = variant.questions(self.release)
+            files = kits.files(variant, student_name, questions)
+            pdf = self.course.out(name) / folders_of(variant.student, variant.code)[0] / "handout.pdf"
+            files |= {pdf.name: pdf.read_bytes()} if pdf.is_file() else {}
+            downloads = {f"{name}.zip": zipped({f"{name}/{path}": content for path, content in files.items()})}
+            links = {f"{name}.zip": "the whole kit", f"{name}.ipynb": "the notebook alone, as for Colab"}
+            page = handout(self.release, variant, student_name, questions, self.course, links)
+            return Parcel(variant.student, page, downloads | {f"{name}.ipynb": files[f"{name}.ipynb"]})
+
+        yield pack
+
+
+def _with_kits(book: Gradebook, release: Release) -> list[str]:
+    """A late add can have an upload or a mark before they have a variant."""
+    issued = {id for (id,) in book.rows("SELECT student FROM variants WHERE assignment = ?", release.name)}
+    return [id for id in class_list(book, release.name) if id in issued]
+
+
+def _lacking(feedback: bool) -> str:
+    return "they have no graded upload" if feedback else "no release has given them a kit"
+
+
+def _parcels(course: Course, book: Gradebook, release: Release, feedback: bool) -> Iterator[Parcel]:
+    if feedback:
+        return (Parcel(page.student, page.html, {}) for page in feedback_pages(course, book, release))
+    if release.settings.exam:
+        raise PacgradeError(
+            f"{release.name} is a paper exam, so it has no kits. Its feedback goes out with --feedback."
+        )
+    students, issued = all_students(book), _with_kits(book, release)
+    orders = ((id, (variants_of(book, release.name, id)[0], students[id].name)) for id in issued)
+    packed = in_parallel(_KitWorker(course, release), orders, min(core_count(), 1 + len(issued) // 50))
+    return (parcel for _, parcel in packed)
+
+
+def _warning(text: str, students: Iterable[Student]) -> list[str]:
+    found = list(students)
+    return [f"{text} ({len(found)}): {listed(found)}"] if found else []
+
+
+def _class(book: Gradebook, release: Release) -> list[Student]:
+    students = all_students(book)
+    return [students[id] for id in class_list(book, release.name)]
+
+
+def distribute_links(course: Course, book: Gradebook, release: Release, url: str, feedback: bool) -> Distribution:
+    """A folder to put on any web server, and beside the staff's files the table of links."""
+    if url and not re.fullmatch(r"https?://[^\s?#]+", url):
+        raise PacgradeError(f"'{url}' is not the address of a folder, such as https://example.edu/ml/{release.name}.")
+    what, out, secret = "feedback" if feedback else "kits", course.out(release.name), read_secret(course, book)
+    site, draft, table = out / f"{what}-site", out / f".{what}-site.part", out / "staff" / f"{what}-links.csv"
+    links = {}
+    with exclusive(course):
+        parcels = _parcels(course, book, release, feedback)
+        shutil.rmtree(draft, ignore_errors=True)
+        write_tree(draft, _FRONT)
+        for student, page, downloads in parcels:
+            # Feedback has a link of its own, since a student may well have shared their kit's.
+            token = keyed(secret, "link", what, release.name, student)
+            write_tree(draft / token, {"index.html": page, **downloads})
+            links[student] = f"{url.rstrip('/')}/{token}/index.html" if url else f"{token}/index.html"
+        shutil.rmtree(site, ignore_errors=True)
+        draft.rename(site)
+        students = _class(book, release)
+        rows = [[*map(inert, (s.id, s.name, s.email)), links[s.id]] for s in students if s.id in links]
+        # Excel, which mail merges read through, takes a file without the mark for the system's encoding.
+        write_whole(table, csv_text([["id", "name", "email", "link"], *rows]).encode("utf-8-sig"))
+    warnings = _warning(f"No link, as {_lacking(feedback)}", (s for s in students if s.id not in links))
+    warnings += _warning("No email address", (s for s in students if s.id in links and not s.email))
+    return Distribution(len(links), [site, table], warnings)
+
+
+def distribute_moodle(course: Course, book: Gradebook, release: Release, feedback: bool, max_mb: int) -> Distribution:
+    """Zips for "Upload multiple feedback files in a zip", each within the site's limit on uploads."""
+    rows, what = moodle_rows(book, release.name), "feedback" if feedback else "kits"
+    staff, reached = course.out(release.name) / "staff", set()
+
+    def entries() -> Iterator[tuple[str, bytes]]:
+        for student, page, downloads in _parcels(course, book, release, feedback):
+            if student in rows:
+                reached.add(student)
+                name, content = next(iter(downloads.items()), (f"{release.name}-feedback.html", page))
+                # Moodle splits the name at underscores and reads only the number.
+                folder = f"Participant_{rows[student].number}_assignsubmission_file_"
+                yield f"{folder}/{name}", content.encode() if isinstance(content, str) else content
+
+    paths = []
+    with exclusive(course):
+        for old in staff.glob(f"moodle-{what}*.zip"):
+            old.unlink()
+        for number, batch in enumerate(_within(entries(), max_mb * 10**6), 1):
+            paths.append(staff / f"moodle-{what}{f'-{number}' * (number > 1)}.zip")
+            write_whole(paths[-1], zipped(batch))
+    left_out = [student for student in _class(book, release) if student.id not in reached]
+    warnings = _warning("Left out, as Moodle's worksheet lacks them", (s for s in left_out if s.id not in rows))
+    warnings += _warning(f"Left out, as {_lacking(feedback)}", (s for s in left_out if s.id in rows))
+    return Distribution(len(reached), paths, warnings)
+
+
+def _within(entries: Iterable[tuple[str, bytes]], most: int) -> Iterator[dict[str, bytes]]:
+    batch: dict[str, bytes] = {}
+    size = 0
+    for name, content in entries:
+        cost = len(content) + 2 * len(name) + 100  # with the zip's own records
+        if batch and size + cost > most:
+            yield batch
+            batch, size = {}, 0
+        batch[name] = content
+        size += cost
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""Markdown, maths and pictures as HTML, plain text and Typst."""

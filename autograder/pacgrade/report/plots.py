@@ -1,0 +1,66 @@
+"""The report's pictures."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+from ..course.picture import Dot, Picture
+from .survey import Item
+
+MOST_BARS = 14
+MOST_NAMED = 5
+
+
+def histogram(scores: Sequence[float], most: float) -> Picture:
+    """Each bar is named by its lowest score; the last one holds full marks too."""
+    widths = (size * 10**power for power in itertools.count() for size in (1, 2, 4, 5))
+    width = next(width for width in widths if most / width <= MOST_BARS)
+    counts = [0] * (math.floor(most) + 1 if width == 1 else math.ceil(most / width))
+    for score in scores:
+        counts[min(int(score // width), len(counts) - 1)] += 1
+    names = [f"{index * width}" for index in range(len(counts))]
+    return Picture(
+        alt="Students by score. " + ", ".join(f"From {name}: {count}" for name, count in zip(names, counts)),
+        categories=names,
+        bars=[{"name": f"students, in steps of {width} point{'s' * (width > 1)}", "values": counts}],
+        y=[0, max(5, max(counts) * 1.08)],
+        x_label="score, from",
+        y_label="students",
+    )
+
+
+def item_map(items: Sequence[Item]) -> Picture | None:
+    """Names the hardest parts, where a name can be told from its neighbours."""
+    placed = [
+        (Dot(x=100 * item.mean, y=item.discrimination, label=0, name=""), item.name)
+        for item in items
+        if item.mean is not None and item.discrimination is not None
+    ]
+    if len(placed) < 2:
+        return None
+    dots = [dot for dot, _ in placed]
+    left = max(0, 10 * math.floor(min(dot["x"] for dot in dots) / 10) - 10)
+    bottom = min(0, min(dot["y"] for dot in dots) - 0.1)
+
+    def has_room(dot: Dot) -> bool:
+        beside = (
+            ((other["x"] - dot["x"]) / (100 - left), (other["y"] - dot["y"]) / (1 - bottom), other["name"])
+            for other in dots
+            if other is not dot
+        )
+        return dot["x"] < left + 0.8 * (100 - left) and not any(
+            abs(across) < 0.25 and abs(up) < 0.08 if name else -0.02 <= across < 0.25 and -0.03 <= up < 0.13
+            for across, up, name in beside
+        )
+
+    for dot, name in sorted(placed, key=lambda pair: pair[0]["x"]):
+        if sum(bool(other["name"]) for other in dots) < MOST_NAMED and has_room(dot):
+            dot["name"] = name
+    return Picture(
+        alt="Each part's mean score against its discrimination. The table of parts has the same figures.",
+        points=dots,
+        x=[left, 100],
+        y=[bottom, 1],
+        x_label="mean score, %",
+        y_label="discrimination",
+    )

@@ -1,0 +1,98 @@
+"""A real Dask scheduler and worker processes, all on loopback."""
+
+import datetime
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from pacgrade.demo.simulate import simulate
+from pacgrade.errors import PacgradeError
+from pacgrade.grading.batch import Cluster
+from pacgrade.grading.cluster import needs_tls
+
+
+@contextmanager
+def dask_cluster(folder, workers, *tls, env=None):
+    """Yields the scheduler's address and the workers' processes."""
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", *tls]
+    common += ["--scheduler-file", str(folder / "scheduler.json"), *(["--protocol", "tls"] if tls else [])]
+    commands = [["scheduler", "--port", "0"]] + [["worker", "--nthreads", "1", "--no-nanny"]] * workers
+    with (folder / "dask.log").open("w") as log:
+        processes = [
+            subprocess.Popen(
+                [sys.executable, "-m", "dask", *command, *common], cwd=folder, stderr=log, env=os.environ | (env or {})
+            )
+            for command in commands
+        ]
+    try:
+        deadline = time.monotonic() + 90
+        while (folder / "dask.log").read_text().count("Registered to") < workers:
+            assert time.monotonic() < deadline, (folder / "dask.log").read_text()
+            time.sleep(0.1)
+        yield json.loads((folder / "scheduler.json").read_text())["address"], processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def self_signed(path):
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "localhost")])
+    now, day = datetime.datetime.now(datetime.timezone.utc), datetime.timedelta(days=1)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
+    path.write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem) + private)
+    return [word for option in ("--tls-ca-file", "--tls-cert", "--tls-key") for word in (option, str(path))]
+
+
+def test_grades_over_tls_equal_a_local_runs_though_a_worker_is_killed(room, tmp_path):
+    room.sums().release("hw", *(f"s{number}" for number in range(60)))
+    simulate(room.course, "hw", room.root / "in", misbehaving=0.25)
+    tls = self_signed(tmp_path / "both.pem")
+    killed_at = []
+
+    def kill_midway(worker):
+        with room.book() as book:
+            deadline = time.monotonic() + 90
+            while not (done := book.value("SELECT count(*) FROM results")) and time.monotonic() < deadline:
+                time.sleep(0.005)
+        worker.kill()
+        killed_at.append(done)
+
+    with dask_cluster(tmp_path, 2, *tls) as (address, workers):
+        killer = threading.Thread(target=kill_midway, args=workers[:1])
+        killer.start()
+        room.run("grade", "hw", "in", "--scheduler", address, *tls)
+        killer.join()
+    assert 0 < killed_at[0] < 59
+    on_cluster = room.results("hw")
+    assert room.grade("hw", force=True).ran == 59
+    assert room.results("hw") == on_cluster
+
+
+def test_a_worker_that_cannot_confine_grades_nothing(room, tmp_path):
+    room.sums().release("hw", "a")
+    with dask_cluster(tmp_path, 1, env={"PACGRADE_SANDBOX": "portable"}) as (address, _):
+        refusal = room.run("grade", "hw", "out/hw/staff/keys", "--scheduler", address, ok=False)
+    assert "cannot be confined" in refusal.stderr
+    assert room.results("hw")["a"]["score"] is None
+
+
+def test_tls_is_required_beyond_loopback(room, monkeypatch):
+    assert not any(map(needs_tls, ["tcp://127.0.0.1:1", "localhost:1", "tcp://[::1]:1", "tls://cluster.invalid:1"]))
+    assert all(map(needs_tls, ["tcp://cluster.invalid:1", "localhost.invalid:1", "ws://cluster.invalid"]))
+    monkeypatch.setattr("pacgrade.grading.cluster.Client", lambda *_, **__: pytest.fail("it tried to connect"))
+    room.sums().release("hw", "a")
+    with pytest.raises(PacgradeError, match="must use TLS"):
+        room.grade("hw", "out/hw/staff/keys", cluster=Cluster("tcp://cluster.invalid:8786"))

@@ -1,0 +1,95 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from pacgrade.course.drawing import draw_question
+from pacgrade.course.folder import BUNDLED, Course
+from pacgrade.course.loader import load_problem
+from pacgrade.kit.handout import question_html
+from pacgrade.render import markup
+
+
+@pytest.mark.parametrize(
+    ("tex", "typed"),
+    [
+        (r"2|\mathcal H|e^{-2M\epsilon^2} \le \delta", "2|H|e^(-2M epsilon^2) <= delta"),
+        (r"\frac{1}{\epsilon}(a + b)", "(1/epsilon)(a + b)"),
+        (r"\frac{a + b}{2n}", "(a + b)/(2n)"),
+        (r"x / \frac{a}{b}", "x/(a/b)"),
+        (r"\left(\frac{a}{b}\right)^d", "(a/b)^d"),
+        (r"\frac{\frac{a}{b}}{c}", "(a/b)/c"),
+        (r"2\frac{1}{3}", "2(1/3)"),
+        (r"e^{x + 1} 2^{10}", "e^(x + 1) 2^10"),
+        (r"\sqrt{\ln 2}", "sqrt(ln 2)"),
+        (r"\lceil \log_2 n \rceil", "ceil(log_2 n)"),
+        (r"\sum_{i=0}^d \binom{n}{i}", "sum_(i = 0)^d (n choose i)"),
+        (r"\hat\theta \in \{-1, +1\}", "theta_hat in {-1, +1}"),
+        (r"1{,}000 \times 10^{-3}", "1,000 x 10^(-3)"),
+        (r"\begin{pmatrix} 1 & -2 \\ 3 & 4 \end{pmatrix}", "(1, -2; 3, 4)"),
+        (r"\begin{cases} 1 & \text{if } x > 0 \\ 0 & \text{otherwise} \end{cases}", "{1 if x > 0; 0 otherwise}"),
+        (r"\begin{cases} a & b \\ c & \end{cases}", "{a b; c}"),
+        (r"\operatorname*{arg\,min}_x f \text{ if $x>0$ holds}", "arg min_x f if x > 0 holds"),
+        (r"\argmax_\theta x \, \mathrm{d}x", "arg max_theta x d x"),
+        (r"\arg\max_x \binom{n}{k}^2", "arg max_x(n choose k)^2"),
+        (r"\begin{pmatrix} 1 & 2 \end{pmatrix}^T", "(1, 2)^T"),
+        (r"\begin{aligned} a &= b \\ &= c \end{aligned}", "a = b; = c"),
+    ],
+)
+def test_formulas_read_as_they_would_be_typed(tex, typed):
+    assert markup.plain(f"$${tex}$$").strip() == typed
+
+
+def test_plain_text_keeps_lists_tables_and_code():
+    text = "Some **bold**\ntext.\n\n3. one\n4. two\n\n| a | bb |\n|---|---|\n| 100 | 2 |\n\n```\nif x:\n    y\n```"
+    lines = ["Some bold text.", "", "3. one", "4. two", "", "  a    bb", "  ---  --", "  100  2", ""]
+    assert markup.plain(text).split("\n") == [*lines, "    if x:", "        y"]
+
+
+def test_wrapping_loses_nothing():
+    text = " ".join(f"word{number}" for number in range(200)) + " " + "x" * 150
+    lines = markup.plain(text).split("\n")
+    assert " ".join(lines) == text and max(map(len, lines[:-1])) <= markup.WIDTH
+
+
+@pytest.mark.parametrize(
+    "text", ["<script>x</script>", r"$\text{<script>x</script>}$", "[a](javascript:x)", r"$\href{javascript:x}{a}$"]
+)
+def test_text_stays_text(text):
+    assert not re.search("<script|href=", markup.html(text))
+
+
+def test_a_page_fetches_no_image():
+    assert "<img" not in markup.html("![a](https://example.edu/a.png)")
+
+
+def test_styled_letters_are_in_the_characters():
+    assert re.sub("<.*?>|\n", "", markup.html(r"$\mathcal H \mathbb R \mathcal D$")) == "ℋℝ𝒟"
+
+
+@pytest.mark.parametrize(
+    "shape", [r"$\frac {}$ and $x^{}$", "{}. item", r"$a = {}$, `f({})`", r"$\frac{{{}}}{{7}}$", "&#{}; and 739150000"]
+)
+def test_sharing_a_rendering_between_students_changes_nothing(shape):
+    for number in ("1", "12", "65", "0.25", "1200"):
+        text = shape.format(number, number)
+        assert markup.html(text) == markup._html(text)
+
+
+@pytest.mark.parametrize("text", [r"$\fraq{1}{2}$", r"$\frac{1}{2$", r"$x^$", r"$\left( x$", r"so \epsilon$ is"])
+def test_a_broken_formula_is_reported(text):
+    assert markup.math_faults(text)
+    assert markup.html(text)
+
+
+def test_every_problem_in_the_bank_renders():
+    bank = Course(BUNDLED)
+    for name in bank.problems():
+        question = draw_question(load_problem(bank, name), "q1", "seed").question
+        asked = [text for t in question.tasks for text in (t.render(t.part.prompt), t.part.instructions(t))]
+        for text in (question.statement, *asked, *(task.worked_solution for task in question.tasks)):
+            assert not markup.math_faults(text), name
+            assert markup.html(text) == markup._html(text), name
+        assert all(markup.plain(text).isascii() for text in (question.statement, *asked)), name
+        page = ElementTree.fromstring(question_html(question).replace("<wbr>", ""))
+        assert "$" not in "".join(page.itertext()), name
