@@ -64,13 +64,14 @@ def pacgrade(*arguments, cwd=None, ok=True, env=None):
 
 
 class Classroom:
-    """All of its students are made up."""
+    """All of its students are made up. Its secret follows from its folder's name, so every run draws the same."""
 
     def __init__(self, root):
         from pacgrade.gradebook.new_course import init_course
 
         self.root = Path(root)
-        self.course = Course(self.root) if (self.root / ".pacgrade").exists() else init_course(self.root)
+        seed = self.root.name.rstrip("0123456789") or "course"  # pytest numbers its folders
+        self.course = Course(self.root) if (self.root / ".pacgrade").exists() else init_course(self.root, seed)
 
     def run(self, *arguments, **options):
         return pacgrade(*arguments, cwd=self.root, **options)

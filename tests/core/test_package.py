@@ -63,7 +63,7 @@ def test_the_package_and_its_command_line_load_nothing_heavy():
 
 
 def test_the_demo_works_on_the_portable_worker(tmp_path):
-    done = pacgrade("demo", "--students", "12", cwd=tmp_path, env={"PACGRADE_SANDBOX": "portable"})
+    done = pacgrade("demo", "--students", "12", "--seed", "a", cwd=tmp_path, env={"PACGRADE_SANDBOX": "portable"})
     assert "All 12 grades equal what the simulator planted" in done.stdout
     assert "not empty" in pacgrade("demo", "pacgrade-demo", cwd=tmp_path, ok=False).stderr
 
@@ -93,7 +93,7 @@ def test_a_built_wheel_runs_the_demo_outside_the_checkout_and_hides_its_bank(tmp
         assert done.returncode == 0, done.stderr.decode()
         return done.stdout.decode()
 
-    assert "All 100 grades equal" in installed("demo", "demo", "--students", "100", cwd=tmp_path)
+    assert "All 100 grades equal" in installed("demo", "demo", "--students", "100", "--seed", "b", cwd=tmp_path)
     room = Classroom(tmp_path / "demo")
     assert {"timeout", "error", "memory", "invalid", "unanswered", "partial"} < {
         part["verdict"] for row in room.results("hw1").values() for part in row["parts"].values()
@@ -110,6 +110,6 @@ def test_the_whole_loop_works_where_workers_are_spawned_as_on_macos_and_windows(
     monkeypatch.setattr(multiprocessing, "get_context", lambda method: spawn)
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1}, raising=False)
     monkeypatch.setenv("PACGRADE_SANDBOX", "portable")
-    demo = run_demo(tmp_path / "demo", 24, print, no_report)
+    demo = run_demo(tmp_path / "demo", 24, print, no_report, "c")
     assert [grade.status for grade in demo.grades] == ["graded"] * 24
     assert verify(Course(ROOT), ["vc/intervals"], range(1, 51)) == [("vc/intervals", 50, [], [])]

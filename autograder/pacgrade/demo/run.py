@@ -51,12 +51,12 @@ def differences(planted: Mapping[str, Any], grades: Sequence[Grade]) -> list[str
     return found
 
 
-def run_demo(folder: Path | None, students: int, say: Callable[[str], None], report: Report) -> Demo:
+def run_demo(folder: Path | None, students: int, say: Callable[[str], None], report: Report, seed: str = "") -> Demo:
     names = (Path("pacgrade-demo" + f"-{number}" * (number > 1)) for number in itertools.count(1))
     folder = folder or next(name for name in names if not name.exists())
     if folder.exists() and any(folder.iterdir()):
         raise PacgradeError(f"{folder} is not empty. The demo makes a course of its own, so give it a new folder.")
-    course = init_course(folder)
+    course = init_course(folder, seed)
     write_whole(roster := course.root / "roster.csv", made_up_roster(students))
 
     start = time.monotonic()

@@ -11,7 +11,7 @@ from .store import FILE_NAME, Gradebook
 STARTER = Path(__file__).with_name("starter")
 
 
-def make_state(course: Course) -> None:
+def make_state(course: Course, seed: str = "") -> None:
     """A secret and an empty gradebook, which appear together or not at all."""
     draft = Course(course.root / f"{STATE}.new")
     shutil.rmtree(draft.root, ignore_errors=True)
@@ -19,12 +19,12 @@ def make_state(course: Course) -> None:
     (draft.state / ".gitignore").write_text("*\n")
     Gradebook.create(draft.state / FILE_NAME)
     with Gradebook.open(draft) as book:
-        create_secret(draft, book)
+        create_secret(draft, book, seed)
     draft.state.rename(course.state)
     draft.root.rmdir()
 
 
-def init_course(folder: Path) -> Course:
+def init_course(folder: Path, seed: str = "") -> Course:
     """Files that are already there, as in a clone of a course, are kept."""
     course = Course(folder.resolve())
     if course.state.exists():
@@ -50,5 +50,5 @@ def init_course(folder: Path) -> Course:
             target.write_text(text, encoding="utf-8")
     for name in ("problems/assignments", "solutions"):
         (course.root / name).mkdir(parents=True, exist_ok=True)
-    make_state(course)
+    make_state(course, seed)
     return course

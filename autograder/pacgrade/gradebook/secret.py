@@ -15,8 +15,9 @@ def _fingerprint(secret: bytes) -> str:
     return hashlib.sha256(b"fingerprint" + secret).hexdigest()[:16]
 
 
-def create_secret(course: Course, book: Gradebook) -> None:
-    secret = secrets.token_hex(32).encode()
+def create_secret(course: Course, book: Gradebook, seed: str = "") -> None:
+    """A seed makes the secret repeatable, and so is only for a made-up class."""
+    secret = (hashlib.sha256(seed.encode()).hexdigest() if seed else secrets.token_hex(32)).encode()
     with open(course.state / FILE_NAME, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
         file.write(secret + b"\n")
         file.flush()

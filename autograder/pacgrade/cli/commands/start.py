@@ -31,13 +31,14 @@ def demo(
         Path | None, typer.Argument(metavar="[DIR]", help="A new folder; ./pacgrade-demo if none.")
     ] = None,
     students: Annotated[int, typer.Option(min=1, max=100_000)] = 200,
+    seed: Annotated[str, typer.Option(help="Any word; the same one gives the same class again.")] = "",
 ) -> None:
     """Release, simulate and grade hw1 for a made-up class."""
     from ...demo.run import run_demo
     from ..summaries import show_parts, show_scores
 
     with progress("Working") as report:
-        result = run_demo(folder, students, say, report)
+        result = run_demo(folder, students, say, report, seed)
     show_parts(result.grades)
     show_scores(result.grades)
     say(
