@@ -7,7 +7,7 @@ from typing import Any
 
 from pacgrade.authoring.json_schema import json_schema
 from pacgrade.course.folder import BUNDLED, Course
-from pacgrade.course.kind_registry import KINDS, part_class
+from pacgrade.course.kind_registry import known_kinds, part_class
 from pacgrade.course.loader import load_assignment, load_problem
 from pacgrade.course.samplers import SAMPLERS
 
@@ -66,7 +66,7 @@ def format_reference() -> Iterator[str]:
     yield "A sampler's settings may be numbers, other samplers, or [expressions](expressions.md) as text.\n"
     for key, sampler in SAMPLERS.items():
         yield from section(f"### `{key}`", definitions.pop(sampler.__name__))
-    parts = {kind: definitions.pop(part_class(kind).__name__) for kind in KINDS}
+    parts = {kind: definitions.pop(part_class(kind).__name__) for kind in known_kinds()}
     shared = {name: parts["written"]["properties"][name] for name in ("points", "prompt", "few_answers")}
     yield from section("## Kinds", {"description": "Every part has a `kind`, and these keys.", "properties": shared})
     for kind, model in parts.items():

@@ -11,7 +11,7 @@ from pacgrade.authoring.json_schema import json_schema
 from pacgrade.authoring.scaffold import scaffold
 from pacgrade.authoring.verify import verify
 from pacgrade.course.folder import Course
-from pacgrade.course.kind_registry import KINDS
+from pacgrade.course.kind_registry import known_kinds
 
 YAML, SOLUTION = "problems/sums.yaml", "solutions/sums.py"
 LONG_OPTION = "{kind: choice, few_answers: true, options: {p: 'No', q: 'Yes, for a long and careful reason'}}"
@@ -73,12 +73,12 @@ def test_a_fault_names_a_command_that_reproduces_it_and_fails_the_courses_own_te
 
 
 def test_every_scaffold_works_and_meets_the_schema(room):
-    for kind in KINDS:
+    for kind in known_kinds():
         scaffold(room.course, f"mine/{kind}", kind, None)
     room.run("new", "mine/copied", "--from", "estimation/beta-map")
     room.run("new", "assignments/hw2")
     verdicts = verify(room.course, [], range(1, 31))
-    assert len(verdicts) == len(KINDS) + 4
+    assert len(verdicts) == len(known_kinds()) + 4
     assert [verdict for verdict in verdicts if verdict.faults or verdict.weaknesses] == []
     schema = json.loads((room.root / ".schemas" / "problem.json").read_text())
     for path in (room.root / "problems" / "mine").iterdir():

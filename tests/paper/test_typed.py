@@ -11,9 +11,9 @@ from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
 from pacgrade.course.problem import Problem, Source
 from pacgrade.course.variant import Question
+from pacgrade.kinds.typed import number
 from pacgrade.kinds.value import ValuePart
 from pacgrade.paper.judging import judge_cells
-from pacgrade.paper.typed import number
 
 YAML = """
 title: Every form
@@ -48,7 +48,20 @@ def judged(part, text):
 
 RIGHT = {
     "count": ["1686", "1,686", "1686.0", "+1686", "2*843", "1\xa0686", "１６８６", "'1686"],
-    "ratio": ["3/4", "3 / 4", ".75", "0,75", "6/8", "7.5e-1", "7.5×10^-1", "sqrt(9)/4", "(1+2)/4", "'3/4"],
+    "ratio": [
+        "75%",
+        "75,0 %",
+        "3/4",
+        "3 / 4",
+        ".75",
+        "0,75",
+        "6/8",
+        "7.5e-1",
+        "7.5×10^-1",
+        "sqrt(9)/4",
+        "(1+2)/4",
+        "'3/4",
+    ],
     "row": ["1/2, -2, 3", "[0.5, −2, 3]", "(1/2,-2,3)", "1/2 -2 3", "0.5; -2; 3", "1/2\n-2\n3", "(1+1)/4, -2, sqrt(9)"],
     "grid": ["1, 2; 3, 1/4", "[[1, 2], [3, 0.25]]", "1 2\n3 1/4", "(1, 2), (3, 1/4)", "[1 2; 3 1/4]", "(1,2) (3,.25)"],
     "signs": [
@@ -112,7 +125,8 @@ def test_a_rounded_long_number_is_not_judged(text):
     [
         ("ratio", "1,234"),
         ("count", "1.686"),
-        ("ratio", "75%"),
+        ("ratio", "75%%"),
+        ("why score", "50%"),
         ("ratio", "1/0"),
         ("ratio", "9^9^9^9"),
         ("ratio", "__import__('os').getpid()"),

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from ..course.assignment import AssignmentFile
-from ..course.kind_registry import KINDS, part_class
+from ..course.kind_registry import known_kinds, part_class
 from ..course.problem import PART_SCHEMA, ProblemFile
 from ..course.samplers import SAMPLER_SCHEMA, SAMPLERS
 
@@ -38,7 +38,7 @@ def _as_yaml_reads(schema: Any) -> Any:
 
 def json_schema(file: str) -> dict[str, Any]:
     """`file` is "problem" or "assignment"."""
-    parts = {kind: part_class(kind) for kind in KINDS} if file == "problem" else {}
+    parts = {kind: part_class(kind) for kind in known_kinds()} if file == "problem" else {}
     models: Sequence[type[BaseModel]] = [FILES[file], *SAMPLERS.values(), *parts.values()]
     definitions = _as_yaml_reads(models_json_schema([(model, "validation") for model in models])[1]["$defs"])
     for base in ("Part", "Sampler"):

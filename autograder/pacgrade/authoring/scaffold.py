@@ -5,20 +5,16 @@ import re
 from pathlib import Path
 
 from ..course.folder import BUNDLED, Course
-from ..course.kind_registry import KINDS
+from ..course.kind_registry import known_kinds, part_class
 from ..course.loader import load_problem
 from ..errors import PacgradeError, did_you_mean
 from ..files import write_whole
 from .json_schema import FILES, json_schema
 
-SCAFFOLDS = Path(__file__).with_name("scaffolds")
+ASSIGNMENT = Path(__file__).with_name("assignment.yaml.in")
 SCHEMAS = ".schemas"
 
 _ID = re.compile(r"[A-Za-z0-9][\w-]*(/[A-Za-z0-9][\w-]*)*", re.ASCII)
-
-
-def _example(name: str) -> str:
-    return (SCAFFOLDS / f"{name}.in").read_text(encoding="utf-8")
 
 
 def _with_schema(new_id: str, file: str, text: str) -> str:
@@ -31,19 +27,17 @@ def _files_for(course: Course, new_id: str, kind: str | None, original: str | No
     path = f"problems/{new_id}.yaml"
     if new_id.startswith("assignments/"):
         copied = course.assignment_path(original.removeprefix("assignments/")) if original else None
-        text = copied.read_text(encoding="utf-8-sig") if copied else _example("assignment.yaml")
+        text = (copied or ASSIGNMENT).read_text(encoding="utf-8-sig")
         return {path: _with_schema(new_id, "assignment", text)}
     if original:
         source = load_problem(course, original).source
         beside = {f"{path.rpartition('/')[0]}/{name}": text for name, text in source.files.items()}
         return {path: _with_schema(new_id, "problem", source.yaml), f"solutions/{new_id}.py": source.solution} | beside
     kind = kind or "number"
-    if kind not in KINDS:
-        raise PacgradeError(f"There is no kind '{kind}'.{did_you_mean(kind, KINDS)}")
-    return {
-        path: _with_schema(new_id, "problem", _example(f"{kind}.yaml")),
-        f"solutions/{new_id}.py": _example(f"{kind}.py"),
-    }
+    if kind not in known_kinds():
+        raise PacgradeError(f"There is no kind '{kind}'.{did_you_mean(kind, known_kinds())}")
+    problem, solution = part_class(kind).scaffold()
+    return {path: _with_schema(new_id, "problem", problem), f"solutions/{new_id}.py": solution}
 
 
 def scaffold(course: Course, new_id: str, kind: str | None, original: str | None) -> list[str]:

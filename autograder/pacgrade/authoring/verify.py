@@ -16,7 +16,6 @@ from ..errors import AuthorError, PacgradeError, did_you_mean
 from ..grading.grader import open_sandbox
 from ..grading.judge import time_limit
 from ..grading.pool import Report, core_count, in_parallel, no_report
-from ..kinds.choice import ChoicePart
 from ..kit.leaks import keys_in_statement
 from ..release import checking
 from ..sandbox import Sandbox
@@ -149,8 +148,7 @@ def _count_keys(question: Question, tally: Tally) -> None:
     tally.printed.update(name.partition("_")[2] for name in keys_in_statement(question))
     for task in question.tasks:
         tally.keys[task.id][task.part.comparable_key(task)] += 1
-        if isinstance(task.part, ChoicePart):
-            tally.guesses.update((task.id, strategy) for strategy in task.part.winning_guesses(task))
+        tally.guesses.update((task.id, strategy) for strategy in task.part.weaknesses(task))
 
 
 def _printed_keys(tally: Tally) -> list[str]:
@@ -168,7 +166,8 @@ def _weaknesses(problem: Problem, tally: Tally) -> list[str]:
         found += checking.sharing_weaknesses(name, problem.parts[name], keys)
     for (name, strategy), wins in tally.guesses.items():
         if tally.variants >= checking.MIN_FOR_STATISTICS and wins >= 0.9 * tally.variants:
-            found.append(f"the choice '{name}' is guessable: {strategy} in {wins} of {tally.variants} variants.")
+            kind = problem.parts[name].kind
+            found.append(f"the {kind} '{name}' is guessable: {strategy} in {wins} of {tally.variants} variants.")
     attempts = tally.variants + tally.rejected.total()
     if tally.variants < MIN_ACCEPTED * attempts:
         reason, count = tally.rejected.most_common(1)[0]

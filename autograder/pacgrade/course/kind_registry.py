@@ -1,29 +1,34 @@
-"""Finds the answer kinds, which plug into a course from `kinds/`."""
+"""Finds the answer kinds: each class in a module of `kinds/` that declares `kind: str = "its-name"`."""
 
+import re
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .part import Part
+    from .task import Part
 
-# Imported on demand, so a command pays only for the kinds that it meets.
-KINDS = {
-    "integer": "numeric.IntegerPart",
-    "number": "numeric.NumberPart",
-    "vector": "numeric.VectorPart",
-    "table": "numeric.TablePart",
-    "optimum": "numeric.OptimumPart",
-    "choice": "choice.ChoicePart",
-    "labellings": "labellings.LabellingsPart",
-    "formula": "formula.FormulaPart",
-    "function": "function.FunctionPart",
-    "checker": "checker.CheckerPart",
-    "written": "written.WrittenPart",
-    "shatter": "shatter.ShatterPart",
-    "unshatterable": "unshatterable.UnshatterablePart",
-}
+_PACKAGE = "pacgrade.kinds"
 
 
+@cache
+def known_kinds() -> dict[str, str]:
+    """Each kind's module. The files are read and not imported, so a command pays only for the kinds that it meets."""
+    files = sorted(file for folder in import_module(_PACKAGE).__path__ for file in Path(folder).glob("*.py"))
+    return {
+        kind.decode(): f"{_PACKAGE}.{file.stem}"
+        for file in files
+        for kind in re.findall(rb'\n    kind: str = "([\w-]+)"', file.read_bytes())
+    }
+
+
+@cache
 def part_class(kind: str) -> type["Part"]:
-    module, _, name = KINDS[kind].partition(".")
-    return getattr(import_module(f"..kinds.{module}", __package__), name)
+    members = vars(import_module(known_kinds()[kind])).values()
+    return next(member for member in members if isinstance(member, type) and _declares(member, kind))
+
+
+def _declares(member: type, kind: str) -> bool:
+    fields = getattr(member, "model_fields", {})
+    return "kind" in fields and fields["kind"].default == kind

@@ -31,10 +31,9 @@ def _read_source(course: Course, problem_id: str, path: Path) -> Source:
     solution = root / "solutions" / f"{problem_id}.py"
     source = Source(problem_id, read_text(path), "")
     draft = Problem(source)
-    if solution.is_file():
-        source = replace(source, solution=read_text(solution))
-    elif any(part.needs_reference for part in draft.parts.values()):
+    if not solution.is_file():
         raise AuthorError(f"problems/{problem_id}.yaml has no solution file; write solutions/{problem_id}.py.")
+    source = replace(source, solution=read_text(solution))
     files = {}
     for index, name in enumerate(draft.file.files):
         if Path(name).name != name or name in _KIT_NAMES or not (path.parent / name).is_file():

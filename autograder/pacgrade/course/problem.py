@@ -14,11 +14,11 @@ from ..theory.parameters import from_stored
 from . import templates
 from .document import Document, Location
 from .figures import Figure
-from .kind_registry import KINDS, part_class
-from .part import Part
+from .kind_registry import known_kinds, part_class
 from .samplers import AnySampler, Rule, Sampler, UnknownName, check_names, draw_order, parse_sampler
 from .schema import Model, Name, Text, fault_at
 from .solution import Solution, arguments_of, optional_arguments_of
+from .task import Part
 
 PART_SCHEMA = {"$comment": "part"}
 # Twice the text "3" is "33", which would pass for a key. A leading zero, as in "0110", shows that text is meant.
@@ -29,9 +29,9 @@ def _parse_part(data: Any) -> Part:
     if not isinstance(data, dict):
         raise ValueError("a part needs keys such as `kind` and `prompt`")
     if "kind" not in data:
-        raise fault_at("kind", f"the key 'kind' is missing. Known kinds: {', '.join(KINDS)}.")
-    if not isinstance(data["kind"], str) or data["kind"] not in KINDS:
-        raise fault_at("kind", f"unknown kind '{data['kind']}'.{did_you_mean(str(data['kind']), KINDS)}")
+        raise fault_at("kind", f"the key 'kind' is missing. Known kinds: {', '.join(known_kinds())}.")
+    if not isinstance(data["kind"], str) or data["kind"] not in known_kinds():
+        raise fault_at("kind", f"unknown kind '{data['kind']}'.{did_you_mean(str(data['kind']), known_kinds())}")
     return part_class(data["kind"]).model_validate(data)
 
 
@@ -114,7 +114,7 @@ class Problem:
                 raise self.document.fault(("parts", name), f"the part '{name}' has the name of a parameter or input.")
             for text in part.templates():
                 self._check_template(("parts", name, "prompt" if text is part.prompt else ""), text, known)
-            if part.needs_reference and not self.solution.has(name):
+            if not self.solution.has(name):
                 hint = did_you_mean(name, filter(self.solution.has, self.solution.namespace))
                 raise self.document.fault(("parts", name), f"{self.solution.path} has no function '{name}'.{hint}")
             self._check_arguments(name, known | earlier | part.provides())

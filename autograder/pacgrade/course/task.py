@@ -1,22 +1,47 @@
-"""One student's problem, and each of its parts, with everything needed to state and judge it."""
+"""`Part` is what every answer kind implements. `Task` is one part with one student's parameters."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+import textwrap
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from pathlib import Path
 from types import CodeType
-from typing import Any, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from pydantic import Field
 
 from ..errors import AuthorError
-from ..mistakes import Function, Mistake
-from ..runtime.answers import Answer, Ask, Failure, Invalid
+from ..mistakes import Function, Mistake, name_of
+from ..runtime import forms
+from ..runtime.answers import Answer, Ask, Failure, Invalid, Plain
+from ..runtime.checks import Check
 from ..runtime.plain import Converter
 from ..theory.parameters import exact, floats
 from ..theory.stream import Stream
 from . import templates
-from .part import Judgement, Part
+from .schema import Amount, Model, Text
 from .solution import Solution, arguments_of, call_exactly, copied, optional_arguments_of
 
 T = TypeVar("T")
+
+
+class Judgement(NamedTuple):
+    credit: float  # 0 to 1
+    message: str = ""  # plain text that a student reads with their verdict, so it never states the key
+    verdict: str = ""  # correct, partial or wrong, by credit, unless given
+    mistakes: tuple[str, ...] = ()  # the known mistakes that give this answer
+    picture: Mapping[str, Any] | None = None  # a counterexample, as in picture.py
+    value: Any = None  # the answer as read, for later parts to carry forward
+
+
+class Box(NamedTuple):
+    """The space for an answer on paper. It may not depend on a secret, such as a dimension."""
+
+    height: int = 75  # mm
+    wide: bool = True
+
+
+SMALL_BOX = Box(14, wide=False)
 
 
 class Task:
@@ -24,7 +49,7 @@ class Task:
         self,
         key: str,
         part_id: str,
-        part: Part,
+        part: "Part",
         params: Mapping[str, Any],
         seed: str,
         solution: Solution,
@@ -121,6 +146,157 @@ class Task:
         if ask.calls is None:
             return Converter().plain(found)
         return [_result_of(found, arguments, ask.arrays) for arguments in ask.calls]
+
+
+class Part(Model):
+    """One answer. A subclass's docstring and field descriptions become the format reference."""
+
+    kind: str  # each kind gives its name as the default, by which kind_registry.py finds it
+    points: Amount = Field(1, description="What the part is worth.")
+    prompt: Text = Field("", description="The question, in Markdown and LaTeX.")
+    few_answers: bool = Field(False, description="Declares that many students will share a key.")
+
+    # Keys that may be edited after release without changing what a student was asked for.
+    editable: ClassVar[frozenset[str]] = frozenset({"points", "prompt", "few_answers", "digits"})
+    # Costly and alike for all students, so `release` and `verify` check each distinct set of cases once.
+    exhaustive: ClassVar[bool] = False
+    # Staff mark it, against `rubric`.
+    marked_by_staff: ClassVar[bool] = False
+    # Every answer could be tried in turn, so no verdict is shown while a student can still hand in.
+    can_try_all: ClassVar[bool] = False
+    # For staff who type in a paper: what the box holds, and how to type that.
+    typing_help: ClassVar[tuple[str, str] | None] = None
+    # Staff may give a score instead of typing in the answer.
+    long_on_paper: ClassVar[bool] = False
+    # Its key is a number or an array, so the report can look for slips and for copying.
+    numeric: ClassVar[bool] = False
+
+    @classmethod
+    def scaffold(cls) -> tuple[str, str]:
+        """The problem file and solution file with which `pacgrade new` starts a problem of this kind."""
+        stem = Path(inspect.getfile(cls)).with_name("scaffolds") / cls.model_fields["kind"].default
+        return Path(f"{stem}.yaml.in").read_text("utf-8"), Path(f"{stem}.py.in").read_text("utf-8")
+
+    def check(self, solution: Solution, known: set[str]) -> None:
+        """Raise ValueError for a fault that shows without a draw. `known` holds the parameters' names."""
+
+    def templates(self) -> Iterable[str]:
+        """Every text that is filled in from the parameters."""
+        return [self.prompt]
+
+    def reads(self, solution: Solution) -> set[str]:
+        """Parameters that the part's other settings use."""
+        return set()
+
+    def provides(self) -> set[str]:
+        """Names that its reference may take besides parameters and earlier parts."""
+        return set()
+
+    def identity(self, data: Mapping[str, Any]) -> Any:
+        """What of the part's YAML `data` must stay as it was issued."""
+        return {key: value for key, value in data.items() if key not in self.editable}
+
+    def unfit(self, task: Task) -> str | None:
+        """Why these parameters must be drawn again, if so."""
+        return None
+
+    def arguments(self, task: Task) -> Sequence[str] | None:
+        """The arguments of the student's function, or None if the answer is a variable. Others can go on paper."""
+        return None
+
+    def stub(self, task: Task) -> str:
+        """The code that a student fills in."""
+        arguments = self.arguments(task)
+        return f"{task.name} = ..." if arguments is None else f"def {task.name}({', '.join(arguments)}):\n    ..."
+
+    def instructions(self, task: Task) -> str:
+        """Public Markdown after the prompt: the form of the answer, precision, options, examples."""
+        raise NotImplementedError
+
+    def paper_instructions(self, task: Task) -> str:
+        """The same for an answer written by hand."""
+        return self.instructions(task)
+
+    def paper_box(self, task: Task) -> Box:
+        return Box()
+
+    def typed(self, task: Task, text: str) -> Plain:
+        """The answer for `judge`, from text that a person typed; raises Invalid. kinds/typed.py has the readers."""
+        return text
+
+    def public_check(self, task: Task) -> Check:
+        """What the kit checks, as runtime/checks.py describes. It holds no key."""
+        raise NotImplementedError
+
+    def ask(self, task: Task) -> Ask:
+        """What grading asks of the submission, hidden cases included."""
+        return Ask(task.name)
+
+    def judge(self, task: Task, answer: Answer, earlier: Mapping[str, Any]) -> Judgement:
+        """Judge an answer that is not itself a Failure; raise Invalid for the wrong form.
+
+        `earlier` maps earlier parts to the `value` of their judgements.
+        """
+        raise NotImplementedError
+
+    def source(self, task: Task, mistake: Mistake | None = None) -> str:
+        """Code that a student could hand in, which defines the answer as the key or as a known mistake."""
+        raise NotImplementedError
+
+    def key_text(self, task: Task) -> str:
+        """The key as Markdown, for staff and published solutions."""
+        return f"```python\n{self.source(task)}\n```"
+
+    def answer_text(self, task: Task, answer: Plain) -> str:
+        """A student's answer as plain text, for their feedback."""
+        return answer if isinstance(answer, str) else forms.describe(answer, 2000)
+
+    def rubric(self, task: Task) -> dict[str, float]:
+        """Each criterion by which staff mark it, and its points."""
+        return {}
+
+    def wrong_answer(self, task: Task, answer: Plain) -> tuple[str, str]:
+        """For the report: the answer as an example, and the label (if any) that answers like it share."""
+        text = forms.describe(answer)
+        return text, "" if text.endswith("...") else f"The answer {text}"
+
+    def digits_asked(self) -> int | None:
+        """The significant digits to which a `numeric` answer is judged, or None if it is matched exactly."""
+        return None
+
+    def weaknesses(self, task: Task) -> list[str]:
+        """Ways to get this variant right without understanding it. `verify` reports those that nearly always work."""
+        return []
+
+    def key_value(self, task: Task) -> Any:
+        """What later references and worked solutions get under this part's name."""
+        return None
+
+    def comparable_key(self, task: Task) -> Hashable | None:
+        """Equal for two students who could copy from each other; None if keys are not compared."""
+        return None
+
+    def constant_passes(self, task: Task) -> bool:
+        """Whether a function that ignores its inputs could earn full marks."""
+        return False
+
+    def passes(self, task: Task, mistake: Mistake) -> bool:
+        """Whether a known mistake would earn full marks, in which case the parameters are drawn again."""
+        return task.judge(task.answer_from(self.source(task, mistake))).credit == 1
+
+
+def diagnosis(task: Task, matching: Sequence[Mistake]) -> Judgement:
+    """Known mistakes that coincide earn the higher credit and no hint."""
+    message = task.render(matching[0].hint) if len(matching) == 1 else ""
+    return Judgement(max(m.credit for m in matching), message, mistakes=tuple(m.name for m in matching))
+
+
+def function_source(task: Task, function: Function, arguments: Sequence[str]) -> str:
+    """A student's function that does what a solution's `function` does, with their parameters filled in."""
+    name = name_of(function)
+    filled = (f"{a}={a if a in arguments else repr(task.float_value(a))}" for a in task.arguments_of(function))
+    body = f"{task.solution.standalone(name)}\nreturn {name}({', '.join(filled)})"
+    return f"def {task.name}({', '.join(arguments)}):\n{textwrap.indent(body, '    ')}"
 
 
 @lru_cache(maxsize=256)

@@ -12,8 +12,8 @@ from ..course.task import Task
 from ..course.templates import significant
 from ..course.variant import Question
 from ..errors import AuthorError
-from ..kinds.numeric import Numeric, entries, number_literal
-from ..report.values import digits_asked, numeric_key
+from ..kinds.value import ValuePart, entries
+from ..report.values import numeric_key
 from ..runtime import forms
 from ..theory.parameters import exact
 from ..theory.stream import Stream
@@ -45,9 +45,14 @@ def unruly_answer(task: Task, how: str) -> Planted:
     return Planted(f"def {task.name}({', '.join(arguments)}):\n    return {expression}", 0, verdict)
 
 
+def _valued(task: Task) -> ValuePart:
+    assert isinstance(task.part, ValuePart)
+    return task.part
+
+
 def _is_plain_number(task: Task) -> bool:
     """Whether any value that is far from the key and the known mistakes scores nothing."""
-    return numeric_key(task) is not None and not getattr(task.part, "entrywise", False)
+    return numeric_key(task) is not None and not _valued(task).partly(task, task.key).credit
 
 
 def _rounded(value: Any, digits: int) -> Any:
@@ -58,20 +63,22 @@ def _rounded(value: Any, digits: int) -> Any:
 
 def _typed(task: Task, value: Any, spare_digits: int | None) -> Any:
     """As a student types it who gives that many digits more than were asked for."""
-    digits = digits_asked(task)
+    digits = task.part.digits_asked()
     return value if digits is None or spare_digits is None else _rounded(value, digits + spare_digits)
 
 
 def _right(task: Task, spare_digits: int | None = None) -> Planted:
-    if task.part.kind == "written":
+    if task.part.marked_by_staff:
         return Planted(task.part.source(task), 0, "pending")
     if spare_digits is not None and _is_plain_number(task):
-        return Planted(f"{task.name} = {number_literal(_typed(task, task.key, spare_digits))}", 1, "correct")
+        return Planted(
+            f"{task.name} = {_valued(task).literal(task, _typed(task, task.key, spare_digits))}", 1, "correct"
+        )
     return Planted(task.part.source(task), 1, "correct")
 
 
 def _wrong(task: Task, value: Any) -> Planted:
-    return Planted(f"{task.name} = {number_literal(value)}", 0, "wrong")
+    return Planted(f"{task.name} = {_valued(task).literal(task, value)}", 0, "wrong")
 
 
 def _earns_nothing(task: Task, value: Any, earlier: Mapping[str, Any] = {}) -> bool:
@@ -79,15 +86,14 @@ def _earns_nothing(task: Task, value: Any, earlier: Mapping[str, Any] = {}) -> b
 
     It does not ask the judge, whose scores these are meant to check.
     """
-    part = task.part
-    assert isinstance(part, Numeric)
+    part = _valued(task)
     rewarded = [task.key, *(part.mistaken(task, mistake) for mistake in task.mistakes)]
     used = [name for name in arguments_of(task.reference) if name in earlier]
     for size in range(1, len(used) + 1):
         for names in itertools.combinations(used, size):
             with contextlib.suppress(AuthorError):
                 rewarded.append(part.expected(task, task.reference, **{name: exact(earlier[name]) for name in names}))
-    margin = Fraction(15, 10**digits) if (digits := digits_asked(task)) else 0
+    margin = Fraction(15, 10**digits) if (digits := task.part.digits_asked()) else 0
 
     def differs(mine: Any, other: Any) -> bool:
         return other == math.inf or abs(mine - other) > (margin * abs(other) if other else 1e-9)
@@ -108,7 +114,7 @@ def _mistaken(task: Task, stream: Stream) -> Planted:
 
 def _slipped(task: Task, stream: Stream, spare_digits: int | None) -> Planted:
     """A wrong number that no known mistake explains. Many land among the keys of classmates."""
-    whole = digits_asked(task) is None
+    whole = task.part.digits_asked() is None
     factor = Fraction(stream.integer(600, 1500), 1000)
     slip = stream.choice(
         [

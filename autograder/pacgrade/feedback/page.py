@@ -14,7 +14,7 @@ from ..grading.result import PartResult, Result
 from ..render.markup import one_line
 from ..render.pages import BUILT_IN, render_page
 from ..render.question import late_rule, points_text, student_text
-from ..runtime import forms, wire
+from ..runtime import wire
 from ..runtime.checks import Outcome
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def early_feedback(task: Task, judged: PartResult | None, graded: PartGrade | No
     shown = _asked(task)
     if not (judged and graded):
         return shown
-    if task.part.kind == "choice" and graded.verdict != "unanswered" and not graded.note:
+    if task.part.can_try_all and graded.verdict != "unanswered" and not graded.note:
         return shown._replace(message="Withheld until your deadline, as every option could be tried.")
     # Student code can choose how it fails, and so could spell out a hidden case.
     failed = graded.verdict in ("invalid", "error", "timeout", "memory")
@@ -100,7 +100,8 @@ def part_feedback(
         points = f"{round(final.score, 3):g} of {points_text(final.max_score)}" if scored else shown.points
         shown = shown._replace(verdict=verdict, tone=tone, points=points)
     if judged:
-        shown = shown._replace(answer=_answer_text(judged.answer), picture=judged.picture)
+        answer = task.part.answer_text(task, wire.decode(judged.answer.encode())) if judged.answer else ""
+        shown = shown._replace(answer=answer, picture=judged.picture)
         shown = shown._replace(message=judged.message.removeprefix(f"{task.name} is not answered yet.").strip())
     if graded:
         # The judge's words may contradict a mark that replaced its score.
@@ -190,10 +191,3 @@ def _subtotal(tasks: list[Task], grade: Grade) -> str:
         return points_text(sum(task.part.points for task in tasks))
     so_far = " so far" * any(part.verdict in ("pending", "grader_error") for part in parts)
     return f"{round(sum(p.score for p in parts), 3):g} of {points_text(sum(p.max_score for p in parts))}{so_far}"
-
-
-def _answer_text(encoded: str) -> str:
-    if not encoded:
-        return ""
-    value = wire.decode(encoded.encode())
-    return value if isinstance(value, str) else forms.describe(value, 2000)

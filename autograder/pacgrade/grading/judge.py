@@ -7,8 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ..course.part import Judgement
-from ..course.task import Task
+from ..course.task import Judgement, Task
 from ..course.variant import Question
 from ..errors import AuthorError
 from ..runtime import wire

@@ -6,14 +6,14 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from ..course.part import Judgement, diagnosis
 from ..course.solution import Solution
-from ..course.task import Task
+from ..course.task import SMALL_BOX, Box, Judgement, Task, diagnosis
 from ..errors import AuthorError
 from ..mistakes import Mistake
 from ..runtime import forms
-from ..runtime.answers import Answer
+from ..runtime.answers import Answer, Plain
 from ..theory.parameters import exact
+from . import typed
 from .numeric import number_literal
 from .value import ValuePart, plain_result
 
@@ -22,10 +22,13 @@ class CheckerPart(ValuePart):
     """Any example with a property. The reference returns one. `check_<part>(answer, ...)` gets the student's, as
     exact numbers, and returns True, False or a credit, alone or paired with a message."""
 
+    kind: str = "checker"
     answer: Literal["integer", "number", "integers", "numbers", "text"] = Field(
         description="The answer's form. A list or table must have the shape of the reference's example."
     )
     any_length: bool = Field(False, description="Whether a list or table may have any number of rows.")
+
+    typing_help = ("An example", "3/4, or a list as 1, 2, 3, or a table as 1, 2; 3, 4")
 
     def check(self, solution: Solution, known: set[str]) -> None:
         if "answer" in known:
@@ -48,6 +51,18 @@ class CheckerPart(ValuePart):
         what = what or ("a list" if self.any_length else forms.shape_words(forms.shape_of(task.key)))
         exactly = " It is checked exactly as given." if "number" in self.answer else ""
         return f"Give {what}; any valid example earns full marks.{exactly}"
+
+    def paper_box(self, task: Task) -> Box:
+        if not self.answer.endswith("s"):
+            return Box(55) if self.answer == "text" else SMALL_BOX
+        return typed.array_box(1 if len(forms.shape_of(task.key)) == 1 else 4 if self.any_length else len(task.key))
+
+    def typed(self, task: Task, text: str) -> Plain:
+        if self.answer == "text":
+            return text
+        if self.answer == "number":
+            return typed.number(typed.tidied(task, text))
+        return typed.whole_number(task, text) if self.answer == "integer" else typed.array(task, text)
 
     def literal(self, task: Task, value: Any) -> str:
         if isinstance(value, list):

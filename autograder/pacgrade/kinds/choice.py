@@ -5,23 +5,26 @@ from typing import Any
 
 from pydantic import Field
 
-from ..course.part import Judgement
 from ..course.schema import Text
-from ..course.task import Task
+from ..course.task import SMALL_BOX, Box, Judgement, Task
 from ..errors import did_you_mean
-from ..runtime.answers import Answer, Invalid
+from ..runtime.answers import Answer, Invalid, Plain
 from .value import ValuePart
 
 
 class ChoicePart(ValuePart):
     """One option or several. The reference returns the right option's name, or a list of names if `many`."""
 
+    kind: str = "choice"
     options: dict[str, Text] = Field(min_length=2, max_length=26, description="Each option's name and its text.")
     many: bool = Field(
         False,
         description="Whether to tick all that apply. Credit is the share of right options ticked less the share of "
         "wrong ones ticked, so ticking everything earns nothing.",
     )
+
+    can_try_all = True
+    typing_help = ("Options", "B or ACD")
 
     def templates(self) -> Iterable[str]:
         return [self.prompt, *self.options.values()]
@@ -75,6 +78,16 @@ class ChoicePart(ValuePart):
         how = "the letters of all that apply; wrong ones cancel right ones" if self.many else "one letter"
         return f"{self._listing(task)}\n\nWrite {how}."
 
+    def paper_box(self, task: Task) -> Box:
+        return SMALL_BOX
+
+    def wrong_answer(self, task: Task, answer: Plain) -> tuple[str, str]:
+        try:
+            chosen, right = (", ".join(names) if self.many else names for names in (self.read(task, answer), task.key))
+        except Invalid:
+            return super().wrong_answer(task, answer)
+        return f"{chosen or 'nothing'}, where the key is {right}", f"Chose {chosen or 'nothing'}"
+
     def literal(self, task: Task, value: Any) -> str:
         names = value if self.many else [value]
         return '"' + "".join(letter for letter, name in self.lettered(task).items() if name in names) + '"'
@@ -82,8 +95,7 @@ class ChoicePart(ValuePart):
     def comparable_key(self, task: Task) -> Hashable | None:
         return None
 
-    def winning_guesses(self, task: Task) -> list[str]:
-        """Ways to get this variant right without understanding it."""
+    def weaknesses(self, task: Task) -> list[str]:
         guesses = []
         if not self.few_answers:
             guesses.append(f"it does not say `few_answers: true`, yet the key is {task.key!r}")

@@ -7,12 +7,11 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from ..course.part import Judgement
 from ..course.schema import Model, fault_at
-from ..course.task import Task
+from ..course.task import Box, Judgement, Task
 from ..errors import AuthorError, did_you_mean
 from ..mistakes import Function
-from ..runtime.answers import Answer, Invalid
+from ..runtime.answers import Answer, Invalid, Plain
 from ..theory import formulas
 from ..theory.expressions import Expression, ExpressionError
 from ..theory.formulas import Domain, Formula, Variable
@@ -58,6 +57,7 @@ class Range(Model):
 class FormulaPart(ValuePart):
     """A formula typed as text and compared by its values. The reference returns the text of one."""
 
+    kind: str = "formula"
     variables: dict[str, Range] = Field({}, description="Each variable's range. A step inherits those of `of`.")
     where: Words = Field((), description="Conditions on the variables, such as `k <= n`.")
     wrt: Words = Field((), description="The variable being estimated, or several. A step inherits it.")
@@ -70,6 +70,7 @@ class FormulaPart(ValuePart):
     of: Words = Field((), description="The earlier formula part. A logarithm may be of several, multiplied.")
 
     editable = ValuePart.editable | {"up_to"}
+    typing_help = ("A formula", "N1 ln(phi) + N0 ln(1 - phi)")
 
     @model_validator(mode="after")
     def _consistent(self) -> "FormulaPart":
@@ -155,6 +156,12 @@ class FormulaPart(ValuePart):
 
     def paper_instructions(self, task: Task) -> str:
         return f"Give a formula. {self._rules(task, _handwritten)}"
+
+    def paper_box(self, task: Task) -> Box:
+        return Box(19)
+
+    def wrong_answer(self, task: Task, answer: Plain) -> tuple[str, str]:
+        return super().wrong_answer(task, answer.replace(" ", "") if isinstance(answer, str) else answer)
 
     def _rules(self, task: Task, spelt: Callable[[str], str]) -> str:
         names, wrt = ([*map(spelt, names)] for names in (self.domain(task).names, self.domain(task).wrt))

@@ -7,11 +7,10 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
-from ..course.part import Judgement, Part, diagnosis, function_source
 from ..course.samplers import AnySampler, Rule, check_names, draw_order
 from ..course.schema import Digits, Name, Share, fault_at
 from ..course.solution import Solution
-from ..course.task import Task
+from ..course.task import Judgement, Part, Task, diagnosis, function_source
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake
 from ..runtime import forms
@@ -34,6 +33,7 @@ RETURNS: dict[str, tuple[dict[str, Any], str]] = {
 class FunctionPart(Part):
     """A Python function. Full marks need every case right."""
 
+    kind: str = "function"
     inputs: dict[Name, AnySampler] = Field(description="The student's arguments, drawn afresh for each hidden case.")
     returns: Literal["number", "integer", "boolean", "text", "array", "integers"] = Field(
         "number", description="`array` and `integers` are lists or NumPy arrays of any shape."

@@ -1,17 +1,22 @@
 """A set of labellings of given points."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..course.part import Judgement
-from ..course.task import Task
+from ..course.task import Box, Judgement, Task
 from ..runtime import forms
-from ..runtime.answers import Invalid
+from ..runtime.answers import Invalid, Plain
+from . import typed
 from .value import ValuePart, plain_result
 
 
 class LabellingsPart(ValuePart):
     """A set of labellings, in any order; repeats count once. The reference returns one or more tuples of ±1."""
+
+    kind: str = "labellings"
+
+    typing_help = ("Labellings", "+-+, -+-")
 
     def _length(self, task: Task) -> int:
         return len(next(iter(task.key)))
@@ -33,6 +38,23 @@ class LabellingsPart(ValuePart):
 
     def paper_instructions(self, task: Task) -> str:
         return f"List the labellings, each as {self._length(task)} signs in the order of the points."
+
+    def paper_box(self, task: Task) -> Box:
+        return Box(28)
+
+    def typed(self, task: Task, text: str) -> Plain:
+        text, length = typed.tidied(task, text), self._length(task)
+
+        def separated(text: str, separators: Sequence[str]) -> list[str]:
+            """Cuts at the strongest separator first, and stops at pieces that are short enough to be one labelling."""
+            if len(re.findall(r"[-+]1?|1", text)) <= length or not separators:
+                return [text]
+            return [item for piece in typed.split(text, separators[0]) for item in separated(piece, separators[1:])]
+
+        inside = typed.bracketed(text)
+        items = separated(text if inside is None else inside, [";\n", ",", " \t"])
+        # A bare 1 is +1.
+        return [re.sub(r"(?<![-+])1", "+", re.sub(r"""[][(){}"'\s]""", "", item)) for item in items]
 
     def literal(self, task: Task, value: Any) -> str:
         return str(sorted("".join("+" if label > 0 else "-" for label in labels) for labels in value))

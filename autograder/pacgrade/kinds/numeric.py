@@ -7,14 +7,14 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from ..course.part import Judgement
 from ..course.schema import Digits
-from ..course.task import Task
+from ..course.task import SMALL_BOX, Box, Judgement, Task
 from ..course.templates import significant
 from ..runtime import forms
-from ..runtime.answers import Answer, Invalid
+from ..runtime.answers import Answer, Invalid, Plain
 from ..theory.parameters import Whole, exact, number_text
-from .value import ValuePart, plain_result
+from . import typed
+from .value import ValuePart, entries, plain_result
 
 # An earlier answer further than this from its key is no slip, and could make a reference run for ever.
 CARRY_FACTOR = 1000
@@ -36,11 +36,13 @@ def precision(digits: int) -> str:
     return f"a decimal with at least {digits} significant digit{'s' * (digits != 1)}, or a fraction"
 
 
-def entries(value: Any) -> list[Any]:
-    return [entry for item in value for entry in entries(item)] if isinstance(value, list) else [value]
-
-
 class Numeric(ValuePart):
+    numeric = True
+    typing_help = ("A number", "3/4 or 0.75 or 75% or sqrt(2)/3 or inf")
+
+    def paper_box(self, task: Task) -> Box:
+        return SMALL_BOX
+
     def literal(self, task: Task, value: Any) -> str:
         return number_literal(value)
 
@@ -63,6 +65,7 @@ class Numeric(ValuePart):
 class IntegerPart(Numeric):
     """A whole number, exact at any size."""
 
+    kind: str = "integer"
     infinite: bool = Field(False, description="Whether infinity is a possible answer, as for a VC dimension.")
 
     def form(self, task: Task) -> Mapping[str, Any]:
@@ -73,6 +76,9 @@ class IntegerPart(Numeric):
 
     def paper_instructions(self, task: Task) -> str:
         return r"Give a whole number, or $\infty$." if self.infinite else "Give a whole number."
+
+    def typed(self, task: Task, text: str) -> Plain:
+        return typed.whole_number(task, text)
 
     def read(self, task: Task, answer: Answer) -> Any:
         # Fractions are read too, since leaving out the rounding is a mistake worth a hint.
@@ -98,6 +104,7 @@ class IntegerPart(Numeric):
 class NumberPart(Numeric):
     """A real number, as a decimal or a fraction."""
 
+    kind: str = "number"
     digits: Digits = Field(4, description="An error up to half a unit in this significant digit of the key passes.")
 
     def form(self, task: Task) -> Mapping[str, Any]:
@@ -105,6 +112,12 @@ class NumberPart(Numeric):
 
     def instructions(self, task: Task) -> str:
         return f"Give {precision(self.digits)}."
+
+    def typed(self, task: Task, text: str) -> Plain:
+        return typed.number(typed.tidied(task, text))
+
+    def digits_asked(self) -> int | None:
+        return self.digits
 
     def accepts(self, task: Task, given: Any, expected: Any) -> bool:
         return forms.close(given, expected, self.digits)
@@ -120,11 +133,13 @@ class NumberPart(Numeric):
 class VectorPart(NumberPart):
     """A list of numbers, each judged like a `number`. Students are told its length."""
 
+    kind: str = "vector"
     whole: bool = Field(False, description="Whether the entries are whole numbers, to be matched exactly.")
     entrywise: bool = Field(False, description="Whether each right entry earns its share of the points.")
 
     depth: ClassVar[int] = 1
     editable = NumberPart.editable | {"entrywise"}
+    typing_help = ("A list", "1/2, 1/3, 1/6")
 
     def form(self, task: Task) -> Mapping[str, Any]:
         return {"reader": "forms.array", "shape": forms.shape_of(task.key), "whole": self.whole}
@@ -139,6 +154,15 @@ class VectorPart(NumberPart):
         rows = ", as a list of rows" if self.depth == 2 else ""
         each = "a whole number" if self.whole else precision(self.digits)
         return f"Give {forms.shape_words(forms.shape_of(task.key))}{rows}; each entry is {each}."
+
+    def paper_box(self, task: Task) -> Box:
+        return typed.array_box(len(task.key) if self.depth == 2 else 1)
+
+    def typed(self, task: Task, text: str) -> Plain:
+        return typed.array(task, text)
+
+    def digits_asked(self) -> int | None:
+        return None if self.whole else self.digits
 
     def accepts(self, task: Task, given: Any, expected: Any) -> bool:
         return bool(given == expected) if self.whole else super().accepts(task, given, expected)
@@ -158,11 +182,18 @@ class VectorPart(NumberPart):
 class TablePart(VectorPart):
     """A list of rows of numbers, each judged like a `number`. Students are told its shape."""
 
+    kind: str = "table"
+
     depth = 2
+    typing_help = ("A table", "1, 2; 3, 4")
 
 
 class OptimumPart(NumberPart):
     """A number that may be any of several tied optima. The reference returns them all; later parts get that list."""
+
+    kind: str = "optimum"
+
+    numeric = False  # its key is a list of alternatives
 
     def interpret(self, task: Task, result: Any) -> Any:
         plain = plain_result(result)

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from pydantic import Field, model_validator
 
-from ..course.part import Part
 from ..course.schema import Amount, Digits, Model, fault_at
+from ..course.task import Part
 from ..runtime.precision import Precision
 
 ZERO = 1e-12  # the error that a key of 0 allows when nothing gives it a scale

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import Field, field_validator
 
-from ..course.part import Part
 from ..course.schema import Name, Text
 from ..course.solution import Solution
-from ..course.task import Task
+from ..course.task import Part, Task
 from ..errors import AuthorError, did_you_mean
 from ..runtime.answers import Invalid
 from ..theory.classes import HypothesisClass

@@ -1,5 +1,6 @@
 """The lower bound of a VC proof: points, and a witness for each of their labellings."""
 
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
@@ -7,18 +8,20 @@ from typing import Any
 
 from pydantic import Field
 
-from ..course.part import Judgement, diagnosis, function_source
 from ..course.picture import point_set
-from ..course.task import Task
+from ..course.task import Judgement, Task, diagnosis, function_source
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake
-from ..runtime.answers import Answer, Ask, Failure, Invalid
+from ..runtime.answers import Answer, Ask, Failure, Invalid, Plain
 from ..runtime.certificates import MAX_POINTS, Demands, Refuted, read_certificate, shattered_points
 from ..runtime.checks import Check
 from ..runtime.hypotheses.base import numbers, show, show_labels
+from . import typed
 from .course_class import jsonable
 from .proof import ProofPart, Setting, evaluated
 from .value import plain_result
+
+_LABELS_FIRST = r"""^[-+1,()"'\s]+:"""
 
 
 class ShatterPart(ProofPart):
@@ -26,10 +29,14 @@ class ShatterPart(ProofPart):
     witnesses are found for it. With `for_each` the answer is a function, whose reference returns
     `{"points": ..., "witnesses": ...}`. A known mistake shatters too few points."""
 
+    kind: str = "shatter"
     pinned: Any = Field([], description="Points that the set must include: a list, or an expression for one.")
     region: Any = Field(
         [], description="`[low, high]` for all coordinates of all points, or one such pair for each coordinate."
     )
+
+    long_on_paper = True
+    typing_help = ("Points, then their witnesses", "3, 5; none, (3, 3), (5, 5), (3, 5)")
 
     def expressions(self) -> list[Any]:
         return [*super().expressions(), self.pinned, self.region]
@@ -71,6 +78,18 @@ class ShatterPart(ProofPart):
             f"List {self._wanted(task)}, then a witness for each of their labellings.{self._conditions(task)} "
             f"{self._forms(task)}"
         )
+
+    def typed(self, task: Task, text: str) -> Plain:
+        first, *rest = typed.split(typed.tidied(task, text), ";\n") or [""]
+        if not rest:
+            raise Invalid("Type the points, a semicolon, then the witnesses.")
+        points = typed.nested(re.sub(r"(?i)^points?\s*[:=]?", "", first).strip())
+        rest[0] = re.sub(r"(?i)^witness(es)?\s*[:=]?", "", rest[0]).strip()
+        written = [re.sub(_LABELS_FIRST, "", item).strip() for piece in rest for item in typed.split(piece, ",")]
+        witnesses = [typed.nested(item) for item in written]
+        if len(witnesses) == 1 and isinstance(witnesses[0], list):
+            witnesses = witnesses[0]
+        return {"points": points if isinstance(points, list) else [points], "witnesses": witnesses}
 
     def _forms(self, task: Task) -> str:
         shown = self.help_setting(task)

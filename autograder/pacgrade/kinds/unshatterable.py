@@ -8,10 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
-from ..course.part import Judgement, diagnosis, function_source
 from ..course.picture import point_set, with_hypothesis
 from ..course.schema import Share
-from ..course.task import Task
+from ..course.task import Judgement, Task, diagnosis, function_source
 from ..errors import AuthorError
 from ..mistakes import Mistake
 from ..runtime.answers import Answer, Ask, Failure, Invalid
@@ -40,6 +39,7 @@ class UnshatterablePart(ProofPart):
     """A function that takes `points`, one more than the VC dimension, and returns a labelling that the class cannot
     give. The reference and its known mistakes are such functions. With `for_each`, they also take that argument."""
 
+    kind: str = "unshatterable"
     degenerate_credit: Share = Field(
         0.5, lt=1, description="The share earned by an answer that fails only on ties, repeats or collinear points."
     )

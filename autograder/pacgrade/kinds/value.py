@@ -6,15 +6,15 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from ..course.part import Judgement, Part, diagnosis
-from ..course.task import Task
+from ..course.task import Judgement, Part, Task, diagnosis
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake, name_of
 from ..runtime import forms
-from ..runtime.answers import Answer, Invalid
+from ..runtime.answers import Answer, Invalid, Plain
 from ..runtime.checks import Check
 from ..runtime.plain import Converter
 from ..theory.parameters import exact
+from .typed import tidied
 
 CARRIED = "This follows from your earlier answer, so it earns its marks."
 
@@ -40,6 +40,10 @@ def plain_result(result: Any) -> Any:
     return to_fraction(result) if isinstance(result, Real) else result
 
 
+def entries(value: Any) -> list[Any]:
+    return [entry for item in value for entry in entries(item)] if isinstance(value, list) else [value]
+
+
 class ValuePart(Part):
     def form(self, task: Task) -> Mapping[str, Any]:
         """The public form of the answer, as runtime/forms.py describes."""
@@ -51,6 +55,9 @@ class ValuePart(Part):
 
     def read(self, task: Task, answer: Answer) -> Any:
         return forms.read(self.form(task), answer)
+
+    def typed(self, task: Task, text: str) -> Plain:
+        return tidied(task, text)
 
     def interpret(self, task: Task, result: Any) -> Any:
         """The expected value for what a reference or mistake returned; raises Invalid if it has the wrong form."""

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from ..course.part import Judgement, Part
-from ..course.task import Task
+from ..course.task import Box, Judgement, Part, Task
 from ..errors import AuthorError
 from ..mistakes import Mistake
 from ..runtime import forms
@@ -17,8 +16,12 @@ class WrittenPart(Part):
     """Text that staff mark. The reference's docstring is the model answer, and it returns the rubric: a dict from
     each criterion to its weight. The weights are scaled to the part's points."""
 
+    kind: str = "written"
+
+    marked_by_staff = True
+    typing_help = ("Prose", "Its mark, in the score column; or nothing, and mark it later")
+
     def rubric(self, task: Task) -> dict[str, float]:
-        """Each criterion and its points."""
         weights = task.call(task.reference)
         if not (
             isinstance(weights, dict)
@@ -33,6 +36,9 @@ class WrittenPart(Part):
 
     def paper_instructions(self, task: Task) -> str:
         return ""
+
+    def paper_box(self, task: Task) -> Box:
+        return Box(55)
 
     def public_check(self, task: Task) -> Check:
         return {"name": task.name, "form": {"reader": "forms.text"}, "passed": "It is text, which a person will mark."}

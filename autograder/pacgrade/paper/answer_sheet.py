@@ -6,19 +6,11 @@ from itertools import product
 from typing import Any
 
 from ..course.release import Release
+from ..course.task import Part
 from .judging import BLANK, SCORE, WRONG
 from .printing import Copy
 
 HELP = [
-    ("What the box holds", "What to type"),
-    ("A number", "3/4 or 0.75 or sqrt(2)/3 or inf"),
-    ("Options", "B or ACD"),
-    ("A list", "1/2, 1/3, 1/6"),
-    ("A table", "1, 2; 3, 4"),
-    ("A formula", "N1 ln(phi) + N0 ln(1 - phi)"),
-    ("Labellings", "+-+, -+-"),
-    ("Points, then their witnesses", "3, 5; none, (3, 3), (5, 5), (3, 5)"),
-    ("Prose", "Its mark, in the score column; or nothing, and mark it later"),
     ("Nothing", f"Nothing; or {BLANK} to take back what was typed before"),
     ("Something that is no answer", WRONG),
     ("", ""),
@@ -27,18 +19,23 @@ HELP = [
 ]
 
 
-def answer_columns(release: Release) -> list[str]:
-    """Prose is marked and not typed. A certificate may be either, since it is long."""
-    kinds: dict[str, set[str]] = {}
+def _parts(release: Release) -> dict[str, list[Part]]:
+    """Under each name, its part in each problem of a pool."""
+    parts: dict[str, list[Part]] = {}
     for slot in release.slots:
         for key, problem in product(slot.question_keys, map(release.problem, slot.editions)):
             for name in problem.asked:
-                kinds.setdefault(f"{key}_{name}", set()).add(problem.parts[name].kind)
-    return [
-        column
-        for name, found in kinds.items()
-        for column in [name] * (found != {"written"}) + [name + SCORE] * bool(found & {"written", "shatter"})
-    ]
+                parts.setdefault(f"{key}_{name}", []).append(problem.parts[name])
+    return parts
+
+
+def answer_columns(release: Release) -> list[str]:
+    """Prose is marked and not typed. A long answer may be either."""
+    columns = []
+    for name, parts in _parts(release).items():
+        columns += [name] * (not all(part.marked_by_staff for part in parts))
+        columns += [name + SCORE] * any(part.marked_by_staff or part.long_on_paper for part in parts)
+    return columns
 
 
 def answer_workbook(release: Release, copies: Sequence[Copy]) -> bytes:
@@ -74,7 +71,8 @@ def answer_workbook(release: Release, copies: Sequence[Copy]) -> bytes:
         person = [cell(sheet, text) for text in (copy.student, copy.name, copy.code)]
         sheet.append(person + [cell(sheet, "", **style) for style in styles])
     help_sheet.column_dimensions["A"].width, help_sheet.column_dimensions["B"].width = 32, 64
-    for index, row in enumerate(HELP):
+    forms = dict.fromkeys(part.typing_help for parts in _parts(release).values() for part in parts)
+    for index, row in enumerate([("What the box holds", "What to type"), *filter(None, forms), *HELP]):
         help_sheet.append([cell(help_sheet, text, **({} if index else {"font": bold})) for text in row])
     data = io.BytesIO()
     workbook.save(data)

@@ -11,9 +11,9 @@ from ..course.variant import Question
 from ..grading.archives import Files
 from ..grading.judge import OUR_FAULT, judge_questions
 from ..grading.result import PartResult
+from ..kinds.typed import Damaged, number
 from ..runtime import forms
 from ..runtime.answers import Answer, Failure, Invalid
-from .typed import Damaged, number, typed_value
 
 FILE_NAME = "paper.json"
 # Ends the name of a column that holds a mark for the part instead of its answer.
@@ -55,7 +55,8 @@ def judge_cells(questions: Sequence[Question], cells: Mapping[str, str]) -> dict
         text, result = cells.get(task.name, ""), results[task.name]
         if task.name in damaged:
             result = result._replace(verdict="grader_error", message=OUR_FAULT, detail=damaged[task.name])
-        elif result.verdict == "invalid" and not _is_plain_number(task, answers[task.name]):
+        elif result.verdict == "invalid" and not isinstance(answers[task.name], Fraction):
+            # A fraction where a whole number is asked for is the student's own mistake.
             result = _waiting(result, f"{forms.describe(text)} cannot be read. {result.message}")
         if (score := cells.get(task.name + SCORE, BLANK)) != BLANK:
             result = _marked(result, score)
@@ -64,21 +65,18 @@ def judge_cells(questions: Sequence[Question], cells: Mapping[str, str]) -> dict
 
 
 def _answer(task: Task, text: str) -> Answer:
-    if not text and task.part.kind == "written":
+    if not text and task.part.marked_by_staff:
         return ON_PAPER
     if text in ("", BLANK):
         return Failure("unanswered", "Not answered.")
     if text == WRONG:
         return Failure("wrong", "What is written is not an answer of the form asked for.")
+    if len(text) > forms.MAX_TEXT:
+        return Failure("invalid", f"It has over {forms.MAX_TEXT:,} characters.")
     try:
-        return typed_value(task, text)
+        return task.part.typed(task, text)
     except Invalid as problem:
         return Failure("invalid", str(problem))
-
-
-def _is_plain_number(task: Task, answer: Answer) -> bool:
-    """A fraction where a whole number is asked for is the student's own mistake."""
-    return task.part.kind == "integer" and isinstance(answer, Fraction)
 
 
 def _waiting(result: PartResult, cause: str) -> PartResult:
@@ -88,7 +86,7 @@ def _waiting(result: PartResult, cause: str) -> PartResult:
 def _marked(result: PartResult, text: str) -> PartResult:
     try:
         # In a score, 2/3 could mean two points out of three.
-        score = None if "/" in text or "-" in text else number(text)
+        score = None if set(text) & set("/-%") else number(text)
     except Invalid:
         score = None
     if not isinstance(score, int | Fraction) or float(score) > result.max_score:

@@ -5,18 +5,12 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from ..course.release import Release
-from ..course.task import Task
 from ..course.variant import Question
 from ..errors import PacgradeError
 from ..kit.pdf import Drawing, drawings
 from ..render.typesetting import Markup
 from ..render.typst_markup import typst_markup
-from ..runtime.forms import shape_of
 
-# Heights of answer boxes in mm, by the reader of the answer's form. None may depend on a secret, such as a dimension.
-_NARROW_BOXES = {"forms.integer": 14, "forms.number": 14, "forms.letters": 14}
-_WIDE_BOXES = {"formulas.formula": 19, "forms.labellings": 28, "forms.text": 55}
-_LARGEST_BOX, _ROW = 75, 10
 NOTHING = Markup("")
 
 
@@ -91,16 +85,6 @@ def question_text(number: int, question: Question) -> QuestionText:
 def padded(text: QuestionText, space: QuestionSpace) -> QuestionText:
     unused = (PartText(letter(index), unused=True) for index in range(len(text.parts), len(space.parts)))
     return text._replace(parts=(*text.parts, *unused))
-
-
-def answer_space(task: Task) -> PartSpace:
-    form = task.part.public_check(task)["form"]
-    if form["reader"] in _NARROW_BOXES:
-        return PartSpace(_NARROW_BOXES[form["reader"]], wide=False)
-    if form["reader"] == "forms.array":
-        rows = 1 if len(shape_of(task.key)) == 1 else form.get("shape", [4])[0]
-        return PartSpace(min(5 + _ROW * rows, _LARGEST_BOX), wide=True)
-    return PartSpace(_WIDE_BOXES.get(form["reader"], _LARGEST_BOX), wide=True)
 
 
 def largest(spaces: Sequence[QuestionSpace]) -> QuestionSpace:

@@ -16,7 +16,6 @@ from .layout import (
     PartText,
     QuestionSpace,
     QuestionText,
-    answer_space,
     check_writable,
     largest,
     letter,
@@ -60,7 +59,9 @@ def prepare(release: Release, variant: Variant, student: Student | None) -> Copy
         *((student.name, student.id, student.seat) if student else ("", "", "")),
         code=variant.code,
         questions=[question_text(number, question) for number, question in numbered],
-        spaces=[QuestionSpace([answer_space(task) for task in question.tasks]) for question in questions],
+        spaces=[
+            QuestionSpace([PartSpace(*task.part.paper_box(task)) for task in question.tasks]) for question in questions
+        ],
         keys=[
             Key(f"{number}({letter(index)})", task.name, typst_markup(task.part.key_text(task)))
             for number, question in numbered

@@ -7,10 +7,9 @@ from contextlib import nullcontext
 
 from ..course.drawing import Drawn, draw_question, inseparable_mistakes
 from ..course.folder import Course
-from ..course.part import Part
 from ..course.problem import Problem
 from ..course.release import Release
-from ..course.task import Task
+from ..course.task import Part, Task
 from ..course.variant import Draw, Question, Variant
 from ..errors import AuthorError
 from ..grading.grader import Grader, Job, open_sandbox

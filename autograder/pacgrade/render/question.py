@@ -18,14 +18,11 @@ class SheetPart(NamedTuple):
     prompt: str  # Markdown, as are the instructions and a question's statement
     instructions: str
     arguments: Sequence[str] | None
+    blank: str
 
     @property
     def signature(self) -> str:
         return self.name if self.arguments is None else f"{self.name}({', '.join(self.arguments)})"
-
-    @property
-    def blank(self) -> str:
-        return f"{self.name} = ..." if self.arguments is None else f"def {self.signature}:\n    ..."
 
 
 class SheetQuestion(NamedTuple):
@@ -78,7 +75,12 @@ def _import_rule(release: Release) -> str:
 def sheet_part(task: Task) -> SheetPart:
     part = task.part
     return SheetPart(
-        task.name, points_text(part.points), task.render(part.prompt), part.instructions(task), part.arguments(task)
+        task.name,
+        points_text(part.points),
+        task.render(part.prompt),
+        part.instructions(task),
+        part.arguments(task),
+        part.stub(task),
     )
 
 

@@ -13,9 +13,8 @@ from typing import NamedTuple
 from ..course.task import Task
 from ..feedback.page import VERDICTS
 from ..grading.result import PartResult
-from ..kinds.choice import ChoicePart
-from ..runtime import forms, wire
-from .values import Numbers, as_numbers, digits_asked, digits_typed, numeric_key, read_answer, rounds_to, shown
+from ..runtime import wire
+from .values import Numbers, as_numbers, digits_typed, numeric_key, read_answer, rounds_to, shown
 
 # Below either size, answers share a description by chance.
 SMALLEST_CLUSTER = 3
@@ -39,17 +38,11 @@ class Cluster(NamedTuple):
 
 
 def describe(task: Task, judged: PartResult) -> Miss:
-    value = read_answer(task, judged)
-    if value is not None and isinstance(task.part, ChoicePart):
-        chosen, right = (", ".join(names) if task.part.many else names for names in (value, task.key))
-        return Miss(f"{chosen or 'nothing'}, where the key is {right}", [f"Chose {chosen or 'nothing'}"])
-    if value is not None and (key := numeric_key(task)) and (given := as_numbers(value)):
+    if (key := numeric_key(task)) and (value := read_answer(task, judged)) is not None and (given := as_numbers(value)):
         relations = list(dict.fromkeys(_relations(task, given, key)))
         return Miss(f"{shown(given)}, where the key is {shown(key)}", relations)
-    answer = forms.describe(wire.decode(judged.answer.encode())) if judged.answer else ""
-    if task.part.kind == "formula":
-        answer = answer.replace(" ", "")
-    descriptions = [f"The answer {answer}"] if answer and not answer.endswith("...") else []
+    answer, label = task.part.wrong_answer(task, wire.decode(judged.answer.encode())) if judged.answer else ("", "")
+    descriptions = [label] if label else []
     if judged.message:
         pattern = _LISTS.sub("(…)", _NUMBERS.sub("…", judged.message))[:LONGEST_TEXT]
         descriptions.append(f"{VERDICTS[judged.verdict][0]}: {pattern}")
@@ -57,7 +50,7 @@ def describe(task: Task, judged: PartResult) -> Miss:
 
 
 def _relations(task: Task, given: Numbers, key: Numbers) -> Iterator[str]:
-    asked, typed = digits_asked(task), digits_typed(given)
+    asked, typed = task.part.digits_asked(), digits_typed(given)
     if task.part.few_answers:
         yield f"The answer {shown(given)}"
     if asked and typed < asked and rounds_to(key, given, typed):

@@ -19,9 +19,9 @@ from ..course.task import Task
 from ..course.variant import Question, Variant
 from ..errors import AuthorError
 from ..grading.result import PartResult
-from ..kinds.numeric import Numeric
+from ..kinds.value import ValuePart
 from .key_index import KeyIndex, Suspect, comparable_keys
-from .values import Numbers, as_numbers, digits_asked, digits_typed, numeric_key, read_answer, rounds_to
+from .values import Numbers, as_numbers, digits_typed, numeric_key, read_answer, rounds_to
 
 LISTED_BELOW = 0.01
 # Matches in this many answers or more are weighed only against students who could have had as many.
@@ -72,12 +72,12 @@ def suspect(task: Task, judged: PartResult) -> Suspect | None:
     key = numeric_key(task)
     if not key or (value := read_answer(task, judged)) is None or not (given := as_numbers(value)):
         return None
-    if (asked := digits_asked(task)) is None:
+    if (asked := task.part.digits_asked()) is None:
         digits, near = None, all(abs(mine - right) <= 1 for mine, right in zip(given, key))
     else:
         typed = digits_typed(given)
         digits, near = min(asked, max(typed, FEWEST_DIGITS)), rounds_to(key, given, max(2, min(typed, asked - 1)))
-    assert isinstance(task.part, Numeric)
+    assert isinstance(task.part, ValuePart)
     mistaken = (as_numbers(task.part.mistaken(task, mistake)) or () for mistake in task.mistakes)
     if near or any(rounds_to(value, given, digits) for value in mistaken):
         return None

@@ -138,5 +138,5 @@ def _add_answer(item: Item, task: Task, judged: PartResult) -> None:
         item.unanswered += 1
     elif judged.mistakes:
         item.mistakes[tuple(judged.mistakes)] += 1
-    elif judged.verdict not in ("correct", *_UNSCORED) and task.part.kind != "written":
+    elif judged.verdict not in ("correct", *_UNSCORED) and not task.part.marked_by_staff:
         item.misses.append(describe(task, judged))

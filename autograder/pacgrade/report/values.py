@@ -6,8 +6,7 @@ from typing import Any
 from ..course.task import Task
 from ..errors import AuthorError
 from ..grading.result import PartResult
-from ..kinds.numeric import IntegerPart, NumberPart, OptimumPart, entries
-from ..kinds.value import ValuePart
+from ..kinds.value import ValuePart, entries
 from ..runtime import wire
 from ..runtime.answers import Invalid
 
@@ -24,7 +23,7 @@ def as_numbers(value: Any) -> Numbers | None:
 
 
 def numeric_key(task: Task) -> Numbers | None:
-    if not isinstance(task.part, IntegerPart | NumberPart) or isinstance(task.part, OptimumPart):
+    if not task.part.numeric:
         return None
     try:
         return as_numbers(task.key)
@@ -40,12 +39,6 @@ def read_answer(task: Task, judged: PartResult) -> Any:
         return task.part.read(task, wire.decode(judged.answer.encode()))
     except (Invalid, AuthorError):
         return None
-
-
-def digits_asked(task: Task) -> int | None:
-    """None where answers are whole numbers, matched exactly."""
-    part = task.part
-    return part.digits if isinstance(part, NumberPart) and not getattr(part, "whole", False) else None
 
 
 def digits_typed(given: Numbers) -> int:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...course.kind_registry import KINDS
+from ...course.kind_registry import known_kinds
 from ..console import say
 
 app = typer.Typer()
@@ -14,7 +14,7 @@ app = typer.Typer()
 @app.command(rich_help_panel="Write problems")
 def new(
     new_id: Annotated[str, typer.Argument(metavar="ID", help="Such as bounds/mine, or assignments/hw2.")],
-    kind: Annotated[str | None, typer.Option(help=f"One of {', '.join(KINDS)}. By default, number.")] = None,
+    kind: Annotated[str | None, typer.Option(help=f"One of {', '.join(known_kinds())}. By default, number.")] = None,
     original: Annotated[str | None, typer.Option("--from", metavar="ID", help="Copy this one to adapt it.")] = None,
 ) -> None:
     """Start a working problem or assignment, or copy one to adapt."""
