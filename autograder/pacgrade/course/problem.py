@@ -17,7 +17,7 @@ from .figures import Figure
 from .kind_registry import known_kinds, part_class
 from .samplers import AnySampler, Rule, Sampler, UnknownName, check_names, draw_order, parse_sampler
 from .schema import Model, Name, Text, fault_at
-from .solution import Solution, arguments_of, optional_arguments_of
+from .solution import CURRENT_RULES, Solution, arguments_of, optional_arguments_of
 from .task import Part
 
 PART_SCHEMA = {"$comment": "part"}
@@ -64,6 +64,7 @@ class Source:
     params: Mapping[str, Any] = field(default_factory=dict)
     parts: list[str] | None = None
     points: Mapping[str, float] = field(default_factory=dict)
+    rules: int = CURRENT_RULES
 
 
 class Problem:
@@ -72,7 +73,9 @@ class Problem:
         self.document = Document(f"problems/{source.id}.yaml", source.yaml)
         self.file = self.document.validate(ProblemFile.model_validate)
         self.title = self.file.title
-        self.solution = Solution(f"solutions/{source.id}.py", source.solution, source.classes, source.files)
+        self.solution = Solution(
+            f"solutions/{source.id}.py", source.solution, source.classes, source.files, source.rules
+        )
         overrides = {name: parse_sampler(from_stored(data)) for name, data in source.params.items()}
         self.samplers: dict[str, Sampler] = self.file.params | overrides
         self.parts = {

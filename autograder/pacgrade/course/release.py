@@ -87,11 +87,14 @@ class Release:
 
     def to_stored(self) -> dict[str, Any]:
         editions = {edition: asdict(source) for edition, source in self.editions.items()}
+        for source in editions.values():
+            if source["rules"] == 1:
+                del source["rules"]  # as format 1 stored it, so that the digest, and the results under it, stand
         return {"name": self.name, "yaml": self.yaml, "slots": self.slots, "editions": editions}
 
     @classmethod
     def from_stored(cls, data: Mapping[str, Any]) -> "Release":
-        editions = {edition: Source(**source) for edition, source in data["editions"].items()}
+        editions = {edition: Source(**{"rules": 1, **source}) for edition, source in data["editions"].items()}
         return cls(data["name"], data["yaml"], [Slot(*slot) for slot in data["slots"]], editions)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -12,6 +12,10 @@ from ..errors import AuthorError
 from ..mistakes import Function, Mistake
 from ..theory.parameters import floats
 
+# Rises when a change to pacgrade would give an issued problem other hidden inputs, or the same answer other credit.
+# Each problem is issued with the number of its day, and is judged by those rules until staff accept the newer ones.
+CURRENT_RULES = 2
+
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
 
@@ -46,8 +50,10 @@ def copied(value: Any) -> Any:
 
 
 class Solution:
-    def __init__(self, path: str, source: str, classes: Mapping[str, str], files: Mapping[str, str]) -> None:
-        self.path, self.source, self._classes, self._files = path, source, classes, files
+    def __init__(
+        self, path: str, source: str, classes: Mapping[str, str], files: Mapping[str, str], rules: int = CURRENT_RULES
+    ) -> None:
+        self.path, self.source, self._classes, self._files, self.rules = path, source, classes, files, rules
         self._standalone: dict[str, str] = {}
 
     @cached_property

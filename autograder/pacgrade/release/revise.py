@@ -1,6 +1,7 @@
 """Edits after release: which can be accepted without changing anybody's numbers, and reissues for the rest."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..course.folder import Course, read_text
@@ -8,13 +9,14 @@ from ..course.loader import load_assignment
 from ..course.problem import Problem
 from ..course.release import Release, Slot
 from ..course.samplers import Constant, Derived
+from ..course.solution import CURRENT_RULES
 from ..errors import PacgradeError, did_you_mean
 from ..theory.parameters import from_stored
 
 
 class Revision(NamedTuple):
     release: Release
-    edited: list[str]  # keys whose wording, points or references changed
+    edited: list[str]  # keys whose wording, points, references or credit rules changed
     redrawn: list[str]  # keys that get new numbers, or are new
 
 
@@ -80,7 +82,9 @@ def revise(course: Course, frozen: Release, reissue: Collection[str] = ()) -> Re
         for key in issued
         if key not in keys
     ]
-    slots, editions, edited, redrawn = [], dict(frozen.editions), [], []
+    # Earlier issues move to the current rules too, so that the whole class is judged alike.
+    editions = {edition: replace(source, rules=CURRENT_RULES) for edition, source in frozen.editions.items()}
+    slots, edited, redrawn = [], [], []
     for new in current.slots:
         old = issued.get(new.key)
         sources = [current.editions[edition] for edition in new.editions]

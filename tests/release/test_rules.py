@@ -1,0 +1,36 @@
+"""An issued problem keeps the credit rules of its day until staff accept the current ones."""
+
+import json
+import sqlite3
+
+from helpers import DATA, Classroom
+from pacgrade.course.loader import load_assignment
+from pacgrade.course.release import Release
+from pacgrade.course.solution import CURRENT_RULES
+from pacgrade.release.revise import revise
+
+
+def rules_of(release):
+    return {release.problem(edition).solution.rules for edition in release.editions}
+
+
+def test_a_format_1_release_keeps_its_rules_and_its_digest():
+    book = sqlite3.connect(":memory:")
+    book.executescript((DATA / "format-1" / "gradebook.sql").read_text(encoding="utf-8"))
+    stored = [json.loads(text) for (text,) in book.execute("SELECT release FROM releases")]
+    releases = list(map(Release.from_stored, stored))
+    assert [json.loads(json.dumps(release.to_stored())) for release in releases] == stored
+    assert all(rules_of(release) == {1} for release in releases)
+    dump = "\n".join(book.iterdump())
+    assert any(release.digest in dump for release in releases)
+
+
+def test_accepting_moves_every_issue_to_the_current_rules(tmp_path):
+    course = Classroom(tmp_path).sums().course
+    stored = load_assignment(course, "hw").to_stored()
+    del stored["editions"]["q1/1/0"]["rules"]
+    issued = Release.from_stored(stored)
+    accepted = revise(course, issued)
+    assert accepted.edited == ["q1"] and accepted.release.digest != issued.digest
+    assert rules_of(Release.from_stored(accepted.release.to_stored())) == {CURRENT_RULES}
+    assert rules_of(revise(course, issued, ["q1"]).release) == {CURRENT_RULES}
