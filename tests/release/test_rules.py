@@ -7,7 +7,7 @@ from helpers import DATA, Classroom
 from pacgrade.course.loader import load_assignment
 from pacgrade.course.release import Release
 from pacgrade.course.solution import CURRENT_RULES
-from pacgrade.release.revise import revise
+from pacgrade.release.revise import edited_files, revise
 
 
 def rules_of(release):
@@ -32,5 +32,7 @@ def test_accepting_moves_every_issue_to_the_current_rules(tmp_path):
     issued = Release.from_stored(stored)
     accepted = revise(course, issued)
     assert accepted.edited == ["q1"] and accepted.release.digest != issued.digest
+    assert edited_files(course, issued) == ["pacgrade's credit rules"]  # so a dry run tries them
+    assert edited_files(course, accepted.release) == []
     assert rules_of(Release.from_stored(accepted.release.to_stored())) == {CURRENT_RULES}
     assert rules_of(revise(course, issued, ["q1"]).release) == {CURRENT_RULES}

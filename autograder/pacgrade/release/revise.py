@@ -21,7 +21,7 @@ class Revision(NamedTuple):
 
 
 def edited_files(course: Course, release: Release) -> list[str]:
-    """The files that no longer read as they did when they were frozen."""
+    """The files that no longer read as they did when they were frozen, and the credit rules if they are newer."""
     known = course.problems()
     frozen = {course.assignments().get(release.name): release.yaml}
     for source in (release.editions[edition] for slot in release.slots for edition in slot.editions):
@@ -30,11 +30,13 @@ def edited_files(course: Course, release: Release) -> list[str]:
             frozen |= {path: source.yaml, root / "solutions" / f"{source.id}.py": source.solution}
             frozen |= {path.parent / name: text for name, text in source.files.items()}
             frozen |= {course.root / "classes" / f"{name}.py": text for name, text in source.classes.items()}
-    return [
+    edited = [
         str(path.relative_to(course.root)) if path.is_relative_to(course.root) else f"the built-in {path.name}"
         for path, text in frozen.items()
         if path and path.is_file() and read_text(path) != text
     ]
+    outdated = any(source.rules != CURRENT_RULES for source in release.editions.values())
+    return edited + ["pacgrade's credit rules"] * outdated
 
 
 def _drawn(problem: Problem) -> dict[str, object]:
