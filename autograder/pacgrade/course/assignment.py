@@ -1,7 +1,8 @@
 """The schema of an assignment file."""
 
 import re
-from datetime import datetime
+from collections.abc import Mapping
+from datetime import datetime, tzinfo
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -94,7 +95,7 @@ class AssignmentFile(Model):
 
     @model_validator(mode="after")
     def _times_are_clear(self) -> "AssignmentFile":
-        for key, read in (("timezone", lambda: zone_named(self.timezone)), ("due", lambda: self.due_time)):
+        for key, read in (("timezone", lambda: self.timezone and zone_named(self.timezone)), ("due", lambda: self.due_time)):
             try:
                 read()
             except ValueError as error:
@@ -105,4 +106,19 @@ class AssignmentFile(Model):
 
     @property
     def due_time(self) -> datetime | None:
-        return parse_time(self.due, self.timezone) if self.due else None
+        return parse_time(self.due, zone_named(self.timezone) if self.timezone else None) if self.due else None
+
+    @property
+    def zone(self) -> tzinfo | None:
+        """`timezone`, or else the zone of the due date."""
+        return zone_named(self.timezone) if self.timezone else due.tzinfo if (due := self.due_time) else None
+
+
+def fixed_times(data: Mapping[str, object]) -> dict[str, str]:
+    """A file's `due` and `timezone` in a form that every machine reads alike, which is how a release keeps them."""
+    if not data.get("due"):
+        return {}
+    name = str(data.get("timezone") or "")
+    due = parse_time(str(data["due"]), zone_named(name) if name else None, issued=True)
+    name = name or getattr(due.tzinfo, "key", "")
+    return {"due": due.isoformat()} | ({"timezone": name} if name else {})

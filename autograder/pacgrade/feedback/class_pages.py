@@ -5,13 +5,13 @@ from contextlib import ExitStack
 from functools import cache
 from typing import NamedTuple
 
-from .. import clock
+from ..course.disclosure import EARLY, Level
 from ..course.folder import Course
 from ..course.release import Release
 from ..gradebook.attempts import result_of
 from ..gradebook.grades import Grade, class_grades
 from ..gradebook.jobs import job_for
-from ..gradebook.policy import Policy, load_policy
+from ..gradebook.shown import Disclosure, record_shown
 from ..gradebook.releases import spare_variants, variant_by_code, variants_of
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students
@@ -19,7 +19,8 @@ from ..grading.grader import Grader, PublicReport, open_sandbox
 from ..grading.result import Result
 from ..runtime.answers import Invalid
 from ..sandbox import SandboxError
-from .page import Level, feedback_page
+from .page import feedback_page
+from .publishing import waiting_lines
 
 
 class Page(NamedTuple):
@@ -28,16 +29,16 @@ class Page(NamedTuple):
     html: str
 
 
-def feedback_level(release: Release, policy: Policy, grade: Grade) -> Level:
-    """A student who can still hand in sees no more than the assignment allows before its deadline."""
-    if policy.is_open(grade.due, clock.now()):
-        return "hints" if release.settings.feedback == "verdicts" else "public"
-    return "solutions" if policy.targets("published") else "verdicts"
-
-
-def feedback_pages(course: Course, book: Gradebook, release: Release) -> Iterator[Page]:
-    """For everyone who has a graded upload."""
-    policy, students = load_policy(book, release), all_students(book)
+def feedback_pages(course: Course, book: Gradebook, release: Release, notices: list[str]) -> Iterator[Page]:
+    """For everyone who has a graded upload. It records them as shown, and adds to `notices` who must wait."""
+    with book.transaction():
+        disclosure, students = Disclosure(book, release), all_students(book)
+        grades = [grade for grade in class_grades(book, release) if grade.attempt and grade.variant]
+        levels = {grade.student: disclosure.level(grade.student) for grade in grades}
+        record_shown(book, release.name, levels)
+    notices += waiting_lines(book, disclosure, levels, "Early feedback only, as they can still earn marks")
+    if not disclosure.policy.published and not {*levels.values()} <= {*EARLY}:
+        notices.append(f"The pages have no worked solutions until you run `pacgrade publish {release.name}`.")
     with ExitStack() as stack:
 
         @cache
@@ -48,11 +49,11 @@ def feedback_pages(course: Course, book: Gradebook, release: Release) -> Iterato
                 return None
             return Grader(release, spare_variants(book, release.name), sandbox)
 
-        for grade in class_grades(book, release):
+        for grade in grades:
             result = result_of(book, grade.attempt) if grade.attempt else None
             if not result or not (variant := variant_by_code(book, release.name, grade.variant)):
                 continue
-            level, public = feedback_level(release, policy, grade), None
+            level, public = levels[grade.student], None
             if level == "public":
                 # After a reissue, the variant that scored best would tell them which key they hit.
                 variant = next(iter(variants_of(book, release.name, variant.student)), variant)

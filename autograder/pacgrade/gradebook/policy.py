@@ -1,13 +1,13 @@
 """Deadlines, extensions, excusals and adjusted parts. They apply when a grade is read, so no code runs again."""
 
-import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, tzinfo
 
 from ..course.assignment import Late
-from ..course.dates import parse_time, zone_named
+from ..course.dates import in_words, parse_time
+from ..course.deadlines import Deadline, penalty_share
 from ..course.release import Release
 from ..errors import PacgradeError, did_you_mean
 from .decisions import note_decision
@@ -17,7 +17,6 @@ from .store import Gradebook
 # By kind (extension, excused, dropped, given or published), each target and its value. This is plain JSON.
 Adjustments = Mapping[str, Mapping[str, str]]
 
-_MAX_LATE_DAYS = 365
 _OF_A_PART = ("dropped", "given")
 _UNSET = {kind: f"is not {kind}" for kind in (*_OF_A_PART, "excused", "published")} | {"extension": "has no extension"}
 
@@ -28,6 +27,7 @@ class Policy:
     late: Late | None
     adjustments: Adjustments
     on_moodle: Mapping[str, datetime] = field(default_factory=dict)  # students' own dates in the worksheet
+    zone: tzinfo | None = None
 
     def targets(self, kind: str) -> Mapping[str, str]:
         return self.adjustments.get(kind, {})
@@ -47,48 +47,32 @@ class Policy:
         """A group hands in one upload, so the latest date of any member applies."""
         return max(filter(None, (self.due_for(student, platform_due) for student in students)), default=None)
 
+    def deadline(self, due: datetime | None) -> Deadline:
+        return Deadline(due, self.late, self.zone)
+
     def is_open(self, due: datetime | None, at: datetime) -> bool:
-        """Whether work that is due then could still be handed in on time."""
-        return due is not None and not self.days_late(at, due)
+        return self.deadline(due).is_on_time(at)
 
     def days_late(self, submitted: datetime, due: datetime) -> int:
-        """A day that has begun counts; seconds and the grace period do not."""
-        minutes = (submitted.timestamp() - due.timestamp()) // 60 - (self.late.grace_minutes if self.late else 0)
-        return max(0, math.ceil(timedelta(minutes=minutes) / timedelta(days=1)))
+        return self.deadline(due).days_late(submitted)
 
     def penalty_share(self, days: int) -> float:
-        if not self.late:
-            return 0
-        if self.late.max_days is not None and days > self.late.max_days:
-            return 1
-        return min(1, days * self.late.percent_per_day / 100)
+        return penalty_share(self.late, days)
 
-    def last_chance(self, due: datetime) -> datetime:
-        """The last due date that the late policy stretches this one to. One that never runs out sets none."""
-        days = next((days for days in range(_MAX_LATE_DAYS) if self.penalty_share(days + 1) >= 1), 0)
-        return due + timedelta(days=days)
-
-
-def zone_of(release: Release) -> tzinfo | None:
-    """The assignment's time zone, or else the offset of its due date."""
-    due = release.settings.due_time
-    return zone_named(release.settings.timezone) or (due.tzinfo if due else None)
+    @property
+    def published(self) -> datetime | None:
+        """When the solutions were published. Format 1 kept no time, so there it cuts nobody's late days short."""
+        text = self.targets("published").get("")
+        return None if text is None else datetime.fromisoformat(text or "9999-01-01T00:00+00:00")
 
 
 def local_time(release: Release, text: str) -> datetime:
-    """A time without an offset is in the assignment's zone. Raises ValueError for anything unclear."""
-    try:
-        return parse_time(text, release.settings.timezone)
-    except ValueError:
-        if not (zone := zone_of(release)):
-            raise
-        return parse_time(text, "UTC").replace(tzinfo=zone)
+    """A time that names no zone is in the assignment's, or else this machine's. Raises ValueError if it is unclear."""
+    return parse_time(text, release.settings.zone, local=True)
 
 
 def time_in_words(release: Release, moment: datetime | str) -> str:
-    moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
-    moment = moment.astimezone(zone_of(release))
-    return f"{moment:%Y-%m-%d %H:%M} {moment.tzname() or f'{moment:%z}'}"
+    return in_words(datetime.fromisoformat(moment) if isinstance(moment, str) else moment, release.settings.zone)
 
 
 def load_adjustments(book: Gradebook, name: str) -> Adjustments:
@@ -108,8 +92,8 @@ def _moodle_dues(book: Gradebook, release: Release) -> dict[str, datetime]:
 
 
 def load_policy(book: Gradebook, release: Release) -> Policy:
-    settings = release.settings
-    return Policy(settings.due_time, settings.late, load_adjustments(book, release.name), _moodle_dues(book, release))
+    settings, adjustments = release.settings, load_adjustments(book, release.name)
+    return Policy(settings.due_time, settings.late, adjustments, _moodle_dues(book, release), settings.zone)
 
 
 def check_part(release: Release, part: str) -> None:

@@ -2,13 +2,18 @@
 
 import hashlib
 import json
+import math
 import re
 from collections.abc import Mapping
+from datetime import timezone
 from functools import lru_cache
 from typing import NamedTuple
 
+from .. import clock
+from ..course.dates import parse_time
 from ..course.roster import Entry, Roster
 from ..course.tables import column_key
+from .outputs import is_output
 from .store import Gradebook
 
 _EXTENSION = re.compile(r"Extension granted until: (.+?)( - | -$|$)")
@@ -18,7 +23,7 @@ class SheetRow(NamedTuple):
     student: str
     number: str
     cells: Mapping[str, str]  # by column title
-    saved: float  # when its file was last changed
+    saved: float  # when it was read, in Unix time
 
     def cell(self, key: str) -> str:
         return next((text.strip() for title, text in self.cells.items() if column_key(title) == key), "")
@@ -35,39 +40,72 @@ def _scope(platform: str, assignment: str) -> str:
     return assignment if platform == "moodle" else ""
 
 
-def _export_key(content: bytes) -> str:
-    return f"exported {hashlib.sha256(content).hexdigest()[:32]}"
+def _content_key(roster: Roster, assignment: str) -> str:
+    """The same for a copy of a sheet, whatever its name, date or row order."""
+    rows = sorted((entry.number, [text.strip() for text in entry.cells.values()]) for entry in roster.entries)
+    content = json.dumps([_scope(roster.platform, assignment), rows, roster.canvas_points])
+    return f"sheet {hashlib.sha256(content.encode()).hexdigest()[:32]}"
 
 
-def note_export(book: Gradebook, content: bytes) -> None:
-    """A file for upload looks like a fresh sheet, though it knows no more than the one that it was made from."""
-    book.run("INSERT OR IGNORE INTO meta VALUES (?, '')", _export_key(content))
+def is_known(book: Gradebook, roster: Roster, assignment: str) -> bool:
+    """Whether the sheet was read before, or is a file for upload, which knows no more than its source did."""
+    seen = book.value("SELECT 1 FROM meta WHERE key = ?", _content_key(roster, assignment))
+    return bool(seen) or is_output(book, roster.path)
 
 
-def is_export(book: Gradebook, roster: Roster) -> bool:
-    return bool(book.value("SELECT 1 FROM meta WHERE key = ?", _export_key(roster.path.read_bytes())))
+def _moment(text: str) -> float:
+    """To put the dates of two worksheets in order. One that cannot be read is neither earlier nor later."""
+    try:
+        return 0 if text in ("", "-") else parse_time(text, timezone.utc).timestamp()
+    except ValueError:
+        return math.nan
 
 
-def save_sheet(book: Gradebook, roster: Roster, assignment: str, entries: Mapping[str, Entry]) -> list[str]:
-    """Returns what to tell staff. Students whom this file lacks keep their rows, since it may cover one group only."""
+def _is_behind(row: SheetRow, other: SheetRow) -> bool:
+    """Whether `other` knows of a later upload or grade."""
+    stamps = [(row.cell(key), other.cell(key)) for key in ("lastmodifiedsubmission", "lastmodifiedgrade")]
+    return any(ours != theirs and _moment(ours) < _moment(theirs) for ours, theirs in stamps if ours)
+
+
+def _loses_time(row: SheetRow, stored: SheetRow) -> bool:
+    return max(map(_moment, row.due_dates), default=0) < max(map(_moment, stored.due_dates), default=0)
+
+
+def save_sheet(
+    book: Gradebook, roster: Roster, assignment: str, entries: Mapping[str, Entry], found: bool = False
+) -> list[str]:
+    """Returns what to tell staff. Students whom this file lacks keep their rows, since it may cover one group only.
+
+    Only content says which of two sheets is the newer. If it does not, a sheet that staff named wins; one that was
+    merely `found` beside a download takes no extension away, and changes no Canvas row."""
     platform, name = roster.platform, roster.path.name
-    if is_export(book, roster):
+    if is_output(book, roster.path):
         return [f"pacgrade wrote {name}, so the rows that came from {platform.title()} are kept."]
-    scope, saved = _scope(platform, assignment), roster.path.stat().st_mtime
-    query = "SELECT student FROM sheet_rows WHERE platform = ? AND assignment = ? AND saved > ?"
-    newer = {student for (student,) in book.rows(query, platform, scope, saved)}
+    stored, now = sheet_rows(book, platform, assignment), clock.now().timestamp()
+    rows = {who: SheetRow(who, entry.number, entry.cells, now) for who, entry in entries.items()}
+    changed = [(row, stored[who]) for who, row in rows.items() if who in stored and row[:3] != stored[who][:3]]
+    # Other numbers mean another assignment in Moodle, whose times say nothing about this one's.
+    pairs = [(row, old) for row, old in changed if row.number == old.number]
+    newer, older = any(_is_behind(old, row) for row, old in pairs), any(_is_behind(row, old) for row, old in pairs)
+    shortened = [row.student for row, old in pairs if _loses_time(row, old)]
+    notes = [f"{name} takes away the extension of {', '.join(shortened)}."] * bool(shortened)
+    outdated = is_known(book, roster, assignment) or (older and not newer) or (found and platform == "canvas")
+    if outdated:
+        kept = set(stored)
+        notes = [f"{name} is older than {platform.title()}'s sheet that is here, whose rows are kept."] * bool(changed)
+    else:
+        kept = set(shortened if found and not newer else ())
+    scope = _scope(platform, assignment)
     book.db.executemany(
         "INSERT OR REPLACE INTO sheet_rows VALUES (?, ?, ?, ?, ?, ?)",
-        [
-            (platform, scope, who, e.number, json.dumps(e.cells), saved)
-            for who, e in entries.items()
-            if who not in newer
-        ],
+        [(platform, scope, who, row.number, json.dumps(row.cells), now) for who, row in rows.items() if who not in kept],
     )
-    if roster.canvas_points and not newer:
-        book.run("INSERT OR REPLACE INTO meta VALUES ('canvas points', ?)", json.dumps(roster.canvas_points))
-    older = f"{name} was saved before {platform.title()}'s sheet that is already here, so that one's rows are kept."
-    return [older] if newer & entries.keys() else []
+    if roster.canvas_points:
+        statement = f"INSERT OR {'IGNORE' if outdated else 'REPLACE'} INTO meta VALUES ('canvas points', ?)"
+        book.run(statement, json.dumps(roster.canvas_points))
+    if not (found and platform == "canvas"):
+        book.run("INSERT OR IGNORE INTO meta VALUES (?, '')", _content_key(roster, assignment))
+    return notes
 
 
 def sheet_rows(book: Gradebook, platform: str, assignment: str = "") -> dict[str, SheetRow]:

@@ -1,14 +1,11 @@
 """Uploads as names and bytes. Archives are read in memory, within limits, and never unpacked onto a disk."""
 
-import io
 import os
-import stat
-import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
 from ..runtime.answers import Invalid
+from ..zips import members_of, open_zip, read_members
 
 MAX_UPLOAD_BYTES = 64 << 20  # with every archive expanded
 MAX_FILES = 1000
@@ -61,28 +58,6 @@ def read_folder(folder: Path | str) -> dict[str, bytes]:
     return files
 
 
-def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, allowance: Allowance) -> bytes:
-    allowance.spend(member.file_size)
-    # Only these two methods decompress within a bound, whatever size the archive claims.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Invalid(f"{member.filename} is compressed in an unusual way. Make an ordinary zip file.")
-    try:
-        with archive.open(member) as file:
-            return file.read(member.file_size + 1)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
-        raise Invalid(f"{member.filename} cannot be read from its archive: {error}.") from None
-
-
-def members_of(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
-    """An archive's ordinary files, named with forward slashes."""
-    named = [(member.filename.replace("\\", "/").removeprefix("./"), member) for member in archive.infolist()]
-    return [
-        (name, member)
-        for name, member in named
-        if not (name.endswith("/") or is_clutter(name) or stat.S_ISLNK(member.external_attr >> 16))
-    ]
-
-
 def expand(files: Files, allowance: Allowance | None = None, depth: int = 0) -> dict[str, bytes]:
     """The files, with each zip replaced by a folder of the same name. Raises Invalid past a limit."""
     expanded: dict[str, bytes] = {}
@@ -103,15 +78,6 @@ def _unzipped(name: str, data: bytes, allowance: Allowance) -> dict[str, bytes]:
     # Listing an archive costs memory for each member, so they are counted first, by their directory records.
     if data.count(b"PK\1\2") > 20 * MAX_FILES:
         raise Invalid(f"{name} holds more than the limit of {MAX_FILES:,} files.")
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise Invalid(f"{name} is not a readable zip file.") from None
-    files = {}
-    for path, member in members_of(archive):
-        if path.startswith("/") or ".." in path.split("/"):
-            raise Invalid(f"{name} has a member, {path!r}, that points outside the archive.")
-        if f"{name}/{path}" in files:
-            raise Invalid(f"{name} has two members called {path!r}.")
-        files[f"{name}/{path}"] = read_member(archive, member, allowance)
-    return files
+    with open_zip(data, name) as archive:
+        members = [member for member in members_of(archive) if not is_clutter(member[0])]
+        return {f"{name}/{path}": file for path, file in read_members(archive, members, allowance.spend).items()}

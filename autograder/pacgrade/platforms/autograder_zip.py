@@ -2,10 +2,8 @@
 
 import glob
 import hashlib
-import io
 import json
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
@@ -14,6 +12,8 @@ from ..course.folder import Course
 from ..course.release import Release
 from ..files import write_tree, write_whole
 from ..gradebook.store import Gradebook
+from ..runtime.answers import Invalid
+from ..zips import unzipped, zipped
 from .autograder.frozen import FILE_NAME, freeze
 from .autograder.requirements import requirements
 from .results import FORMAT, NOT_GRADED, UNFINISHED, document, not_graded
@@ -41,17 +41,18 @@ def build_zip(course: Course, book: Gradebook, release: Release) -> bytes:
             files.update(_tree(root / "student_template", "lib/pacgrade/bundled", {"__pycache__"}))
     for package in needs.loose:
         files.update(_tree(package, "lib", {"__pycache__"}))
-    return _zipped(files)
+    return zipped(files, quick=True)
 
 
 def _otters_files(course: Course) -> dict[str, bytes]:
     """They are alike for every assignment, and importing Otter can take seconds, so a course generates them once."""
     recipe = json.dumps([metadata.version("otter-grader"), _OTTER_CONFIG, _PLACEHOLDER])
     kept = course.state / f"otter-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}.zip"
-    if not zipfile.is_zipfile(kept):
-        write_whole(kept, _generate())
-    with zipfile.ZipFile(kept) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+    try:
+        return unzipped(kept.read_bytes(), kept.name)
+    except (FileNotFoundError, Invalid):
+        write_whole(kept, generated := _generate())
+        return unzipped(generated, kept.name)
 
 
 def _generate() -> bytes:
@@ -83,15 +84,3 @@ def _tree(path: Path, folder: str, left_out: set[str]) -> Iterator[tuple[str, by
     for child in sorted(path.iterdir()):
         if child.name not in left_out and not child.name.startswith("."):
             yield from _tree(child, f"{folder}/{path.name}", left_out)
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
-    """With no times in it, the same release gives the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)
-            member.create_system = 3  # Unix, so that the mode counts
-            member.external_attr = (0o100755 if name in ("setup.sh", "run_autograder") else 0o100644) << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return buffer.getvalue()

@@ -69,7 +69,7 @@ def _users(book: Gradebook, wanted: set[str], near: Sequence[Path]) -> dict[str,
     """Students by Canvas id. For ids that are new, a gradebook is looked for beside the files."""
     query = "SELECT value, student FROM aliases WHERE kind = 'canvas'"
     if unknown := wanted - dict(book.rows(query)).keys():
-        for roster in sheets_near(near, "canvas", unknown)[:1]:
+        for roster in sheets_near(near, "canvas", unknown):
             import_sheet(book, roster, "")
     return dict(book.rows(query))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..course.release import Release
 from ..errors import PacgradeError
 from ..gradebook.attempts import Arrival
+from ..gradebook.shown import LateArrivals
 from ..gradebook.store import Gradebook
 from ..gradebook.students import known_as
 from ..grading.result import Result
@@ -29,6 +30,7 @@ def read_download(
         uploads = _Sorter(book, release, from_results, stack).sort(item_at(Path(path)))
         if from_results and any(upload.arrival.platform != "gradescope" for upload in uploads):
             raise PacgradeError(f"--from-results needs a Gradescope export, and {path} has no submission_metadata.yml.")
+        late = LateArrivals(book, release)
         twins: dict[str, list[Upload]] = {}
         for upload in uploads:
             if upload.arrival.student:
@@ -44,6 +46,9 @@ def read_download(
                 arrival = arrival._replace(hold=_rivalry(arrival, upload, twins[arrival.student]))
             if arrival.platform == "moodle":
                 arrival = with_time_checked(book, release, arrival)
+            if arrival.student and not arrival.hold:
+                group, in_zip = [arrival.student, *arrival.team], arrival.platform == "gradescope"
+                arrival = arrival._replace(hold=late.hold(group, arrival.submitted_at, arrival.platform_due, in_zip))
             yield arrival, upload.result
 
 

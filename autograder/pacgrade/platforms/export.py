@@ -2,29 +2,36 @@
 
 import io
 import json
-import zipfile
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timezone
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from .. import clock
 from ..course.folder import Course
 from ..course.release import Release
-from ..course.tables import csv_text, inert
-from ..errors import PacgradeError, did_you_mean
+from ..course.tables import column_key, csv_text, inert
+from ..errors import PacgradeError
 from ..files import folder_name
 from ..gradebook.attempts import attempts_by_student, held_attempts, results_of
 from ..gradebook.grades import OUT_OF_DATE, Grade, class_grades
-from ..gradebook.policy import load_policy, time_in_words
-from ..gradebook.sheets import note_export
+from ..gradebook.outputs import note_output
+from ..gradebook.policy import time_in_words
+from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students, listed
 from ..grading.result import Result
+from ..zips import zipped
 from . import canvas, moodle
 from .differences import gradescope_differences
 
-_EARLY = ("public", "hints")
+# Each format, and the endings that its file may have.
+ENDINGS = {"json": [".json"], "otter": [".json"], "feedback": [".zip"], "xlsx": [".xlsx"]}
+ENDINGS |= dict.fromkeys(["csv", "canvas", "moodle"], [".csv", ".xlsx"])
+
+_Rows = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,7 @@ class Options:
     column: str = ""  # Canvas's title or id for the assignment
     missing_zero: bool = False
     comments: bool = False  # fill Moodle's feedback comments too
+    workbook: bool = False  # write a table as xlsx
 
 
 class Export(NamedTuple):
@@ -40,20 +48,42 @@ class Export(NamedTuple):
 
 
 def export(course: Course, book: Gradebook, release: Release, to: str, options: Options = Options()) -> Export:
-    if to not in _FORMATS:
-        raise PacgradeError(f"There is no format '{to}'.{did_you_mean(to, _FORMATS)}")
-    with book.transaction(write=False):
+    """`to` is one of ENDINGS."""
+    # Feedback records what it shows, in a short transaction of its own.
+    with nullcontext() if to == "feedback" else book.transaction(write=False):
         exporter = _Exporter(course, book, release, options)
-        content = _FORMATS[to](exporter)
+        content = getattr(exporter, to)()
         exporter.note_unfinished()
         notices = exporter.notices
         if differences := gradescope_differences(book, release, exporter.grades):
             notices += ["These differ from Gradescope's scores; the gradebook is the record:"]
             notices += [f"  {line}" for line in differences]
     content = content.encode() if isinstance(content, str) else content
-    if to in ("canvas", "moodle"):
-        note_export(book, content)
+    note_output(book, content)
     return Export(content, notices)
+
+
+def _workbook(rows: _Rows, numeric: Collection[int]) -> bytes:
+    """Outside the `numeric` columns every cell is text, so that an id keeps its zeros and a name is no formula."""
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("Grades")
+    sheet.freeze_panes = "B2"
+
+    def cell(column: int, text: str) -> object:
+        if not text or (column in numeric and re.fullmatch(r"-?\d+([.,]\d+)?", text)):
+            return float(text.replace(",", ".")) if text else None
+        plain = text[1:] if inert(text[1:]) == text else text
+        written = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", plain))
+        written.data_type = "s"
+        return written
+
+    for row in rows:
+        sheet.append([cell(*pair) for pair in enumerate(row)])
+    workbook.save(buffer := io.BytesIO())
+    return buffer.getvalue()
 
 
 def _number(value: float | None, places: int = 6) -> str:
@@ -81,6 +111,13 @@ class _Exporter:
         self.course, self.book, self.release, self.options = course, book, release, options
         self.grades, self.students = class_grades(book, release), all_students(book)
         self.notices: list[str] = []
+
+    @cached_property
+    def _disclosure(self) -> Disclosure:
+        return Disclosure(self.book, self.release)
+
+    def _table(self, rows: _Rows, numeric: Collection[int]) -> str | bytes:
+        return _workbook(rows, numeric) if self.options.workbook else csv_text(rows)
 
     def _with_results(self) -> Iterator[tuple[Grade, Result | None]]:
         return zip(self.grades, results_of(self.book, (grade.attempt for grade in self.grades)))
@@ -116,10 +153,20 @@ class _Exporter:
     def otter(self) -> str:
         from .results import otter_results
 
-        results = {grade.student: otter_results(self.release, grade, result) for grade, result in self._with_results()}
+        results = {
+            grade.student: otter_results(self.release, grade, result, self._disclosure.can_hand_in(grade.student))
+            for grade, result in self._with_results()
+        }
         return json.dumps(results, ensure_ascii=False) + "\n"
 
-    def csv(self) -> str:
+    def xlsx(self) -> bytes:
+        return _workbook(*self._grade_table())
+
+    def csv(self) -> str | bytes:
+        return self._table(*self._grade_table())
+
+    def _grade_table(self) -> tuple[_Rows, range]:
+        """The rows, and which columns are numbers."""
         parts = list(self.release.part_points)
         people = ["student", "name", "email", "section"]
         rows = [[*people, "status", "score", "raw_score", "penalty", "max_score", *parts, "flags", "comment"]]
@@ -130,7 +177,7 @@ class _Exporter:
             numbers = map(_number, [*totals, grade.max_score, *map(known.get, parts)])
             person = map(inert, self.students[grade.student][:4])
             rows.append([*person, grade.status, *numbers, inert("; ".join(grade.flags)), inert(grade.comment)])
-        return csv_text(rows)
+        return rows, range(len(people) + 1, len(rows[0]) - 2)
 
     def _final_scores(self, platform: str, maxima: Mapping[str, float], no_zero: Collection[str]) -> dict[str, str]:
         """Each final score, out of the platform's maximum. It has a grade or work of the `no_zero` students."""
@@ -141,8 +188,8 @@ class _Exporter:
                 f"Some uploads match nobody, so a missing student may have handed one in. Settle those in `pacgrade "
                 f"held {self.release.name}` before giving zeros."
             )
-        policy, now = load_policy(self.book, self.release), clock.now()
-        waiting = {g.student for g in self.grades if g.status == "missing" and policy.is_open(g.due, now)}
+        can_hand_in = self._disclosure.can_hand_in
+        waiting = {g.student for g in self.grades if g.status == "missing" and can_hand_in(g.student)}
         spared = {g.student for g in self.grades if g.status == "missing" and g.student in no_zero} - waiting
         ready = [g for g in self.grades if g.status in wanted and not g.in_doubt]
         ready = [g for g in ready if g.student not in waiting and g.student not in spared]
@@ -164,9 +211,12 @@ class _Exporter:
                 scales.add(f"Scores are scaled from {grade.max_score:g} points to {platform}'s {most:g}.")
             cells[grade.student] = _number(score, 2 if most == round(most, 2) else 6)
         self.notices += sorted(scales)
+        self._notice(f"Keep their grades hidden in {platform}, as they can still hand in", [*filter(can_hand_in, cells)])
+        if self.options.workbook:
+            self.notices.append(f"{platform} imports only CSV, so this workbook is for reading.")
         return cells
 
-    def canvas(self) -> str:
+    def canvas(self) -> str | bytes:
         rows, column = canvas.canvas_rows(self.book), canvas.find_column(self.book, self.release, self.options.column)
         points = column.points
         if points is None:
@@ -182,9 +232,9 @@ class _Exporter:
         self._notice("Left out, as Canvas has them excused", [student for student in cells if student in excused])
         cells = {student: cell for student, cell in cells.items() if student not in excused}
         cells |= {grade.student: "EX" for grade in self.grades if grade.status == "excused" and grade.student in rows}
-        return csv_text(canvas.import_table(column.title, _number(points), rows, cells))
+        return self._table(canvas.import_table(column.title, _number(points), rows, cells), [5])
 
-    def moodle(self) -> str:
+    def moodle(self) -> str | bytes:
         rows = moodle.moodle_rows(self.book, self.release.name)
         moodle.check_dates(self.book, self.release)
         attempts = attempts_by_student(self.book, self.release.name)
@@ -198,33 +248,25 @@ class _Exporter:
         self._notice("Left out, as the worksheet cannot excuse anyone; exclude their grades in Moodle", excused)
         saved = time_in_words(self.release, datetime.fromtimestamp(min(r.saved for r in rows.values()), timezone.utc))
         self.notices.append(
-            f"This fills in the worksheet of {saved}. Moodle skips a grade that has changed there since"
+            f"This fills in the worksheet that was read at {saved}. Moodle skips a grade that changed there after its download"
             + (", and replaces newer comments with the sheet's." if self.options.comments else ".")
         )
         comments = {grade.student: grade.comment for grade in self.grades if grade.comment}
         if not self.options.comments:
             self._notice("To post their comments, import a fresh worksheet and add --comments", list(comments))
-        return csv_text(moodle.filled_worksheet(rows, cells, comments if self.options.comments else None))
+        table = moodle.filled_worksheet(rows, cells, comments if self.options.comments else None)
+        return self._table(table, [index for index, title in enumerate(table[0]) if column_key(title) == "grade"])
 
     def feedback(self) -> bytes:
         from ..feedback.class_pages import feedback_pages
 
-        policy, levels, buffer = load_policy(self.book, self.release), {}, io.BytesIO()
-        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for student, level, html in feedback_pages(self.course, self.book, self.release):
-                levels[student] = level
-                archive.writestr(f"{folder_name(student)}.html", html)
-        self._notice(
-            "No page, as they have no graded upload", [g.student for g in self.grades if g.student not in levels]
-        )
-        self._notice("Early feedback only, as they can still hand in", [s for s in levels if levels[s] in _EARLY])
-        if not policy.targets("published"):
-            self.notices.append(
-                f"The pages have no worked solutions until you run `pacgrade publish {self.release.name}`."
-            )
-        return buffer.getvalue()
+        lacking = dict.fromkeys(grade.student for grade in self.grades)
 
+        def pages() -> Iterator[tuple[str, str]]:
+            for page in feedback_pages(self.course, self.book, self.release, self.notices):
+                lacking.pop(page.student, None)
+                yield f"{folder_name(page.student)}.html", page.html
 
-_FORMATS: dict[str, Callable[[_Exporter], str | bytes]] = {
-    name: getattr(_Exporter, name) for name in ("json", "csv", "otter", "canvas", "moodle", "feedback")
-}
+        content = zipped(pages(), quick=True)
+        self._notice("No page, as they have no graded upload", list(lacking))
+        return content

@@ -17,7 +17,7 @@ from ..gradebook.store import Gradebook
 from ..gradebook.students import match_account
 from ..grading.result import Result
 from .listing import Item
-from .results import Imported, read_results
+from .results import NO_ANSWERS, Imported, marker_of, read_results
 from .uploads import Upload, strays, whose
 
 METADATA = "submission_metadata.yml"
@@ -79,7 +79,7 @@ def _entries(metadata: Item) -> Iterator[tuple[str, Any]]:
 def _time(entry: Mapping[str, Any]) -> datetime:
     # Ruby writes a zoned time as a mapping.
     text = entry[":created_at"]["utc"] if isinstance(entry[":created_at"], dict) else entry[":created_at"]
-    return parse_time(text, "UTC")
+    return parse_time(text, timezone.utc)
 
 
 def _score(entry: Mapping[str, Any]) -> float | None:
@@ -136,6 +136,8 @@ def _submitted(
         doubt = doubt or f"Gradescope graded it as the work of {', '.join(imported.students)}."
     if imported and not imported.attempt and (imported.held or shared.scored_before):
         doubt = imported.held or BLANK_AFTER_WORK
+    if imported and imported.due and any(_was_shown(earlier, _time(entry), imported.due) for earlier in history):
+        doubt = doubt or "It came under an extension, after Gradescope had shown the verdicts on an earlier upload."
     for student, hold, account in members or [(None, "Gradescope names nobody as its submitter.", "")]:
         known = attempts_of(book, release.name, student) if student else []
         if imported and not (imported.attempt or doubt or known):
@@ -145,6 +147,15 @@ def _submitted(
         arrival = shared._replace(origin=origin, student=student, team=team, hold=hold or doubt)
         same = (a for a in known if a.platform_at and datetime.fromisoformat(a.platform_at) == shared.submitted_at)
         yield _undoing_nothing(release, next(same, None), arrival, result)
+
+
+def _was_shown(earlier: Mapping[str, Any], handed_in: datetime, due: datetime) -> bool:
+    """Whether an older zip set an earlier upload's verdicts to show at a due date that has since been extended."""
+    marker = marker_of(earlier.get(":results"))
+    if not marker or not marker.get("due") or marker.get("status") == NO_ANSWERS:
+        return False
+    timed = any(test.get("visibility") == "after_due_date" for test in earlier[":results"].get("tests") or ())
+    return timed and parse_time(marker["due"], timezone.utc) < min(handed_in, due) and _time(earlier) < handed_in
 
 
 def _undoing_nothing(

@@ -1,6 +1,5 @@
 """A download as a tree of names, whether it is a folder or a zip. Contents are read one upload at a time."""
 
-import io
 import os
 import zipfile
 from collections.abc import Iterable, Sequence
@@ -9,10 +8,9 @@ from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
 from ..errors import PacgradeError
-from ..grading.archives import Allowance, is_clutter, members_of, read_folder, read_member
+from ..grading.archives import Allowance, is_clutter, read_folder
 from ..runtime.answers import Invalid
-
-MAX_MEMBERS = 1_000_000
+from ..zips import Member, members_of, open_zip, read_members
 
 
 class Item(Protocol):
@@ -64,10 +62,10 @@ class InZip(NamedTuple):
     archive: zipfile.ZipFile
     name: str
     is_folder: bool
-    members: list[tuple[str, zipfile.ZipInfo]]  # by path below a folder; a file is its own only member
+    members: list[Member]  # by path below a folder; a file is its own only member
 
     def children(self) -> Sequence[Item]:
-        grouped: dict[tuple[str, bool], list[tuple[str, zipfile.ZipInfo]]] = {}
+        grouped: dict[tuple[str, bool], list[Member]] = {}
         for path, member in self.members:
             name, slash, rest = path.partition("/")
             grouped.setdefault((name, bool(slash)), []).append((rest or name, member))
@@ -77,14 +75,7 @@ class InZip(NamedTuple):
         return self.archive.open(self.members[0][1])
 
     def read(self, allowance: Allowance) -> dict[str, bytes]:
-        files = {}
-        for path, member in self.members:
-            if path.startswith("/") or ".." in path.split("/"):
-                raise Invalid(f"The member {path!r} points outside its folder.")
-            if path in files:
-                raise Invalid(f"Two members are called {path!r}.")
-            files[path] = read_member(self.archive, member, allowance)
-        return files
+        return read_members(self.archive, self.members, allowance.spend)
 
 
 def item_at(path: Path) -> OnDisk:
@@ -101,15 +92,10 @@ def is_zip(item: Item) -> bool:
 def contents(item: Item, stack: ExitStack) -> Sequence[Item]:
     """What a folder or a zip holds, hidden files aside. Raises Invalid for a zip that cannot be read."""
     if is_zip(item):
-        try:
-            # Seeking in a compressed member is slow, so a zip within a zip is read whole, as an upload would be.
-            source = item.path if isinstance(item, OnDisk) else io.BytesIO(item.read(Allowance())[item.name])
-            archive = stack.enter_context(zipfile.ZipFile(source))
-        except (zipfile.BadZipFile, NotImplementedError, ValueError):
-            raise Invalid(f"{item.name} is not a readable zip file.") from None
-        if len(archive.infolist()) > MAX_MEMBERS:
-            raise Invalid(f"{item.name} holds more than the limit of {MAX_MEMBERS:,} files.")
-        item = InZip(archive, item.name, True, members_of(archive))
+        # Seeking in a compressed member is slow, so a zip within a zip is read whole, as an upload would be.
+        source = Path(item.path) if isinstance(item, OnDisk) else item.read(Allowance())[item.name]
+        archive = stack.enter_context(open_zip(source, item.name))
+        item = InZip(archive, item.name, True, [member for member in members_of(archive) if not is_clutter(member[0])])
     children = item.children() if item.is_folder else ()
     return [child for child in children if child.is_folder or not child.name.startswith((".", "~$"))]
 

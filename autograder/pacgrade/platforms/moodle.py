@@ -9,8 +9,8 @@ from ..course.release import Release
 from ..course.tables import column_key, inert
 from ..errors import PacgradeError
 from ..gradebook.attempts import Arrival, Attempt, attempts_of, digest_of
-from ..gradebook.policy import local_time, zone_of
-from ..gradebook.sheets import SheetRow, is_export, sheet_rows
+from ..gradebook.policy import local_time
+from ..gradebook.sheets import SheetRow, is_known, sheet_rows
 from ..gradebook.store import Gradebook
 from ..gradebook.students import import_sheet
 from .listing import Item
@@ -58,18 +58,16 @@ def moodle_uploads(book: Gradebook, release: Release, items: Sequence[Item], nea
 
 def _worksheet(book: Gradebook, assignment: str, numbers: set[str], near: Sequence[Path]) -> list[SheetRow]:
     """The stored rows, brought up to date from a worksheet beside the files."""
-    stored = sheet_rows(book, "moodle", assignment).values()
-    saved = {row.number: row.saved for row in stored}
-    for roster in reversed(sheets_near(near, "moodle", numbers)):
-        newer = [entry for entry in roster.entries if saved.get(entry.number, 0) < roster.path.stat().st_mtime]
-        if newer and not is_export(book, roster):
-            import_sheet(book, roster._replace(entries=newer), assignment)
+    for roster in sheets_near(near, "moodle", numbers):
+        unknown = numbers - {row.number for row in sheet_rows(book, "moodle", assignment).values()}
+        if any(entry.number in unknown for entry in roster.entries) or not is_known(book, roster, assignment):
+            import_sheet(book, roster, assignment)
     return list(sheet_rows(book, "moodle", assignment).values())
 
 
 def _time(text: str, release: Release) -> datetime | None:
     """The worksheet gives no zone, so it is the assignment's. With no zone and no due date, times decide nothing."""
-    if text in ("", "-") or not zone_of(release):
+    if text in ("", "-") or not release.settings.zone:
         return None
     return local_time(release, text)
 

@@ -16,6 +16,8 @@ Entry = dict[str, Any]
 FORMAT = 1
 NOT_GRADED = "NOT GRADED"
 NO_ANSWERS = "no answers"
+# Never `after_due_date`: Gradescope fixes that when it grades, and an extension may be given afterwards.
+AFTER_PUBLISHED = "after_published"
 LATE_PENALTY = "Late penalty"
 UNFINISHED = "The autograder stopped before it had graded this upload."
 
@@ -79,15 +81,16 @@ def document(lines: Sequence[str], entries: Sequence[Entry], score: float | None
     }
 
 
-def otter_results(release: Release, grade: Grade, result: Result | None) -> dict[str, Any]:
+def otter_results(release: Release, grade: Grade, result: Result | None, early: bool) -> dict[str, Any]:
     """The grade of record as results.json. It has a total only if the grade is final."""
-    entries = scored_entries(grade, result or Result(), "after_published")
+    visibility = "hidden" if early else AFTER_PUBLISHED
+    entries = scored_entries(grade, result or Result(), visibility)
     if grade.status != "graded":
         causes = {"missing": "nothing was handed in.", "excused": "excused.", "pending": "a part awaits a mark."}
         cause = causes.get(grade.status, "held for the course staff.")
         entries.insert(0, entry(NOT_GRADED, f"{NOT_GRADED}: {cause}", "visible", status="failed"))
     elif change := round((grade.score or 0) - sum(scored["score"] for scored in entries), 6):
-        entries.append(entry("Set by staff", "Staff set the total.", "after_published", score=change, max_score=0))
+        entries.append(entry("Set by staff", "Staff set the total.", visibility, score=change, max_score=0))
     marker = {"student": grade.student, "status": grade.status, "max_score": grade.max_score}
     return document([release.settings.title, grade.comment], entries, grade.score) | {"extra_data": marker}
 

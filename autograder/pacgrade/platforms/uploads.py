@@ -10,7 +10,7 @@ from ..gradebook.attempts import Arrival
 from ..grading.result import Result
 from .listing import Item
 
-MAX_SHEETS_TRIED = 20
+MAX_SHEET_BYTES = 10_000_000  # a larger table beside a download is some other data
 
 _PAPERWORK = (".csv", ".tsv", ".xlsx", ".json", ".yml", ".yaml", ".md", ".txt", ".log")
 
@@ -46,10 +46,10 @@ def strays(items: Sequence[Item], platform: str) -> Iterator[Upload]:
 
 
 def sheets_near(folders: Sequence[Path], platform: str, numbers: Collection[str]) -> list[Roster]:
-    """The platform's sheets in these folders that know any of the numbers, the most recently saved first."""
+    """The platform's sheets in these folders that know any of the numbers."""
     paths = {path for folder in folders for pattern in ("*.[cC][sS][vV]", "*.xlsx") for path in folder.glob(pattern)}
     found = []
-    for path in sorted(filter(Path.is_file, paths), key=lambda path: -path.stat().st_mtime)[:MAX_SHEETS_TRIED]:
+    for path in sorted(path for path in paths if path.is_file() and path.stat().st_size <= MAX_SHEET_BYTES):
         try:
             roster = read_roster(path)
         except (PacgradeError, OSError):

@@ -24,8 +24,8 @@ from ..gradebook.students import Student, all_students, listed
 from ..grading.pool import core_count, in_parallel
 from ..kit.folder import KitMaker
 from ..kit.handout import handout
-from ..kit.runtime_zip import zipped
 from ..platforms.moodle import moodle_rows
+from ..zips import zipped
 from .issuing import folders_of
 
 Files = Mapping[str, str | bytes]
@@ -87,9 +87,9 @@ def _lacking(feedback: bool) -> str:
     return "they have no graded upload" if feedback else "no release has given them a kit"
 
 
-def _parcels(course: Course, book: Gradebook, release: Release, feedback: bool) -> Iterator[Parcel]:
+def _parcels(course: Course, book: Gradebook, release: Release, feedback: bool, notices: list[str]) -> Iterator[Parcel]:
     if feedback:
-        return (Parcel(page.student, page.html, {}) for page in feedback_pages(course, book, release))
+        return (Parcel(page.student, page.html, {}) for page in feedback_pages(course, book, release, notices))
     if release.settings.exam:
         raise PacgradeError(
             f"{release.name} is a paper exam, so it has no kits. Its feedback goes out with --feedback."
@@ -116,9 +116,10 @@ def distribute_links(course: Course, book: Gradebook, release: Release, url: str
         raise PacgradeError(f"'{url}' is not the address of a folder, such as https://example.edu/ml/{release.name}.")
     what, out, secret = "feedback" if feedback else "kits", course.out(release.name), read_secret(course, book)
     site, draft, table = out / f"{what}-site", out / f".{what}-site.part", out / "staff" / f"{what}-links.csv"
-    links = {}
+    links: dict[str, str] = {}
+    warnings: list[str] = []
     with exclusive(course):
-        parcels = _parcels(course, book, release, feedback)
+        parcels = _parcels(course, book, release, feedback, warnings)
         shutil.rmtree(draft, ignore_errors=True)
         write_tree(draft, _FRONT)
         for student, page, downloads in parcels:
@@ -132,7 +133,7 @@ def distribute_links(course: Course, book: Gradebook, release: Release, url: str
         rows = [[*map(inert, (s.id, s.name, s.email)), links[s.id]] for s in students if s.id in links]
         # Excel, which mail merges read through, takes a file without the mark for the system's encoding.
         write_whole(table, csv_text([["id", "name", "email", "link"], *rows]).encode("utf-8-sig"))
-    warnings = _warning(f"No link, as {_lacking(feedback)}", (s for s in students if s.id not in links))
+    warnings += _warning(f"No link, as {_lacking(feedback)}", (s for s in students if s.id not in links))
     warnings += _warning("No email address", (s for s in students if s.id in links and not s.email))
     return Distribution(len(links), [site, table], warnings)
 
@@ -141,9 +142,10 @@ def distribute_moodle(course: Course, book: Gradebook, release: Release, feedbac
     """Zips for "Upload multiple feedback files in a zip", each within the site's limit on uploads."""
     rows, what = moodle_rows(book, release.name), "feedback" if feedback else "kits"
     staff, reached = course.out(release.name) / "staff", set()
+    warnings: list[str] = []
 
     def entries() -> Iterator[tuple[str, bytes]]:
-        for student, page, downloads in _parcels(course, book, release, feedback):
+        for student, page, downloads in _parcels(course, book, release, feedback, warnings):
             if student in rows:
                 reached.add(student)
                 name, content = next(iter(downloads.items()), (f"{release.name}-feedback.html", page))
@@ -159,7 +161,7 @@ def distribute_moodle(course: Course, book: Gradebook, release: Release, feedbac
             paths.append(staff / f"moodle-{what}{f'-{number}' * (number > 1)}.zip")
             write_whole(paths[-1], zipped(batch))
     left_out = [student for student in _class(book, release) if student.id not in reached]
-    warnings = _warning("Left out, as Moodle's worksheet lacks them", (s for s in left_out if s.id not in rows))
+    warnings += _warning("Left out, as Moodle's worksheet lacks them", (s for s in left_out if s.id not in rows))
     warnings += _warning(f"Left out, as {_lacking(feedback)}", (s for s in left_out if s.id in rows))
     return Distribution(len(reached), paths, warnings)
 

@@ -15,7 +15,7 @@ app = typer.Typer()
 @app.command(rich_help_panel="Grade")
 def export(
     assignment: Assignment,
-    to: Annotated[str, typer.Option(metavar="FORMAT", help="json, csv, otter, canvas, moodle or feedback (a zip).")],
+    to: Annotated[str, typer.Option(metavar="FORMAT", help="json, csv, xlsx, otter, canvas, moodle or feedback.")] = "",
     output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
     column: Annotated[str, typer.Option(help="Canvas's title or id for the assignment, if it differs.")] = "",
     missing_zero: Annotated[
@@ -26,13 +26,22 @@ def export(
     ] = False,
 ) -> None:
     """Write the grades, or each student's feedback page."""
+    from ...errors import PacgradeError, did_you_mean
     from ...files import write_whole
-    from ...platforms.export import Options, export
+    from ...gradebook.outputs import check_target
+    from ...platforms.export import ENDINGS, Options, export
 
+    ending = output.suffix.lower() if output else ""
+    to = to.lower() or ending[1:]
+    if to not in ENDINGS:
+        cause = f"There is no format '{to}'." if to else "Choose a format with --to."
+        raise PacgradeError(cause + did_you_mean(to, ENDINGS))
     with opened(assignment) as (course, book, release):
-        content, notices = export(course, book, release, to.lower(), Options(column, missing_zero, comments))
-    if not output and to.lower() == "feedback" and sys.stdout.isatty():
-        output = course.out(assignment) / "staff" / "feedback.zip"
+        if not output and to in ("feedback", "xlsx") and sys.stdout.isatty():
+            output = course.out(assignment) / "staff" / ("feedback.zip" if to == "feedback" else "grades.xlsx")
+        if output:
+            check_target(book, output, *ENDINGS[to])
+        content, notices = export(course, book, release, to, Options(column, missing_zero, comments, ending == ".xlsx"))
     if output:
         write_whole(output, content)
         notices.append(f"Wrote {output}.")
@@ -45,20 +54,24 @@ def export(
 @app.command(rich_help_panel="Grade")
 def publish(
     assignment: Assignment,
-    anyway: Annotated[bool, typer.Option("--anyway", help="Even though some can still hand in.")] = False,
+    anyway: Annotated[bool, typer.Option("--anyway", help="Though some can still hand in; it ends late days.")] = False,
     undo: Undo = False,
     reason: Reason = "",
 ) -> None:
     """Let worked solutions into feedback."""
+    from ...feedback.publishing import publish
     from ...gradebook.policy import adjust
-    from ...marking.adjust import publish
+    from ...platforms.moodle import check_dates
 
     with opened(assignment) as (course, book, release):
         if undo:
             adjust(book, release, "published", "", None, reason)
             say("New feedback pages will have no worked solutions. Those already sent are beyond recall.")
         else:
-            still_open = publish(book, release, anyway, reason)
-            say(*still_open, *["A page has no solutions before its student's own due date."] * bool(still_open))
+            check_dates(book, release)
+            waiting = publish(book, release, anyway, reason)
+            say(*waiting, *["Their pages have no solutions until then."] * bool(waiting))
             say(f"Published. `pacgrade export {assignment} --to feedback` now includes worked solutions.")
+            if release.settings.due:
+                say("Work that arrives once they have gone out is held.")
         renew_zip(course, book, release)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from ... import clock
+from ...course.disclosure import Level, level_for
 from ...course.release import Release
 from ...course.variant import Variant
 from ...errors import PacgradeError
@@ -50,6 +52,12 @@ class Assessment:
     @property
     def due(self) -> datetime | None:
         return self.policy.due_for_group(self.submitters.students or [""], self.metadata.due)
+
+    @property
+    def level(self) -> Level:
+        """Gradescope may take work after the late days end, so its own last date counts as a due date here."""
+        deadline = self.policy.deadline(max(filter(None, [self.due, self.metadata.closes]), default=None))
+        return level_for(deadline, self.policy.published, max(filter(None, [clock.now(), self.metadata.submitted])))
 
     @property
     def grade(self) -> Grade:

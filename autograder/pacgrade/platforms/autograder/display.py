@@ -18,6 +18,7 @@ from ...render.markup import plain
 from ...render.pictures import svg
 from ...runtime.checks import Outcome
 from ..results import (
+    AFTER_PUBLISHED,
     NO_ANSWERS,
     NOT_GRADED,
     Entry,
@@ -40,7 +41,7 @@ REPLACES_WORK = (
 
 
 def gradescope_results(assessment: Assessment) -> dict[str, Any]:
-    grade, status, later = assessment.grade, shown_status(assessment), _later(assessment)
+    grade, status = assessment.grade, shown_status(assessment)
     entries = []
     if status == NOT_GRADED:
         entries += not_graded(cause_shown(assessment))
@@ -52,11 +53,11 @@ def gradescope_results(assessment: Assessment) -> dict[str, Any]:
         entries += _own_kits(assessment)
     elif assessment.release.settings.feedback == "verdicts":
         entries.append(_early_verdicts(assessment))
-    entries += scored_entries(grade, assessment.result, later)
+    entries += scored_entries(grade, assessment.result, AFTER_PUBLISHED)
     if assessment.out_of_time:
-        entries.append(entry("Out of time", "Not every part was tried. The staff will grade it again.", later))
-    if status != NOT_GRADED and assessment.policy.targets("published"):
-        entries += _solutions(assessment, later)
+        entries.append(entry("Out of time", "Not every part was tried. Staff will grade it again.", AFTER_PUBLISHED))
+    if status != NOT_GRADED and assessment.policy.published:
+        entries += _solutions(assessment, AFTER_PUBLISHED if assessment.level == "solutions" else "hidden")
     lines = [*heading(assessment), REPLACES_WORK * (status != "graded" and assessment.metadata.earlier_work)]
     return document(lines, entries, round(grade.raw_score - grade.penalty, 6)) | {"extra_data": carried(assessment)}
 
@@ -93,16 +94,6 @@ def heading(assessment: Assessment) -> list[str]:
         share = assessment.policy.penalty_share(grade.days_late)
         lines.append(lateness(grade) + f" The penalty is {share:.0%} of the score." * bool(share))
     return lines + [f"Flagged for the staff: this upload {flag}." for flag in assessment.result.flags]
-
-
-def _later(assessment: Assessment) -> str:
-    """`after_due_date` may follow the class's date alone, so it serves only students who by then cannot resubmit."""
-    metadata = assessment.metadata
-    if metadata.class_closes is None:
-        return "after_published"
-    own = max(filter(None, [assessment.due, metadata.closes]))
-    passed = metadata.submitted is not None and metadata.submitted > own
-    return "after_due_date" if passed or own <= metadata.class_closes else "after_published"
 
 
 def outcome_line(outcome: Outcome) -> str:
@@ -162,7 +153,7 @@ def _early_verdicts(assessment: Assessment) -> Entry:
     judged, graded = assessment.result.parts, assessment.grade.parts
     parts = [early_feedback(task, judged[task.name], graded[task.name]) for task in _tasks(assessment)]
     lines = [f"{part.name}: {'. '.join(filter(None, [part.verdict, part.message]))}" for part in parts]
-    return entry("Verdicts and hints", "\n".join([*lines, "", "Scores and details follow your deadline."]), "visible")
+    return entry("Verdicts and hints", "\n".join([*lines, "", "Scores and details follow when grades are published."]), "visible")
 
 
 def _solutions(assessment: Assessment, visibility: str) -> list[Entry]:

@@ -20,21 +20,18 @@ class Metadata(NamedTuple):
     submitted: datetime | None = None
     due: datetime | None = None  # the latest that any submitter has
     closes: datetime | None = None  # likewise, with the late deadline
-    class_closes: datetime | None = None  # when Gradescope shows `after_due_date` results
     earlier_work: bool = False
 
 
 def read_metadata(path: Path) -> Metadata:
     data = json.loads(path.read_bytes().strip() or "{}")
     users = data.get("users") or []
-    for_class = data.get("assignment") or {}
-    dates = [for_class, *(user.get("assignment") or {} for user in users)]
+    dates = [record.get("assignment") or {} for record in (data, *users)]
     return Metadata(
         [User(user.get("email") or "", str(user.get("sid") or "")) for user in users],
         _latest([data], "created_at"),
         _latest(dates, "due_date"),
         _latest(dates, "due_date", "late_due_date"),
-        _latest([for_class], "due_date", "late_due_date"),
         any(map(_had_answers, data.get("previous_submissions") or [])),
     )
 

@@ -1,0 +1,82 @@
+"""Asks the disclosure rule with the gradebook's facts, and records what was shown."""
+
+from collections.abc import Collection, Iterable, Mapping
+from datetime import datetime
+
+from .. import clock
+from ..course.deadlines import Deadline
+from ..course.disclosure import Level, Showing, can_hand_in, level_for, spoiled_by
+from ..course.release import Release
+from .attempts import attempts_by_student
+from .policy import load_policy, time_in_words
+from .store import Gradebook
+
+
+class Disclosure:
+    """What each student of one assignment may see at this moment."""
+
+    def __init__(self, book: Gradebook, release: Release) -> None:
+        self.release, self.policy, self.now = release, load_policy(book, release), clock.now()
+        self._attempts = attempts_by_student(book, release.name)
+
+    def deadline(self, student: str) -> Deadline:
+        """The latest that applies to the student, or to any group that they have handed in with."""
+        dues = [self.policy.due_for(student)]
+        for attempt in self._attempts.get(student, ()):
+            there = datetime.fromisoformat(attempt.platform_due) if attempt.platform_due else None
+            dues.append(self.policy.due_for_group(attempt.submitters, there))
+        return self.policy.deadline(max(filter(None, dues), default=None))
+
+    def can_hand_in(self, student: str) -> bool:
+        return can_hand_in(self.deadline(student), self.policy.published, self.now)
+
+    def level(self, student: str) -> Level:
+        hints = self.release.settings.feedback == "verdicts"
+        return level_for(self.deadline(student), self.policy.published, self.now, hints)
+
+    def waiting(self, students: Iterable[str]) -> dict[str, list[str]]:
+        """Those who can still hand in, by the time until which they can, in words."""
+        by_time: dict[datetime, list[str]] = {}
+        for student in filter(self.can_hand_in, students):
+            by_time.setdefault(self.deadline(student).closes or self.now, []).append(student)
+        return {time_in_words(self.release, time): by_time[time] for time in sorted(by_time)}
+
+
+def showings(book: Gradebook, name: str) -> list[Showing]:
+    rows = book.rows("SELECT student, level, at FROM shown WHERE assignment = ? ORDER BY at", name)
+    return [Showing(student, level, datetime.fromisoformat(at)) for student, level, at in rows]
+
+
+def record_shown(book: Gradebook, name: str, levels: Mapping[str, Level]) -> None:
+    """Call it before the pages leave, so that a stopped command cannot show what it has not recorded."""
+    with book.transaction():
+        known, now = {showing[:2] for showing in showings(book, name)}, clock.now().isoformat()
+        rows = [(name, *shown, now) for shown in levels.items() if shown not in known]
+        book.db.executemany("INSERT INTO shown VALUES (?, ?, ?, ?)", rows)
+
+
+class LateArrivals:
+    """Finds the uploads that could have drawn on feedback. Every route by which students hand in must ask it."""
+
+    def __init__(self, book: Gradebook, release: Release) -> None:
+        self.release, self.policy = release, load_policy(book, release)
+        seen = showings(book, release.name)
+        self._keys = [showing for showing in seen if showing.level == "solutions"][:1]
+        self._own: dict[str, list[Showing]] = {}
+        for showing in seen:
+            self._own.setdefault(showing.student, []).append(showing)
+
+    def hold(self, students: Collection[str], at: datetime | None, due_there: datetime | None, in_zip: bool) -> str:
+        """Why such an upload is held, if it is. One with no time arrives now.
+
+        With `in_zip` it came through autograder.zip, which gives out keys from the moment that they are published."""
+        seen = [*self._keys, *(showing for student in students for showing in self._own.get(student, ()))]
+        if in_zip and self.policy.published:
+            seen.append(Showing("", "solutions", self.policy.published))
+        if not seen:
+            return ""
+        deadline = self.policy.deadline(self.policy.due_for_group(students, due_there))
+        if not (showing := spoiled_by(deadline, students, at or clock.now(), seen)):
+            return ""
+        what = "keys were given out" if showing.level == "solutions" else f"{showing.student} was shown verdicts"
+        return f"It arrived after {what}, at {time_in_words(self.release, showing.at)}. Assign it if it should count."
