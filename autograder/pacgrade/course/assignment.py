@@ -95,7 +95,10 @@ class AssignmentFile(Model):
 
     @model_validator(mode="after")
     def _times_are_clear(self) -> "AssignmentFile":
-        for key, read in (("timezone", lambda: self.timezone and zone_named(self.timezone)), ("due", lambda: self.due_time)):
+        for key, read in (
+            ("timezone", lambda: self.timezone and zone_named(self.timezone)),
+            ("due", lambda: self.due_time),
+        ):
             try:
                 read()
             except ValueError as error:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import AuthorError
-from .assignment import AssignmentFile
+from .assignment import AssignmentFile, fixed_times
 from .document import Document
 from .problem import Problem, Source
 
@@ -33,10 +33,19 @@ class Release:
     slots: list[Slot]
     # Earlier issues' editions stay, because work done on them stays valid.
     editions: Mapping[str, Source]
+    times: Mapping[str, str] | None = None  # the due date as it was read at release; see `fixed_times`
 
     @cached_property
     def settings(self) -> AssignmentFile:
-        return Document(f"problems/assignments/{self.name}.yaml", self.yaml).validate(AssignmentFile.model_validate)
+        return self._document.validate(lambda data: AssignmentFile.model_validate(data | self._times))
+
+    @cached_property
+    def _document(self) -> Document:
+        return Document(f"problems/assignments/{self.name}.yaml", self.yaml)
+
+    @cached_property
+    def _times(self) -> dict[str, str]:
+        return dict(self.times or fixed_times(self._document.data))
 
     @cached_property
     def _problems(self) -> dict[str, Problem]:
@@ -82,7 +91,7 @@ class Release:
         """Changes when anything that could change a raw score does; the due date and title cannot."""
         settings = self.settings
         running = [settings.limits.seconds, settings.limits.memory_mb, settings.packages, settings.forbidden]
-        graded = {key: value for key, value in self.to_stored().items() if key != "yaml"}
+        graded = {key: value for key, value in self.to_stored().items() if key not in ("yaml", "times")}
         return hashlib.sha256(json.dumps([graded, running], sort_keys=True).encode()).hexdigest()[:16]
 
     def to_stored(self) -> dict[str, Any]:
@@ -90,12 +99,12 @@ class Release:
         for source in editions.values():
             if source["rules"] == 1:
                 del source["rules"]  # as format 1 stored it, so that the digest, and the results under it, stand
-        return {"name": self.name, "yaml": self.yaml, "slots": self.slots, "editions": editions}
+        return {"name": self.name, "yaml": self.yaml, "slots": self.slots, "editions": editions, "times": self._times}
 
     @classmethod
     def from_stored(cls, data: Mapping[str, Any]) -> "Release":
         editions = {edition: Source(**{"rules": 1, **source}) for edition, source in data["editions"].items()}
-        return cls(data["name"], data["yaml"], [Slot(*slot) for slot in data["slots"]], editions)
+        return cls(data["name"], data["yaml"], [Slot(*slot) for slot in data["slots"]], editions, data.get("times"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Release.from_stored, (self.to_stored(),)

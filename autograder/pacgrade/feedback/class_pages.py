@@ -11,8 +11,8 @@ from ..course.release import Release
 from ..gradebook.attempts import result_of
 from ..gradebook.grades import Grade, class_grades
 from ..gradebook.jobs import job_for
-from ..gradebook.shown import Disclosure, record_shown
 from ..gradebook.releases import spare_variants, variant_by_code, variants_of
+from ..gradebook.shown import Disclosure, record_shown
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students
 from ..grading.grader import Grader, PublicReport, open_sandbox

@@ -98,7 +98,11 @@ def save_sheet(
     scope = _scope(platform, assignment)
     book.db.executemany(
         "INSERT OR REPLACE INTO sheet_rows VALUES (?, ?, ?, ?, ?, ?)",
-        [(platform, scope, who, row.number, json.dumps(row.cells), now) for who, row in rows.items() if who not in kept],
+        [
+            (platform, scope, who, row.number, json.dumps(row.cells), now)
+            for who, row in rows.items()
+            if who not in kept
+        ],
     )
     if roster.canvas_points:
         statement = f"INSERT OR {'IGNORE' if outdated else 'REPLACE'} INTO meta VALUES ('canvas points', ?)"

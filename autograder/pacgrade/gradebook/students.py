@@ -220,7 +220,7 @@ def import_sheet(book: Gradebook, roster: Roster, assignment: str) -> None:
         taken = {student: entry for entry, student in directory.match_all() if student}
         for student, entry in taken.items():
             _learn_aliases(book, directory, student, entry)
-        save_sheet(book, roster, assignment, taken)
+        save_sheet(book, roster, assignment, taken, found=True)
         book.log(f"read {roster.platform.title()}'s sheet {roster.path.name}", assignment)
 
 

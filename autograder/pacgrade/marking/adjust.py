@@ -2,17 +2,15 @@
 
 from datetime import datetime
 
-from .. import clock
 from ..course.folder import Course
 from ..course.release import Release
 from ..errors import PacgradeError
 from ..files import write_whole
-from ..gradebook.attempts import attempts_by_student
-from ..gradebook.grades import Grade, class_list, grade_of
+from ..gradebook.grades import Grade, grade_of
 from ..gradebook.marks import mark_of, set_mark
 from ..gradebook.policy import adjust, load_policy, local_time, time_in_words
 from ..gradebook.store import Gradebook, exclusive
-from ..gradebook.students import find_student, student_by_id
+from ..gradebook.students import find_student
 
 
 def read_time(release: Release, text: str) -> datetime:
@@ -72,38 +70,6 @@ def adjust_parts(book: Gradebook, release: Release, kind: str, name: str, undo: 
         for part in parts:
             adjust(book, release, kind, part, None if undo else "", reason)
     return parts
-
-
-def still_open(book: Gradebook, release: Release) -> list[str]:
-    """Who can still earn marks. Extensions come from the gradebook, imported uploads and Moodle's worksheet."""
-    from ..platforms.moodle import check_dates
-
-    check_dates(book, release)
-    policy, now = load_policy(book, release), clock.now()
-    attempts, lines, dues = attempts_by_student(book, release.name), [], [policy.due]
-    if policy.due and policy.is_open(policy.due, now):
-        lines.append(f"{release.name} is open to the whole class until {time_in_words(release, policy.due)}.")
-    for student in class_list(book, release.name):
-        dates = [datetime.fromisoformat(a.platform_due) for a in attempts.get(student, ()) if a.platform_due]
-        due = policy.due_for(student, max(dates, default=None))
-        if due and due != policy.due and student not in policy.targets("excused"):
-            dues.append(due)
-            if policy.is_open(due, now):
-                lines.append(f"{student_by_id(book, student)} has an extension until {time_in_words(release, due)}.")
-    passed = max((due for due in dues if due and not policy.is_open(due, now)), default=None)
-    if passed and policy.is_open(last := policy.last_chance(passed), now):
-        lines.append(f"Late work still earns marks until {time_in_words(release, last)}, and could copy its key.")
-    return lines
-
-
-def publish(book: Gradebook, release: Release, anyway: bool, reason: str) -> list[str]:
-    """Lets worked solutions out. Returns who can still hand in; unless `anyway`, there must be nobody."""
-    lines = still_open(book, release)
-    if lines and not anyway:
-        advice = "Nothing was published, since the solutions could be handed in. Wait, or add --anyway."
-        raise PacgradeError("\n".join([*lines, advice]))
-    adjust(book, release, "published", "", "", reason)
-    return lines
 
 
 def refresh_zip(course: Course, book: Gradebook, release: Release) -> bool:

@@ -211,7 +211,9 @@ class _Exporter:
                 scales.add(f"Scores are scaled from {grade.max_score:g} points to {platform}'s {most:g}.")
             cells[grade.student] = _number(score, 2 if most == round(most, 2) else 6)
         self.notices += sorted(scales)
-        self._notice(f"Keep their grades hidden in {platform}, as they can still hand in", [*filter(can_hand_in, cells)])
+        self._notice(
+            f"Keep their grades hidden in {platform}, as they can still hand in", [*filter(can_hand_in, cells)]
+        )
         if self.options.workbook:
             self.notices.append(f"{platform} imports only CSV, so this workbook is for reading.")
         return cells

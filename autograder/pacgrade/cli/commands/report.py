@@ -20,10 +20,14 @@ def report(
 ) -> None:
     """Write one HTML page on how the class did: scores, hard parts, mistakes, and answers that fit a classmate."""
     from ...files import write_whole
+    from ...gradebook.outputs import check_target, note_output
     from ...report.page import class_report
 
     with opened(assignment) as (course, book, release), progress("Reading results") as advance:
+        if output:
+            check_target(book, output, ".html")
         written = class_report(course, book, release, advance)
+        note_output(book, written.html.encode())
     output = output or course.out(assignment) / "staff" / "report.html"
     write_whole(output, written.html)
     say(f"Wrote {output}. It is for staff only, as it names students and quotes keys.")

@@ -153,7 +153,9 @@ def _early_verdicts(assessment: Assessment) -> Entry:
     judged, graded = assessment.result.parts, assessment.grade.parts
     parts = [early_feedback(task, judged[task.name], graded[task.name]) for task in _tasks(assessment)]
     lines = [f"{part.name}: {'. '.join(filter(None, [part.verdict, part.message]))}" for part in parts]
-    return entry("Verdicts and hints", "\n".join([*lines, "", "Scores and details follow when grades are published."]), "visible")
+    return entry(
+        "Verdicts and hints", "\n".join([*lines, "", "Scores and details follow when grades are published."]), "visible"
+    )
 
 
 def _solutions(assessment: Assessment, visibility: str) -> list[Entry]:
