@@ -5,7 +5,7 @@ from statistics import fmean, pvariance
 import pytest
 
 from helpers import SUMS_SOLUTION, SUMS_YAML
-from pacgrade.course.dates import parse_time
+from pacgrade.course.dates import parse_time, zone_named
 from pacgrade.course.document import Document
 from pacgrade.course.drawing import draw_question
 from pacgrade.course.loader import load_assignment, load_problem
@@ -100,13 +100,13 @@ def test_a_mistake_in_an_assignment_is_named(room, body, words):
     "text", ["2027-02-05 23:59", "2027-02-05", "5 Feb 2027 11:59 pm", "February 5, 2027", "2027-02-06T04:59Z"]
 )
 def test_date_spellings_agree(text):
-    assert parse_time(text, "America/New_York").timestamp() == 1801889940
+    assert parse_time(text, zone_named("America/New_York")).timestamp() == 1801889940
 
 
 @pytest.mark.parametrize("text", ["05/02/2027", "Feb 5", "2027-02-05 23:59 XYZ", "2027-02-05 23:59 UTC+3", "soon"])
 def test_unclear_dates_are_refused(text):
     with pytest.raises(ValueError, match="2027-02-05 23:59"):
-        parse_time(text, "UTC")
+        parse_time(text, zone_named("UTC"))
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def graded(root, settings):
 
 def page_of(room):
     with room.book() as book:
-        (page,) = feedback_pages(room.course, book, load_release(book, "hw"))
+        (page,) = feedback_pages(room.course, book, load_release(book, "hw"), [])
     assert "<b>" not in page.html and "<script" not in page.html
     return page.level, text_of(page.html), page.html
 

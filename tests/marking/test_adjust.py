@@ -142,7 +142,7 @@ def test_worked_solutions_wait_for_staff_and_for_extensions(room):
         room.plant(student, (0, 4, 6))
     assert "About q1_total." in pages(room)[JOSE] and solution(JOSE) not in pages(room)[JOSE]
     room.cli("extend", "hw", ZOE, "2999-01-01")
-    with pytest.raises(PacgradeError, match=rf"{ZOE} \(Zoë Müller-Brandt\) has an extension until 2999"):
+    with pytest.raises(PacgradeError, match=rf"until 2999-01-10 23:59 PST \(1\): {ZOE} \(Zoë"):
         room.cli("publish", "hw")
     assert solution(JOSE) not in pages(room)[JOSE]
     assert "Zoë" in room.cli("publish", "hw", "--anyway").stdout
@@ -154,5 +154,5 @@ def test_worked_solutions_wait_for_staff_and_for_extensions(room):
 
 def test_publishing_sees_moodles_extensions(room):
     room.enrol((LMS / "moodle_worksheet.csv").read_bytes().replace(b"Monday, October 12, 2026", b"October 12, 2999"))
-    with pytest.raises(PacgradeError, match=f"{JOSE} .* until 2999-10-12 23:59"):
+    with pytest.raises(PacgradeError, match=f"until 2999-10-21 23:59 .* {JOSE}"):
         room.cli("publish", "hw")

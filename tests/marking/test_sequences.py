@@ -72,7 +72,7 @@ def test_neither_our_export_nor_an_older_file_replaces_a_worksheet(room):
     room.grade("hw", from_moodle(room, "new.zip"))
     assert room.grade_of(WEI4).score == 16
     assert "pacgrade wrote upload.csv" in room.cli("roster", "upload.csv", "--for", "hw").stdout
-    assert "first.csv was saved before" in room.cli("roster", "first.csv", "--for", "hw").stdout
+    assert "first.csv is older" in room.cli("roster", "first.csv", "--for", "hw").stdout
     assert "Sunday, October 11" in room.cli("export", "hw", "--to", "moodle").stdout
 
 
@@ -93,7 +93,7 @@ def test_solutions_wait_while_late_work_earns_marks(room):
     room.edit("problems/assignments/hw.yaml", "2026-10-09 23:59", f"{due:%Y-%m-%d %H:%M} +00:00")
     room.edit("problems/assignments/hw.yaml", "percent_per_day: 10", "percent_per_day: 10, max_days: 3")
     room.release("hw", accept=True)
-    with pytest.raises(PacgradeError, match="Late work still earns marks"):
+    with pytest.raises(PacgradeError, match="Can still earn marks"):
         room.cli("publish", "hw")
     room.edit("problems/assignments/hw.yaml", "max_days: 3", "max_days: 2")
     room.release("hw", accept=True)

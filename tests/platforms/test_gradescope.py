@@ -139,20 +139,10 @@ def test_lateness_and_gradescopes_extensions(layout):
         assert layout.imported(extended).due == datetime.fromisoformat(EXTENDED)
 
 
-@pytest.mark.parametrize(
-    ("about", "visibility"),
-    [
-        (metadata(user("ab12")), "after_due_date"),
-        (metadata(user("ab12", due_date=EXTENDED)), "after_published"),
-        (metadata(user("ab12", late_due_date=EXTENDED)), "after_published"),
-        (metadata(user("ab12", due_date=TWO_DAYS_LATE), late_due=EXTENDED), "after_due_date"),
-        (metadata(user("ab12"), at=TWO_DAYS_LATE, late_due=EXTENDED), "after_due_date"),
-        ({"users": [{"email": "ab12@example.edu"}]}, "after_published"),
-    ],
-)
-def test_scores_wait_until_the_student_can_no_longer_resubmit(layout, about, visibility):
+@pytest.mark.parametrize("about", [metadata(user("ab12")), {"users": [{"email": "ab12@example.edu"}]}])
+def test_no_score_shows_by_the_date_alone_since_an_extension_may_follow(layout, about):
     results = layout.grade(key(layout), about)
-    assert {test["visibility"] for test in results["tests"] if "score" in test} == {visibility}
+    assert {test["visibility"] for test in results["tests"] if "score" in test} == {"after_published"}
 
 
 def test_the_gradebooks_adjustments_apply(room, tmp_path):
@@ -166,7 +156,9 @@ def test_the_gradebooks_adjustments_apply(room, tmp_path):
     assert (results["score"], scores(results)) == (5, {"q1_total": 2, "q1_share": 0, "q1_line": 3})
     a, b = (room.params("hw", "ab12")[name] for name in "ab")
     solution = by_name(results)["Solution to q1_total"]
-    assert f"= {a + b}." in solution["output"] and solution["visibility"] == "after_published"
+    assert f"= {a + b}." in solution["output"] and solution["visibility"] == "hidden"
+    results = layout.grade(key(layout), metadata(user("ab12"), at="2027-06-01T00:00:00+00:00"))
+    assert by_name(results)["Solution to q1_total"]["visibility"] == "after_published"
 
 
 def test_right_and_wrong_look_alike_before_the_deadline(layout):

@@ -250,7 +250,7 @@ class _Exporter:
         self._notice("Left out, as the worksheet cannot excuse anyone; exclude their grades in Moodle", excused)
         saved = time_in_words(self.release, datetime.fromtimestamp(min(r.saved for r in rows.values()), timezone.utc))
         self.notices.append(
-            f"This fills in the worksheet that was read at {saved}. Moodle skips a grade that changed there after its download"
+            f"This fills in the worksheet read at {saved}. Moodle skips a grade that changed after its download"
             + (", and replaces newer comments with the sheet's." if self.options.comments else ".")
         )
         comments = {grade.student: grade.comment for grade in self.grades if grade.comment}
