@@ -15,7 +15,7 @@ from pacgrade.errors import PacgradeError
 from pacgrade.gradebook.releases import spare_variants, variants_of
 from pacgrade.kit.pdf import handout_pdf, name_warnings, pdf_faults
 from pacgrade.paper.exam import print_class, print_single, release_for_paper
-from pacgrade.paper.printing import Press, prepare
+from pacgrade.paper.printing import Printer, prepare
 from pacgrade.release.command import Options, release
 
 BANK = Course(BUNDLED)
@@ -87,11 +87,11 @@ def test_every_bank_problem_renders():
 def test_the_ready_papers_print(name):
     assignment = load_assignment(BANK, name)
     copies = [prepare(assignment, draw_variant(assignment, b"k", student), None) for student in "ab"]
-    press = Press(BANK, assignment, "a4", copies)
-    pages = texts(press.papers(copies))
-    assert len(pages) == 2 * press.pages
+    printer = Printer(BANK, assignment, "a4", copies)
+    pages = texts(printer.papers(copies))
+    assert len(pages) == 2 * printer.pages
     assert "Formula sheet" in pages[0]
-    assert all(key.name in " ".join(pages) for key in copies[0].keys)
+    assert all(key["name"] in " ".join(pages) for key in copies[0].keys)
 
 
 @pytest.mark.parametrize("paper", ["letter", "a4"])
@@ -99,7 +99,7 @@ def test_variants_share_pages_and_boxes_whatever_their_pool_and_length(hall, pap
     hall.problem("long", LONG, "def count(lines):\n    return lines\n")
     hall.write("problems/assignments/end.yaml", "title: End\nproblems:\n  q1: {pool: [mixed, long]}\n  q2: long\n")
     hall.release("end", *(f"s{number}" for number in range(24)))
-    printed = print_class(hall.course, "end", paper=paper)
+    printed = print_class(hall.course, "end", page_size=paper)
     staff = hall.root / "out/end/staff"
     template = boxes(staff / "template.pdf")
     assert len(template) == printed.pages and printed.pages % 2 == 0

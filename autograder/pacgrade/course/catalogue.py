@@ -6,19 +6,19 @@ from .document import Document
 from .folder import Course, read_text
 
 
-class Entry(NamedTuple):
+class Listed(NamedTuple):
     id: str
     title: str
     kinds: list[str]
 
 
-def catalogue(course: Course) -> list[Entry]:
+def catalogue(course: Course) -> list[Listed]:
     entries = []
     for name, path in sorted(course.problems().items()):
         document = Document(f"problems/{name}.yaml", read_text(path))
         try:
             kinds = dict.fromkeys(str(part["kind"]) for part in document.data["parts"].values())
-            entries.append(Entry(name, str(document.data["title"]), list(kinds)))
+            entries.append(Listed(name, str(document.data["title"]), list(kinds)))
         except (KeyError, TypeError, AttributeError):
             from .problem import ProblemFile
 

@@ -13,7 +13,7 @@ from ..gradebook.policy import time_in_words
 from ..grading.result import PartResult, Result
 from ..render.markup import one_line
 from ..render.pages import BUILT_IN, render_page
-from ..render.question import late_rule, points_text, student_text
+from ..render.question import late_rule, part_view, points_text, question_view, student_text
 from ..runtime import wire
 from ..runtime.checks import Outcome
 
@@ -64,8 +64,8 @@ class PartFeedback(NamedTuple):
 
 
 def _asked(task: Task) -> PartFeedback:
-    part = task.part
-    return PartFeedback(task.name, task.render(part.prompt), part.instructions(task), points_text(part.points))
+    view = part_view(task)
+    return PartFeedback(view.name, view.prompt, view.instructions, view.points)
 
 
 def public_feedback(task: Task, outcome: Outcome | None) -> PartFeedback:
@@ -152,14 +152,10 @@ def feedback_page(
         return part_feedback(task, result.parts.get(task.name), grade.parts.get(task.name), level == "solutions")
 
     questions = [
-        {
-            "key": question.key,
-            "title": question.problem.title,
-            "statement": question.statement,
-            "pictures": question.pictures,
-            "points": points_text(question.problem.points) if early else _subtotal(question.tasks, grade),
-            "parts": [feedback(task) for task in question.tasks],
-        }
+        question_view(question)._replace(
+            points=points_text(question.problem.points) if early else _subtotal(question.tasks, grade),
+            parts=tuple(map(feedback, question.tasks)),
+        )
         for question in variant.questions(release)
     ]
     facts = [("Student", student_text(student_name, grade.student)), ("Variant", variant.code)]

@@ -8,7 +8,7 @@ from ..course.release import Release
 from ..course.variant import Question, Variant
 from ..errors import AuthorError
 from ..render.pages import template_text
-from ..render.question import Sheet, make_sheet
+from ..render.question import AssignmentView, assignment_view
 from ..runtime.kit.folder import ISSUED, RUNTIME, fingerprint
 from .handout import handout_of
 from .notebook import as_json, notebook_cells
@@ -32,23 +32,23 @@ class KitMaker:
     ) -> dict[str, str | bytes]:
         """By path in the kit."""
         questions = questions or variant.questions(self._release)
-        return self.files_of(make_sheet(self._release, variant, student_name, questions), questions)
+        return self.files_of(assignment_view(self._release, variant, student_name, questions), questions)
 
-    def files_of(self, sheet: Sheet, questions: Sequence[Question]) -> dict[str, str | bytes]:
+    def files_of(self, view: AssignmentView, questions: Sequence[Question]) -> dict[str, str | bytes]:
         course, release, checks = self._course, self._release, public_checks(questions)
-        tests = test_files(course, release, sheet, checks)
-        script, cells = script_of(course, sheet), notebook_cells(course, sheet, checks, tests)
+        tests = test_files(course, release, view, checks)
+        script, cells = script_of(course, view), notebook_cells(course, view, checks, tests)
         code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
         files: dict[str, str | bytes] = {
             f"{release.name}.py": script,
             f"{release.name}.ipynb": as_json(cells),
-            "handout.html": handout_of(course, sheet),
+            "handout.html": handout_of(course, view),
             **{name: template_text(course, name) for name in _COPIED},
             **tests,
             RUNTIME: kit_runtime(readers_of(tests)),
             ISSUED: json.dumps([fingerprint([script]), fingerprint(code)]) + "\n",
         }
-        further = self._extra | {name: text for question in sheet.questions for name, text in question.files.items()}
+        further = self._extra | {name: text for question in view.questions for name, text in question.files.items()}
         taken = {name.partition("/")[0].casefold() for name in files}
         for name in further:
             if name.partition("/")[0].casefold() in taken:

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from ..course.task import Task
 from ..course.variant import Question
 from ..render.markup import plain
+from ..render.question import question_view
 from ..runtime.header import find_headers
 from ..runtime.kit.folder import ISSUED
 from .runtime_zip import is_runtime_file
@@ -216,8 +217,9 @@ def _is(shown: Shown, key: Fraction) -> bool:
 
 
 def _public_text(question: Question) -> str:
-    texts = [question.statement, *(picture["alt"] for picture in question.pictures)]
-    texts += [text for task in question.tasks for text in (task.render(task.part.prompt), task.part.instructions(task))]
+    view = question_view(question)
+    texts = [view.statement, *(picture["alt"] for picture in view.pictures)]
+    texts += [text for part in view.parts for text in (part.prompt, part.instructions)]
     return "\n".join(map(plain, texts))
 
 

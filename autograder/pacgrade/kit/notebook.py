@@ -13,7 +13,7 @@ from ..course.variant import Question, Variant
 from ..render import markup
 from ..render.pages import BUILT_IN, python_template
 from ..render.pictures import svg
-from ..render.question import Sheet, make_sheet
+from ..render.question import AssignmentView, assignment_view
 from ..runtime.checks import Check
 from ..runtime.kit.folder import is_drawable
 from .public_tests import public_checks, test_files
@@ -37,22 +37,22 @@ def notebook(
 ) -> str:
     """The stub or, with `answers` mapping names to their source, a finished submission."""
     questions = questions or variant.questions(release)
-    sheet, checks = make_sheet(release, variant, questions=questions), public_checks(questions)
-    return as_json(notebook_cells(course, sheet, checks, test_files(course, release, sheet, checks), answers))
+    view, checks = assignment_view(release, variant, questions=questions), public_checks(questions)
+    return as_json(notebook_cells(course, view, checks, test_files(course, release, view, checks), answers))
 
 
 def notebook_cells(
     course: Course,
-    sheet: Sheet,
+    view: AssignmentView,
     checks: Mapping[str, Sequence[Check]],
     tests: Mapping[str, str],
     answers: Mapping[str, str] = {},
 ) -> list[dict[str, Any]]:
-    start = opening(course, sheet, "notebook.md")
-    header = f"{sheet.header.line()}\n# Keep the line above: it says which numbers are yours.\n"
+    start = opening(course, view, "notebook.md")
+    header = f"{view.header.line()}\n# Keep the line above: it says which numbers are yours.\n"
     cells = list(_cells(start._replace(code=header + start.code)))
-    cells.append(_code("set-up", _set_up(course, sheet, tests), _FOLDED))
-    for question in sheet.questions:
+    cells.append(_code("set-up", _set_up(course, view, tests), _FOLDED))
+    for question in view.questions:
         for cell in question_cells(question, answers):
             cells += _cells(cell)
         cells.append(_code(f"{question.key}-check", f'grader.check("{question.key}")'))
@@ -66,8 +66,8 @@ def as_json(cells: Sequence[Mapping[str, Any]]) -> str:
     return json.dumps({"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}) + "\n"
 
 
-def _set_up(course: Course, sheet: Sheet, tests: Mapping[str, str]) -> str:
-    data = tuple(item for question in sheet.questions for item in question.files.items())
+def _set_up(course: Course, view: AssignmentView, tests: Mapping[str, str]) -> str:
+    data = tuple(item for question in view.questions for item in question.files.items())
     packed = base64.b64encode(zlib.compress(json.dumps(tests).encode(), 1)).decode()
     values = {"runtime": notebook_runtime(readers_of(tests), data), "tests": packed}
     return python_template(course, "notebook_setup.py", values).strip()

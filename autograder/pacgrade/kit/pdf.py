@@ -2,24 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
 
 from ..course.folder import BUNDLED, Course
 from ..course.release import Release
 from ..course.variant import Question, Variant
 from ..errors import AuthorError
-from ..render.pictures import svg
-from ..render.typesetting import FONT_ADVICE, PAPERS, Typesetter
-from ..render.typst_markup import typst_markup
-
-
-class Drawing(NamedTuple):
-    svg: str
-    alt: str
-
-
-def drawings(question: Question) -> tuple[Drawing, ...]:
-    return tuple(Drawing(svg(picture), picture["alt"]) for picture in question.pictures)
+from ..render.question import question_view
+from ..render.typesetting import FONT_ADVICE, PAGE_SIZES, Typesetter
+from ..render.typst_markup import for_typst, typst_markup
 
 
 def handout_pdf(
@@ -31,36 +21,16 @@ def handout_pdf(
     due = settings.due_time
     data = {
         "title": settings.title,
-        "paper": PAPERS[settings.paper],
+        "paper": PAGE_SIZES[settings.paper],
         "name": "" if student_name in unprintable else student_name,
         "student": "" if variant.student in unprintable else variant.student,
         "code": variant.code,
         "points": f"{release.points:g}",
         "due": f"Due {due:%Y-%m-%d %H:%M %Z}" if due else "",
         "instructions": typst_markup(settings.instructions),
-        "questions": [_question(question) for question in questions or variant.questions(release)],
+        "questions": [for_typst(question_view(question)) for question in questions or variant.questions(release)],
     }
     return typesetter.pdf("handout.typ", data, tagged=True)
-
-
-def _question(question: Question) -> dict[str, Any]:
-    parts = [
-        {
-            "name": task.name,
-            "points": f"{task.part.points:g}",
-            "prompt": typst_markup(task.render(task.part.prompt)),
-            "instructions": typst_markup(task.part.instructions(task)),
-        }
-        for task in question.tasks
-    ]
-    return {
-        "key": question.key,
-        "title": question.problem.title,
-        "points": f"{question.problem.points:g}",
-        "statement": typst_markup(question.statement),
-        "pictures": drawings(question),
-        "parts": parts,
-    }
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ from ..course.folder import Course
 from ..course.release import Release
 from ..course.variant import Question
 from ..render.pages import python_template
-from ..render.question import Sheet
+from ..render.question import AssignmentView
 from ..runtime.checks import Check
 from ..runtime.kit.folder import CHECKS, passed_text
 
@@ -17,17 +17,19 @@ def public_checks(questions: Sequence[Question]) -> dict[str, list[Check]]:
     return {question.key: [task.part.public_check(task) for task in question.tasks] for question in questions}
 
 
-def test_files(course: Course, release: Release, sheet: Sheet, checks: Mapping[str, Sequence[Check]]) -> dict[str, str]:
+def test_files(
+    course: Course, release: Release, view: AssignmentView, checks: Mapping[str, Sequence[Check]]
+) -> dict[str, str]:
     """What the notebook needs too, by path in the kit."""
     settings = release.settings
     description = {
-        "header": sheet.header,
-        "title": sheet.title,
-        "student": sheet.student,
+        "header": view.header,
+        "title": view.title,
+        "student": view.student,
         "seconds": settings.limits.seconds,
         "memory_mb": settings.limits.memory_mb,
         "forbidden": settings.forbidden,
-        "data": [name for question in sheet.questions for name in question.files],
+        "data": [name for question in view.questions for name in question.files],
         "questions": checks,
     }
     files = {CHECKS: json.dumps(description) + "\n"}

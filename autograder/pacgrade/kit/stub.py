@@ -11,7 +11,7 @@ from ..course.release import Release
 from ..course.variant import Question, Variant
 from ..render import markup
 from ..render.pages import BUILT_IN, template_text
-from ..render.question import Sheet, SheetQuestion, make_sheet
+from ..render.question import AssignmentView, QuestionView, assignment_view
 
 # What an editor would take for the start of a cell, or the grader for a header, if it began a comment.
 _DIRECTIVE = re.compile(r"^(?= *(?:%%|In ?\[|<codecell>))|(?<=pacgrade)(?=:)", re.M)
@@ -28,12 +28,12 @@ class Cell(NamedTuple):
     pictures: Sequence[Mapping[str, Any]] = ()
 
 
-def opening(course: Course, sheet: Sheet, guide: str) -> Cell:
+def opening(course: Course, view: AssignmentView, guide: str) -> Cell:
     """`guide` is the template that says how to work."""
-    facts = [f"- **{label}:** {markup.literal(value)}" for label, value in sheet.facts]
-    paragraphs = ["\n".join(facts), sheet.instructions, guide_text(course, guide, sheet.header.assignment)]
+    facts = [f"- **{label}:** {markup.literal(value)}" for label, value in view.facts]
+    paragraphs = ["\n".join(facts), view.instructions, guide_text(course, guide, view.header.assignment)]
     code = template_text(course, "imports.txt").strip()
-    return Cell("start", 1, sheet.title, [*paragraphs, " ".join(sheet.rules)], code)
+    return Cell("start", 1, view.title, [*paragraphs, " ".join(view.rules)], code)
 
 
 @lru_cache(maxsize=16)
@@ -41,14 +41,14 @@ def guide_text(course: Course, name: str, assignment: str) -> str:
     return templates.render(template_text(course, name), {"assignment": assignment})
 
 
-def question_cells(question: SheetQuestion, answers: Mapping[str, str]) -> Iterator[Cell]:
+def question_cells(question: QuestionView, answers: Mapping[str, str]) -> Iterator[Cell]:
     files = ", ".join(f"`{name}`" for name in question.files)
     paragraphs = [question.statement, files and f"Your code can open {files} by name."]
     yield Cell(
         question.key, 2, f"{question.key}. {question.title} ({question.points})", paragraphs, "", question.pictures
     )
     for part in question.parts:
-        code = answers.get(part.name, part.blank)
+        code = answers.get(part.name, part.stub)
         yield Cell(part.name, 3, f"{part.name} ({part.points})", [part.prompt, part.instructions], code)
 
 
@@ -60,14 +60,14 @@ def script(
     course: Course = BUILT_IN,
 ) -> str:
     """The stub or, with `answers` mapping names to their source, a finished submission."""
-    return script_of(course, make_sheet(release, variant, questions=questions), answers)
+    return script_of(course, assignment_view(release, variant, questions=questions), answers)
 
 
-def script_of(course: Course, sheet: Sheet, answers: Mapping[str, str] = {}) -> str:
-    cells = [opening(course, sheet, "script.md")]
-    cells += [cell for question in sheet.questions for cell in question_cells(question, answers)]
+def script_of(course: Course, view: AssignmentView, answers: Mapping[str, str] = {}) -> str:
+    cells = [opening(course, view, "script.md")]
+    cells += [cell for question in view.questions for cell in question_cells(question, answers)]
     # Python obeys "coding:" in the first two lines, so no text of a user's goes there.
-    top = f"{sheet.header.line()}\n# Keep the line above: it says which numbers are yours.\n\n"
+    top = f"{view.header.line()}\n# Keep the line above: it says which numbers are yours.\n\n"
     return top + "\n\n\n".join(map(_written, cells)) + "\n"
 
 

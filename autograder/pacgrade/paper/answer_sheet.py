@@ -8,7 +8,7 @@ from typing import Any
 from ..course.release import Release
 from ..course.task import Part
 from .judging import BLANK, SCORE, WRONG
-from .printing import Copy
+from .printing import Paper
 
 HELP = [
     ("Nothing", f"Nothing; or {BLANK} to take back what was typed before"),
@@ -38,7 +38,7 @@ def answer_columns(release: Release) -> list[str]:
     return columns
 
 
-def answer_workbook(release: Release, copies: Sequence[Copy]) -> bytes:
+def answer_workbook(release: Release, papers: Sequence[Paper]) -> bytes:
     """Every cell is formatted as text, so that 3/4 stays 3/4 and a name such as =1+1 stays a name."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -64,11 +64,11 @@ def answer_workbook(release: Release, copies: Sequence[Copy]) -> bytes:
         dimension.width, dimension.number_format = 26 if title == "name" else max(14, len(title) + 3), "@"
     sheet.freeze_panes = "D2"
     sheet.append([cell(sheet, title, font=bold) for title in header])
-    for copy in copies:
-        asked = {key.name for key in copy.keys}
+    for paper in papers:
+        asked = {key["name"] for key in paper.keys}
         # A grey cell belongs to another problem of a pool.
         styles = ({} if column.removesuffix(SCORE) in asked else {"fill": grey} for column in columns)
-        person = [cell(sheet, text) for text in (copy.student, copy.name, copy.code)]
+        person = [cell(sheet, text) for text in (paper.person.student, paper.person.name, paper.person.code)]
         sheet.append(person + [cell(sheet, "", **style) for style in styles])
     help_sheet.column_dimensions["A"].width, help_sheet.column_dimensions["B"].width = 32, 64
     forms = dict.fromkeys(part.typing_help for parts in _parts(release).values() for part in parts)

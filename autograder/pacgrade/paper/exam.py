@@ -20,6 +20,7 @@ from ..errors import PacgradeError
 from ..files import folder_name, write_whole
 from ..gradebook import releases
 from ..gradebook.grades import class_list
+from ..gradebook.papers import save_layout, stored_layout
 from ..gradebook.secret import read_secret
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import Student, all_students, find_student
@@ -32,7 +33,7 @@ from ..render.typesetting import Typesetter
 from .answer_sheet import answer_workbook
 from .entry import MAKE_UP_OWNER, read_sheet
 from .layout import PartSpace, QuestionSpace, check_writable
-from .printing import Copy, Layout, Press, prepare
+from .printing import Layout, Paper, Printer, prepare
 
 BATCH = 20
 
@@ -49,24 +50,17 @@ class _Plan(NamedTuple):
     """The layout of the papers last printed. Later ones keep it, so that they match the template."""
 
     source: str = ""  # digest of all that the layout depends on, but for the variants
-    paper: str = ""
+    page_size: str = ""
     layout: Layout = []
 
 
 def _load_plan(book: Gradebook, release: Release) -> _Plan:
-    stored = book.value("SELECT value FROM meta WHERE key = ?", f"exam layout {release.name}")
-    if not stored:
-        return _Plan()
-    source, paper, layout = json.loads(stored)
-    return _Plan(source, paper, [QuestionSpace([PartSpace(*part) for part in parts], tall) for parts, tall in layout])
+    source, size, layout = json.loads(stored_layout(book, release.name) or json.dumps(_Plan()))
+    return _Plan(source, size, [QuestionSpace([PartSpace(*part) for part in parts], tall) for parts, tall in layout])
 
 
-def _save_plan(book: Gradebook, release: Release, plan: _Plan) -> None:
-    book.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", f"exam layout {release.name}", json.dumps(plan))
-
-
-def _source(course: Course, release: Release, paper: str) -> str:
-    everything = (release.to_stored(), paper, sorted(Typesetter(course).sources("exam.typ").items()))
+def _source(course: Course, release: Release, page_size: str) -> str:
+    everything = (release.to_stored(), page_size, sorted(Typesetter(course).sources("exam.typ").items()))
     return hashlib.sha256(repr(everything).encode()).hexdigest()
 
 
@@ -80,10 +74,10 @@ def release_for_paper(course: Course, name: str, roster: Path) -> Outcome:
     return release_assignment(course, name, Options(roster))
 
 
-def _warnings(course: Course, release: Release, press: Press) -> list[str]:
+def _warnings(course: Course, release: Release, printer: Printer) -> list[str]:
     edited = ", ".join(edited_files(course, release))
     stale = f"Edits to {edited} are not on this paper. Run `pacgrade release {release.name} --accept` and print again."
-    return [stale] * bool(edited) + unprintable_warnings(press.unprintable)
+    return [stale] * bool(edited) + unprintable_warnings(printer.unprintable)
 
 
 def seat_order(student: Student) -> tuple[bool, list[str]]:
@@ -93,7 +87,7 @@ def seat_order(student: Student) -> tuple[bool, list[str]]:
     ]
 
 
-def _class_copies(book: Gradebook, release: Release, by_seat: bool = False) -> list[Copy]:
+def _class_papers(book: Gradebook, release: Release, by_seat: bool = False) -> list[Paper]:
     known, codes = all_students(book), releases.current_codes(book, release.name)
     variants = {variant.code: variant for variant in releases.all_variants(book, release.name)}
     students = [known[student] for student in class_list(book, release.name)]
@@ -105,11 +99,11 @@ def _class_copies(book: Gradebook, release: Release, by_seat: bool = False) -> l
     wanted += [(variants[code], None) for code, _ in codes.values() if not variants[code].student]
     batches = [wanted[start : start + BATCH] for start in range(0, len(wanted), BATCH)]
     done = dict(in_parallel(partial(_preparing, release), enumerate(batches), min(core_count(), len(batches) // 2)))
-    return [copy for index in range(len(batches)) for copy in done[index]]
+    return [paper for index in range(len(batches)) for paper in done[index]]
 
 
 @contextmanager
-def _preparing(release: Release) -> Iterator[Callable[[Sequence[Order]], list[Copy]]]:
+def _preparing(release: Release) -> Iterator[Callable[[Sequence[Order]], list[Paper]]]:
     yield lambda orders: [prepare(release, *order) for order in orders]
 
 
@@ -119,52 +113,53 @@ def _variant_for(book: Gradebook, release: Release, student: Student) -> Variant
     raise PacgradeError(f"{student} has no variant of {release.name}. Pass a roster that lists them with --roster.")
 
 
-def print_class(course: Course, name: str, by_seat: bool = False, paper: str | None = None) -> Printed:
+def print_class(course: Course, name: str, by_seat: bool = False, page_size: str | None = None) -> Printed:
     with Gradebook.open(course) as book, exclusive(course):
         release = releases.load_release(book, name)
         before = _load_plan(book, release)
-        paper = paper or before.paper or release.settings.paper
-        copies = _class_copies(book, release, by_seat)
-        if not copies:
+        page_size = page_size or before.page_size or release.settings.paper
+        papers = _class_papers(book, release, by_seat)
+        if not papers:
             raise PacgradeError(f"{name} has no students and no spares, so there is nothing to print.")
-        source = _source(course, release, paper)
-        press = Press(course, release, paper, copies, before.layout if before.source == source else None)
+        source = _source(course, release, page_size)
+        printer = Printer(course, release, page_size, papers, before.layout if before.source == source else None)
         folder = course.out(name) / "staff"
         with ThreadPoolExecutor(1) as aside:
             staff = aside.submit(
-                _write_staff_files, press, release, copies, folder / "keys.pdf", folder / "answers.xlsx"
+                _write_staff_files, printer, release, papers, folder / "keys.pdf", folder / "answers.xlsx"
             )
-            files = _write_papers(press, copies, folder, "seat" if by_seat else "roster") | staff.result()
-        _save_plan(book, release, _Plan(source, paper, press.layout))
-    warnings = _warnings(course, release, press)
-    if before.layout and (before.layout, before.paper) != (press.layout, paper):
+            files = _write_papers(printer, papers, folder, "seat" if by_seat else "roster") | staff.result()
+        save_layout(book, name, json.dumps(_Plan(source, page_size, printer.layout)))
+    warnings = _warnings(course, release, printer)
+    if before.layout and (before.layout, before.page_size) != (printer.layout, page_size):
         warnings.append("The boxes have moved, so papers that were printed earlier do not match this template.")
-    return Printed(files, press.pages, warnings)
+    return Printed(files, printer.pages, warnings)
 
 
-def _write_papers(press: Press, copies: Sequence[Copy], folder: Path, order: str) -> dict[Path, str]:
-    named, spares = [copy for copy in copies if copy.student], [copy for copy in copies if not copy.student]
+def _write_papers(printer: Printer, papers: Sequence[Paper], folder: Path, order: str) -> dict[Path, str]:
+    named = [paper for paper in papers if paper.person.student]
+    spares = [paper for paper in papers if not paper.person.student]
     files = {}
     for path, some, what in (
         (folder / "papers.pdf", named, f"the class's papers ({len(named)}), in {order} order"),
         (folder / "spares.pdf", spares, f"spare papers ({len(spares)})"),
     ):
         if some:
-            write_whole(path, press.papers(some))
+            write_whole(path, printer.papers(some))
             files[path] = what
         else:
             path.unlink(missing_ok=True)
-    write_whole(folder / "template.pdf", press.template())
+    write_whole(folder / "template.pdf", printer.template())
     return files | {folder / "template.pdf": "the blank template for scanning"}
 
 
 def _write_staff_files(
-    press: Press, release: Release, copies: Sequence[Copy], keys: Path, sheet: Path
+    printer: Printer, release: Release, papers: Sequence[Paper], keys: Path, sheet: Path
 ) -> dict[Path, str]:
-    write_whole(keys, press.keys(copies))
+    write_whole(keys, printer.keys(papers))
     numbered = (sheet.with_stem(f"{sheet.stem}-{number}") if number > 1 else sheet for number in count(1))
     free = next(path for path in numbered if not _is_in_use(release, path))
-    write_whole(free, answer_workbook(release, copies))
+    write_whole(free, answer_workbook(release, papers))
     kept = f" ({sheet.name} has been typed into, and is left alone)" if free != sheet else ""
     return {keys: "the keys", free: f"the sheet to type answers into{kept}"}
 
@@ -192,24 +187,24 @@ def _make_up(course: Course, book: Gradebook, release: Release, student: Student
 
 
 def print_single(
-    course: Course, name: str, who: str, large: bool = False, make_up: bool = False, paper: str | None = None
+    course: Course, name: str, who: str, large: bool = False, make_up: bool = False, page_size: str | None = None
 ) -> Printed:
     with Gradebook.open(course) as book, exclusive(course):
         release, student = releases.load_release(book, name), find_student(book, who)
         before = _load_plan(book, release)
-        paper = paper or before.paper or release.settings.paper
+        page_size = page_size or before.page_size or release.settings.paper
         variant = _make_up(course, book, release, student) if make_up else _variant_for(book, release, student)
-        copy = prepare(release, variant, student)
-        matching = before.layout if before.source == _source(course, release, paper) else None
-        others = [] if large or matching else _class_copies(book, release)
-        press = Press(course, release, paper, [copy, *others], matching, large)
+        paper = prepare(release, variant, student)
+        matching = before.layout if before.source == _source(course, release, page_size) else None
+        others = [] if large or matching else _class_papers(book, release)
+        printer = Printer(course, release, page_size, [paper, *others], matching, large)
         stem = course.out(name) / "staff" / "single" / (folder_name(student.id) + "-make-up" * make_up)
         path = Path(f"{stem}{'-large-print' * large}.pdf")
-        write_whole(path, press.single(copy))
+        write_whole(path, printer.single(paper))
         files = {path: f"the paper of {student}, variant {variant.code}"}
         if make_up:
-            files |= _write_staff_files(press, release, [copy], Path(f"{stem}-key.pdf"), Path(f"{stem}.xlsx"))
-    warnings = _warnings(course, release, press)
-    if before.layout and (large or (before.layout, before.paper) != (press.layout, paper)):
+            files |= _write_staff_files(printer, release, [paper], Path(f"{stem}-key.pdf"), Path(f"{stem}.xlsx"))
+    warnings = _warnings(course, release, printer)
+    if before.layout and (large or (before.layout, before.page_size) != (printer.layout, page_size)):
         warnings.append("This paper's boxes are not where template.pdf has them, so keep it out of a batch of scans.")
-    return Printed(files, press.pages, warnings)
+    return Printed(files, printer.pages, warnings)

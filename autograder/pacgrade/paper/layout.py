@@ -1,35 +1,12 @@
-"""What an exam paper says, and the spaces that all its variants share."""
+"""The spaces and the text that all variants of an exam share."""
 
 from collections.abc import Sequence
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from ..course.release import Release
 from ..course.variant import Question
 from ..errors import PacgradeError
-from ..kit.pdf import Drawing, drawings
-from ..render.typesetting import Markup
-from ..render.typst_markup import typst_markup
-
-NOTHING = Markup("")
-
-
-class PartText(NamedTuple):
-    letter: str
-    name: str = ""
-    points: str = ""
-    prompt: Markup = NOTHING
-    instructions: Markup = NOTHING
-    unused: bool = False  # another problem of the pool has more parts
-
-
-class QuestionText(NamedTuple):
-    number: int
-    title: str
-    points: str
-    statement: Markup
-    pictures: tuple[Drawing, ...]
-    parts: tuple[PartText, ...] = ()
+from ..render.question import PartView, QuestionView, letter
 
 
 class PartSpace(NamedTuple):
@@ -62,29 +39,9 @@ def check_writable(release: Release, questions: Sequence[Question]) -> None:
             )
 
 
-def letter(index: int) -> str:
-    return ascii_lowercase[index % 26] * (1 + index // 26)
-
-
-def question_text(number: int, question: Question) -> QuestionText:
-    parts = tuple(
-        PartText(
-            letter(index),
-            task.name,
-            f"{task.part.points:g}",
-            typst_markup(task.render(task.part.prompt)),
-            typst_markup(task.part.paper_instructions(task)),
-        )
-        for index, task in enumerate(question.tasks)
-    )
-    problem = question.problem
-    statement = typst_markup(question.statement)
-    return QuestionText(number, problem.title, f"{problem.points:g}", statement, drawings(question), parts)
-
-
-def padded(text: QuestionText, space: QuestionSpace) -> QuestionText:
-    unused = (PartText(letter(index), unused=True) for index in range(len(text.parts), len(space.parts)))
-    return text._replace(parts=(*text.parts, *unused))
+def padded(question: QuestionView, space: QuestionSpace) -> QuestionView:
+    more = range(len(question.parts), len(space.parts))
+    return question._replace(parts=(*question.parts, *(PartView("", "", "", "", letter(at), True) for at in more)))
 
 
 def largest(spaces: Sequence[QuestionSpace]) -> QuestionSpace:
@@ -96,11 +53,11 @@ def largest(spaces: Sequence[QuestionSpace]) -> QuestionSpace:
     return QuestionSpace(parts, max(space.height for space in spaces))
 
 
-def shared_text(texts: Sequence[QuestionText]) -> QuestionText:
+def shared_text(texts: Sequence[QuestionView]) -> QuestionView:
     """For the blank template: only what all these versions, already padded, have in common."""
 
     def common(versions: Sequence[tuple]) -> list:
         return [values[0] if len(set(values)) == 1 else type(values[0])() for values in zip(*versions)]
 
-    parts = tuple(PartText(*common(versions)) for versions in zip(*(text.parts for text in texts)))
-    return QuestionText(*common(texts))._replace(parts=parts)
+    parts = tuple(PartView(*common(versions)) for versions in zip(*(text.parts for text in texts)))
+    return QuestionView(*common(texts))._replace(parts=parts)

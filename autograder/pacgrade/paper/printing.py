@@ -1,6 +1,6 @@
 """Exam papers, their blank template and their keys."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -9,20 +9,10 @@ from ..course.release import Release
 from ..course.variant import Variant
 from ..errors import PacgradeError
 from ..gradebook.students import Student
-from ..render.typesetting import PAPERS, Markup, Typesetter
-from ..render.typst_markup import typst_markup
-from .layout import (
-    PartSpace,
-    PartText,
-    QuestionSpace,
-    QuestionText,
-    check_writable,
-    largest,
-    letter,
-    padded,
-    question_text,
-    shared_text,
-)
+from ..render.question import PartView, QuestionView, letter, question_view
+from ..render.typesetting import PAGE_SIZES, Typesetter
+from ..render.typst_markup import for_typst, typst_markup
+from .layout import PartSpace, QuestionSpace, check_writable, largest, padded, shared_text
 from .stamping import BLEED, Slot, Stamp, joined, stamped, stamps_in
 
 THREADS, PIECES_PER_RUN, KEYS_PER_RUN = 2, 80, 20
@@ -33,77 +23,67 @@ GAP = 24
 Layout = list[QuestionSpace]
 
 
-class Key(NamedTuple):
-    label: str
-    name: str
-    text: Markup
+class Person(NamedTuple):
+    """A spare has only its code."""
+
+    name: str = ""
+    student: str = ""
+    seat: str = ""
+    code: str = ""
 
 
-class Copy(NamedTuple):
-    """One person's paper. A spare has only its code."""
+class Paper(NamedTuple):
+    """One person's exam."""
 
-    name: str
-    student: str
-    seat: str
-    code: str
-    questions: Sequence[QuestionText]
+    person: Person
+    questions: Sequence[QuestionView]
     spaces: Layout  # the boxes that it needs
-    keys: Sequence[Key]
+    keys: Sequence[Mapping[str, str]]  # for each part, its label, its name and the text of its key
 
 
-def prepare(release: Release, variant: Variant, student: Student | None) -> Copy:
+def prepare(release: Release, variant: Variant, student: Student | None) -> Paper:
     questions = variant.questions(release)
     check_writable(release, questions)
     numbered = list(enumerate(questions, 1))
-    return Copy(
-        *((student.name, student.id, student.seat) if student else ("", "", "")),
-        code=variant.code,
-        questions=[question_text(number, question) for number, question in numbered],
-        spaces=[
-            QuestionSpace([PartSpace(*task.part.paper_box(task)) for task in question.tasks]) for question in questions
-        ],
-        keys=[
-            Key(f"{number}({letter(index)})", task.name, typst_markup(task.part.key_text(task)))
+    return Paper(
+        Person(student.name, student.id, student.seat, variant.code) if student else Person(code=variant.code),
+        [for_typst(question_view(question, number)) for number, question in numbered],
+        [QuestionSpace([PartSpace(*task.part.paper_box(task)) for task in one.tasks]) for one in questions],
+        [
+            {"label": f"{number}({letter(index)})", "name": task.name, "text": typst_markup(task.part.key_text(task))}
             for number, question in numbered
             for index, task in enumerate(question.tasks)
         ],
     )
 
 
-class Person(NamedTuple):
-    name: str
-    student: str
-    seat: str
-    code: str
-
-
 class Piece(NamedTuple):
     """A text that is typeset once, however many papers carry it."""
 
     kind: str
-    content: Person | QuestionText | PartText
+    content: Person | QuestionView | PartView
 
 
-class Press:
-    """Prints these copies of an assignment, so that all have their pages and boxes in the same places.
+class Printer:
+    """Prints these papers of an assignment, so that all have their pages and boxes in the same places.
 
-    Spaces are no smaller than in an `earlier` layout. Large print flows freely, and so is for one copy.
+    Spaces are no smaller than in an `earlier` layout. Large print flows freely, and so is for one paper.
     """
 
     def __init__(
         self,
         course: Course,
         release: Release,
-        paper: str,
-        copies: Sequence[Copy],
+        page_size: str,
+        papers: Sequence[Paper],
         earlier: Layout | None = None,
         large: bool = False,
     ) -> None:
-        self._typesetter, self._copies = Typesetter(course), copies
+        self._typesetter, self._papers = Typesetter(course), papers
         settings, exam = release.settings, release.settings.exam
         self._common = {
             "title": settings.title,
-            "paper": PAPERS[paper],
+            "paper": PAGE_SIZES[page_size],
             "large": large,
             "points": f"{release.points:g}",
             # Whoever needs large print often has extra time too.
@@ -111,14 +91,14 @@ class Press:
             "instructions": typst_markup(settings.instructions),
             "formulas": typst_markup(exam.formulas) if exam and exam.formulas else None,
         }
-        self.unprintable = self._typesetter.unprintable(text for copy in copies for text in copy[:3])
-        needs = [copy.spaces for copy in copies] + ([earlier] if earlier else [])
+        self.unprintable = self._typesetter.unprintable(text for paper in papers for text in paper.person[:3])
+        needs = [paper.spaces for paper in papers] + ([earlier] if earlier else [])
         self.layout = [largest(spaces) for spaces in zip(*needs)]
         self._stamps: dict[Piece, Stamp] = {}
         if not large:
             self._set_pieces()
-        versions = zip(*map(self._questions, copies))
-        self._blank = Copy("", "", "", "", [shared_text(texts) for texts in versions], self.layout, ())
+        versions = zip(*map(self._questions, papers))
+        self._blank = Paper(Person(), [shared_text(texts) for texts in versions], self.layout, ())
         # Two digits, to leave room for the real count.
         self.pages, self._pad = 10, False
         report = self._typesetter.report("exam.typ", self._data("frame", self._blank))
@@ -127,22 +107,23 @@ class Press:
         self._pad = report["pages"] % 2 == 1
         self.pages = report["pages"] + self._pad
 
-    def _questions(self, copy: Copy) -> list[QuestionText]:
-        return list(map(padded, copy.questions, self.layout))
+    def _questions(self, paper: Paper) -> list[QuestionView]:
+        return list(map(padded, paper.questions, self.layout))
 
-    def _person(self, copy: Copy) -> Person:
+    def _person(self, paper: Paper) -> Person:
         """What no font can show is left for the student to write in."""
-        texts = (copy.name, copy.student, copy.seat, copy.code)
-        return Person(*("" if text in self.unprintable else text for text in texts))
+        return Person(*("" if text in self.unprintable else text for text in paper.person))
 
-    def _pieces(self, copy: Copy) -> dict[str, Piece]:
+    def _pieces(self, paper: Paper) -> dict[str, Piece]:
         """By the name of their slot in exam.typ."""
-        pieces = {kind: Piece(kind, self._person(copy)) for kind in ("header", "identity")}
-        for text, space in zip(self._questions(copy), self.layout):
+        pieces = {kind: Piece(kind, self._person(paper)) for kind in ("header", "identity")}
+        for text, space in zip(self._questions(paper), self.layout):
             pieces[str(text.number)] = Piece("statement", text._replace(parts=()))
             for part, (_, wide, _) in zip(text.parts, space.parts):
                 pieces[f"{text.number}{part.letter}"] = Piece("wide" if wide else "narrow", part)
-                pieces[f"{text.number}{part.letter} box"] = Piece("box", PartText("", part.name, unused=part.unused))
+                pieces[f"{text.number}{part.letter} box"] = Piece(
+                    "box", PartView(part.name, "", "", "", unused=part.unused)
+                )
         return pieces
 
     def _in_batches(self, template: str, field: str, items: Sequence[Any], size: int, **data: Any) -> Iterator[bytes]:
@@ -156,7 +137,7 @@ class Press:
 
     def _set_pieces(self) -> None:
         """Typesets each piece, and grows each space to hold its tallest."""
-        slots = [self._pieces(copy) for copy in self._copies]
+        slots = [self._pieces(paper) for paper in self._papers]
         distinct = list(dict.fromkeys(piece for pieces in slots for piece in pieces.values()))
         pdfs = self._in_batches("exam.typ", "pieces", distinct, PIECES_PER_RUN, job="pieces", bleed=BLEED)
         self._stamps = dict(zip(distinct, (stamp for pdf in pdfs for stamp in stamps_in(pdf)), strict=True))
@@ -172,25 +153,25 @@ class Press:
             for number, (parts, height) in enumerate(self.layout, 1)
         ]
 
-    def _data(self, job: str, copy: Copy) -> dict[str, Any]:
-        own = self._person(copy)._asdict() | {"questions": self._questions(copy)}
+    def _data(self, job: str, paper: Paper) -> dict[str, Any]:
+        own = self._person(paper)._asdict() | {"questions": self._questions(paper)}
         return self._common | {"job": job, "layout": self.layout, "copy": own, "pad": self._pad, "pages": self.pages}
 
     def template(self) -> bytes:
         return self.single(self._blank)
 
-    def single(self, copy: Copy) -> bytes:
-        return self._typesetter.pdf("exam.typ", self._data("whole", copy), tagged=True)
+    def single(self, paper: Paper) -> bytes:
+        return self._typesetter.pdf("exam.typ", self._data("whole", paper), tagged=True)
 
-    def papers(self, copies: Sequence[Copy]) -> bytes:
+    def papers(self, papers: Sequence[Paper]) -> bytes:
         data = self._data("frame", self._blank)
         slots = [Slot(*slot) for slot in self._typesetter.report("exam.typ", data)["slots"]]
-        filled = ({name: self._stamps[piece] for name, piece in self._pieces(copy).items()} for copy in copies)
+        filled = ({name: self._stamps[piece] for name, piece in self._pieces(paper).items()} for paper in papers)
         return stamped(self._typesetter.pdf("exam.typ", data), slots, filled)
 
-    def keys(self, copies: Sequence[Copy]) -> bytes:
-        papers = [self._person(copy)._asdict() | {"keys": copy.keys} for copy in copies]
-        return joined(self._in_batches("keys.typ", "papers", papers, KEYS_PER_RUN))
+    def keys(self, papers: Sequence[Paper]) -> bytes:
+        keys = [self._person(paper)._asdict() | {"keys": paper.keys} for paper in papers]
+        return joined(self._in_batches("keys.typ", "papers", keys, KEYS_PER_RUN))
 
 
 def _check_fit(layout: Layout, page: float) -> None:

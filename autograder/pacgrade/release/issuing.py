@@ -15,7 +15,7 @@ from ..files import folder_name, write_tree
 from ..grading.judge import time_limit
 from ..kit.folder import KitMaker
 from ..kit.stub import script_of
-from ..render.question import make_sheet
+from ..render.question import assignment_view
 from .checking import key_faults, repeats
 
 
@@ -88,9 +88,9 @@ class IssuingWorker:
             except AuthorError as error:
                 raise AuthorError(f"{draw.key} ({question.problem.id}): {error}") from None
         kit, key = (self.staging / folder for folder in folders_of(variant.student, variant.code))
-        sheet = make_sheet(self.release, variant, order.name, questions)
-        write_tree(kit, kits.files_of(sheet, questions))
-        write_tree(key, {f"{self.release.name}.py": script_of(self.course, sheet, answers)})
+        view = assignment_view(self.release, variant, order.name, questions)
+        write_tree(kit, kits.files_of(view, questions))
+        write_tree(key, {f"{self.release.name}.py": script_of(self.course, view, answers)})
         if self.pdf:
             from ..kit.pdf import handout_pdf
 

@@ -1,7 +1,10 @@
-"""What a student is asked, in the one form from which script, notebook and handout are made."""
+"""What a student is asked: the one view from which scripts, notebooks, pages, PDFs and exam papers are made.
+
+A course's own templates use these fields by name.
+"""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from ..course.release import Release
@@ -12,37 +15,36 @@ from ..runtime.header import Header
 from .markup import one_line
 
 
-class SheetPart(NamedTuple):
+class PartView(NamedTuple):
     name: str
-    points: str
     prompt: str  # Markdown, as are the instructions and a question's statement
     instructions: str
-    arguments: Sequence[str] | None
-    blank: str
+    points: str
+    letter: str = ""  # on paper
+    unused: bool = False  # on paper, a box that only another problem of the pool needs
+    signature: str = ""
+    stub: str = ""
 
-    @property
-    def signature(self) -> str:
-        return self.name if self.arguments is None else f"{self.name}({', '.join(self.arguments)})"
 
-
-class SheetQuestion(NamedTuple):
+class QuestionView(NamedTuple):
     key: str
+    number: int  # on paper
     title: str
     points: str
     statement: str
-    pictures: Sequence[Mapping[str, Any]]
+    pictures: tuple[Any, ...]
     files: Mapping[str, str]
-    parts: Sequence[SheetPart]
+    parts: tuple[Any, ...]  # each a PartView, or in feedback a PartFeedback
 
 
-class Sheet(NamedTuple):
+class AssignmentView(NamedTuple):
     header: Header
     title: str
     student: str  # name and id
     facts: Sequence[tuple[str, str]]
     instructions: str
     rules: Sequence[str]  # sentences on lateness and packages
-    questions: Sequence[SheetQuestion]
+    questions: Sequence[QuestionView]
 
 
 def points_text(points: float) -> str:
@@ -72,46 +74,50 @@ def _import_rule(release: Release) -> str:
     return f"You may import {allowed and allowed + ' and '}the standard library{refused}."
 
 
-def sheet_part(task: Task) -> SheetPart:
-    part = task.part
-    return SheetPart(
-        task.name,
-        points_text(part.points),
-        task.render(part.prompt),
-        part.instructions(task),
-        part.arguments(task),
-        part.stub(task),
-    )
+def letter(index: int) -> str:
+    return ascii_lowercase[index % 26] * (1 + index // 26)
 
 
-@lru_cache(maxsize=64)  # a kit and its key file are made from the same questions
-def sheet_question(question: Question) -> SheetQuestion:
-    problem = question.problem
-    return SheetQuestion(
+def part_view(task: Task, on_paper: bool = False) -> PartView:
+    def view() -> PartView:
+        part, arguments = task.part, task.part.arguments(task)
+        instructions = part.paper_instructions(task) if on_paper else part.instructions(task)
+        asked = task.name, task.render(part.prompt), instructions, points_text(part.points)
+        signature = task.name if arguments is None else f"{task.name}({', '.join(arguments)})"
+        return PartView(*asked, signature=signature, stub=part.stub(task))
+
+    return task.memo(("view", on_paper), view)
+
+
+def question_view(question: Question, number: int = 0) -> QuestionView:
+    """Given its `number` on an exam paper, it is worded for answers written by hand."""
+    problem, parts = question.problem, [part_view(task, on_paper=bool(number)) for task in question.tasks]
+    return QuestionView(
         question.key,
+        number,
         one_line(problem.title),
         points_text(problem.points),
         question.statement,
-        question.pictures,
+        tuple(question.pictures),
         problem.source.files,
-        [sheet_part(task) for task in question.tasks],
+        tuple(part._replace(letter=letter(index)) for index, part in enumerate(parts)) if number else tuple(parts),
     )
 
 
-def make_sheet(
+def assignment_view(
     release: Release, variant: Variant, student_name: str = "", questions: Sequence[Question] | None = None
-) -> Sheet:
+) -> AssignmentView:
     settings = release.settings
     student = student_text(student_name, variant.student)
     facts = [("Student", student), ("Variant", variant.code), ("Total", points_text(release.points))]
     facts += [("Due", time_in_words(release, settings.due_time))] if settings.due_time else []
     limits = f"Each answer may take {settings.limits.seconds:g} seconds and {settings.limits.memory_mb} MB."
-    return Sheet(
+    return AssignmentView(
         variant.header(release),
         one_line(settings.title),
         student,
         facts,
         settings.instructions.strip(),
         [rule for rule in (_import_rule(release), limits, late_rule(release)) if rule],
-        [sheet_question(question) for question in questions or variant.questions(release)],
+        [question_view(question) for question in questions or variant.questions(release)],
     )

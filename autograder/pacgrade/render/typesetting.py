@@ -15,7 +15,7 @@ from .typst_math import string
 if TYPE_CHECKING:
     import typst
 
-PAPERS = {"letter": "us-letter", "a4": "a4"}
+PAGE_SIZES = {"letter": "us-letter", "a4": "a4"}
 FONT_ADVICE = "Install a font that has those letters, such as Noto, or put it in student_template/fonts/."
 
 

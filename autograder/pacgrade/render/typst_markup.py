@@ -3,11 +3,14 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from ..errors import AuthorError
 from . import markup, maths
+from .pictures import svg
+from .question import QuestionView
 from .typesetting import Markup
 from .typst_math import display_equation, inline_equation, string
 
@@ -19,6 +22,23 @@ SHORT = 24
 def typst_markup(markdown: str) -> Markup:
     """Raises AuthorError for what cannot be printed."""
     return Markup(_blocks(Node(markup.parsed(markdown))))
+
+
+class Drawing(NamedTuple):
+    svg: str
+    alt: str
+
+
+def for_typst(question: QuestionView) -> QuestionView:
+    """The view as PDF templates take it, with Typst markup, SVG, and points as a bare number. It is hashable."""
+
+    def converted(view: Any, *texts: str, **rest: Any) -> Any:
+        rest |= {name: typst_markup(getattr(view, name)) for name in texts}
+        return view._replace(points=view.points.partition(" ")[0], **rest)
+
+    parts = tuple(converted(part, "prompt", "instructions") for part in question.parts)
+    pictures = tuple(Drawing(svg(picture), picture["alt"]) for picture in question.pictures)
+    return converted(question, "statement", parts=parts, pictures=pictures, files=())
 
 
 def _convert(node: Node) -> str:

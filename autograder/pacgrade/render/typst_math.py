@@ -1,4 +1,7 @@
-"""MathML to Typst. Every character is written as an escape or in a string, so none can act as Typst code."""
+"""MathML to Typst. Every character is written as an escape or in a string, so none can act as Typst code.
+
+The library tylax cannot replace this: it passes the inside of \\text{...} on as code, and ignores unknown commands.
+"""
 
 import re
 from collections.abc import Callable, Sequence

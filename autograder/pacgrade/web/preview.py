@@ -19,7 +19,6 @@ from ..grading.judge import time_limit
 from ..kit.handout import question_html
 from ..kit.stub import script
 from ..release.checking import question_faults, sample, sample_variant
-from ..render.question import sheet_part
 from ..sandbox import Sandbox
 from .site import make_app, page
 
@@ -140,7 +139,7 @@ def _fill(bench: Workbench, values: dict[str, Any]) -> Sample:
     drawn = sample(problem, values["number"])
     shown = Sample(bench.course, release, sample_variant(drawn, values["number"]), drawn.question)
     tasks = drawn.question.tasks
-    values.update(blank="\n\n".join(sheet_part(task).blank for task in tasks), question=drawn.question)
+    values.update(blank="\n\n".join(task.part.stub(task) for task in tasks), question=drawn.question)
     values.update(params={name: tasks[0].render(f"<< {name} >>") for name in drawn.question.params})
     values.update(VIEWS[values["view"]][1](shown))
     values.update(key="\n\n".join(task.part.source(task) for task in tasks))
