@@ -86,7 +86,7 @@ def test_a_score_is_overridden(review, graded):
     part.get_by_text("Override or comment").click()
     part.get_by_label("Score").fill("1.5")
     part.get_by_label("Comment").fill("Off by one.")
-    part.get_by_role("button", name="Save").click()
+    part.get_by_role("button", name="Save", exact=True).click()
     expect(review.get_by_role("alert")).to_contain_text("give a reason")
     review.wait_for_load_state()
     part.get_by_label("Reason").fill("regrade request")
@@ -102,7 +102,8 @@ def test_a_held_upload_is_assigned(review, graded):
     review.get_by_role("row", name="final version").get_by_role("link", name="Inspect").click()
     expect(review.get_by_text("which was issued to Dev Madeup")).to_be_visible()
     review.get_by_label("Whose it is").fill(f"{DEV}@example.edu")
-    review.get_by_role("button", name="Assign and grade").click()
+    review.get_by_label("Assign and grade").check()
+    review.get_by_role("button", name="Save the decision").click()
     expect(review.get_by_role("status")).to_contain_text(f"assigned to {DEV}")
     expect(review.get_by_role("link", name="Held 1")).to_be_visible()
     assert graded.grade_of(DEV).raw_score == 6

@@ -5,8 +5,9 @@ from html.parser import HTMLParser
 
 import pytest
 
-from pacgrade.web.preview import Workbench, preview_app
-from pacgrade.web.review.prose import typeset
+from pacgrade.authoring.workbench import Workbench
+from pacgrade.render.prose import typeset
+from pacgrade.web.preview import preview_app
 from web_helpers import ADA, BEN, EVE, HOSTILE, PROOF, upload_number
 
 
@@ -84,7 +85,7 @@ def test_names_code_answers_and_comments_stay_text(ta, graded):
     pages = [ta.form(f"/hw/mark/{PROOF}", "mark")(add="1", criterion=HOSTILE, points="1", comment=HOSTILE)]
     for _ in (ADA, BEN):
         marking = ta.form(f"/hw/mark/{PROOF}", "mark")(score="1")
-    pages += [marking, ta.form(upload, "settle")(student=HOSTILE)]
+    pages += [marking, ta.form(upload, "settle")(action="assign", student=HOSTILE)]
     pages += map(ta.get, ["/hw/", f"/hw/?q={HOSTILE}", student, upload, f"{upload}?file=page.html"])
     pages.append(ta.client.get(f"/hw/student?id={HOSTILE}"))
     for response in pages:

@@ -5,11 +5,12 @@ import re
 
 import pytest
 
+from pacgrade.authoring.workbench import Workbench
 from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
 from pacgrade.errors import PacgradeError
 from pacgrade.release.checking import sample
-from pacgrade.web.preview import VIEWS, Workbench, preview_app
+from pacgrade.web.preview import VIEWS, preview_app
 from web_helpers import Visitor
 
 
@@ -35,7 +36,7 @@ def test_each_view_shows_the_variant_that_verify_numbers(author, room):
 def test_a_typed_answer_gets_real_feedback_and_an_endless_loop_is_survived(author, room):
     a, b = numbers(room, 2)
     answer = f"q1_total = {a - b}\nq1_share = {a} / q1_total\ndef q1_line(x):\n    while True: pass"
-    form = {"csrf": author.app.jinja_env.globals["csrf"], "answer": answer}
+    form = {"csrf": re.search(r'name="csrf" value="(.*?)"', author.get("/").text)[1], "answer": answer}
     text = author.client.post("/?variant=2", data=form).text
     assert "Did you subtract?" in text and "Ran out of time" in text
     form["answer"] = html.unescape(re.search(r'data-fill="([^"]*)">Fill in the key', text)[1])

@@ -20,7 +20,7 @@ MARKING = f"/hw/mark/{PROOF}"
 
 
 def listed(ta, query):
-    return re.findall(r'/student\?id=(\w+)"', ta.get(f"/hw/?{query}").text)
+    return re.findall(r"/student\?id=(\w+)", ta.get(f"/hw/?{query}").text)
 
 
 def resubmit(room, student, proof, **options):
@@ -138,8 +138,8 @@ def test_criteria_are_reused_and_stay_while_a_mark_has_them(ta, graded):
     ta.form(MARKING, "mark")(ticked=["Says that one factor is even", "Sloppy"])
     ta.form(MARKING, "mark")(ticked=["Factorises", "Sloppy"])
     assert [graded.grade_of(student).parts[PROOF].score for student in (ADA, BEN)] == [1.5, 0]
-    assert "ticked in 2 marks" in ta.form(MARKING, "mark")(remove="Sloppy").text
-    ta.form(MARKING, "mark")(remove="Unused")
+    assert "ticked in 2 marks" in ta.form(f"{MARKING}/criterion?text=Sloppy", "criterion")(remove="1").text
+    ta.form(f"{MARKING}/criterion?text=Unused", "criterion")(remove="1")
     assert "left the rubric" in ta.form(MARKING, "mark")(ticked=["Unused"]).text
     with graded.book() as book:
         assert criteria_of(book, "hw", PROOF) == {"Sloppy": -1.5}
@@ -161,8 +161,8 @@ def test_an_upload_is_dismissed_restored_and_graded_on_a_classmates_variant(ta, 
     assert stale(student=CHO, variant=ADA).status_code == 409
     assert graded.grade_of(CHO).status == "missing"
     ta.form(page, "settle")(action="restore")
-    assert "still held" in ta.form(page, "settle")(student=CHO).text
-    ta.form(page, "settle")(student=CHO, variant=ADA, file="hw.py")
+    assert "still held" in ta.form(page, "settle")(action="assign", student=CHO).text
+    ta.form(page, "settle")(action="assign", student=CHO, variant=ADA, file="hw.py")
     assert graded.grade_of(CHO).raw_score == 6
     ta.form(page, "settle")(action="unassign")
     assert graded.grade_of(CHO).status == "held"
@@ -202,7 +202,7 @@ def test_marks_made_in_a_packet_come_back(graded, tmp_path):
         ta = Visitor(review_app(Desk(packet.course, book, trusted=True)))
         ta.form(MARKING, "mark")(add="1", criterion="Neat", points="0.5")
         ta.form(MARKING, "mark")(ticked=["Factorises", "Neat"])
-        ta.form(f"/hw/upload/{upload_number(packet, 'final version')}", "settle")(student=DEV)
+        ta.form(f"/hw/upload/{upload_number(packet, 'final version')}", "settle")(action="assign", student=DEV)
     graded.cli("merge", packet.root)
     assert (graded.grade_of(ADA).score, graded.grade_of(DEV).raw_score) == (7.5, 6)
 
@@ -218,7 +218,9 @@ def test_assigning_runs_no_code_that_cannot_be_confined(graded, monkeypatch):
     monkeypatch.setenv("PACGRADE_SANDBOX", "portable")
     with graded.book() as book:
         ta = Visitor(review_app(Desk(graded.course, book)))
-        text = ta.form(f"/hw/upload/{upload_number(graded, 'final version')}", "settle")(student=DEV).text
+        text = ta.form(f"/hw/upload/{upload_number(graded, 'final version')}", "settle")(
+            action="assign", student=DEV
+        ).text
         assert "not graded yet" in text and "--trust-submissions" in text
         assert "not graded yet" in ta.get("/hw/held").text
     assert graded.grade_of(DEV).status == "held"

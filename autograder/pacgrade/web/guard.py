@@ -25,9 +25,23 @@ def _same(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
-def protect(app: Flask) -> None:
-    """Puts every route behind a fresh token, which is left in `app.config["TOKEN"]`."""
-    token, csrf = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
+def form_token() -> str:
+    return str(session.setdefault("csrf", secrets.token_urlsafe(24)))
+
+
+def check_form() -> None:
+    if request.method == "POST" and not _same(request.form.get("csrf", ""), form_token()):
+        abort(403, "This form did not come from the running page, so nothing was saved. Go back and reload.")
+
+
+def restrict(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
+
+
+def local_app() -> Flask:
+    """An app for one person on this machine. Every route needs the fresh token in `app.config["TOKEN"]`."""
+    app, token = Flask(__package__, static_folder=None), secrets.token_urlsafe(24)
     app.config.update(
         TOKEN=token,
         SECRET_KEY=secrets.token_bytes(32),
@@ -35,23 +49,17 @@ def protect(app: Flask) -> None:
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
     )
-    app.jinja_env.globals["csrf"] = csrf
 
     @app.before_request
     def admit() -> None:
+        own = request.host_url.rstrip("/")
         # A site whose name was pointed at 127.0.0.1 still sends its own name.
-        if not _LOOPBACK.fullmatch(request.headers.get("Host", "")):
+        if not _LOOPBACK.fullmatch(request.headers.get("Host", "")) or request.headers.get("Origin", own) != own:
             abort(Response("This page is served only as 127.0.0.1 or localhost.", 403, mimetype="text/plain"))
         if _same(request.args.get("token", ""), token):
             session["admitted"] = True
         if not session.get("admitted"):
             abort(Response("Open the whole address that pacgrade printed, with its token.", 403, mimetype="text/plain"))
-        if request.method not in ("GET", "HEAD"):
-            own = request.host_url.rstrip("/")
-            if request.headers.get("Origin", own) != own or not _same(request.form.get("csrf", ""), csrf):
-                abort(403, "This form did not come from the running page, so nothing was saved. Go back and reload.")
 
-    @app.after_request
-    def restrict(response: Response) -> Response:
-        response.headers.update(_HEADERS)
-        return response
+    app.after_request(restrict)
+    return app

@@ -1,47 +1,63 @@
-"""What review and preview share: the app, its templates, and forms that keep their text when refused."""
+"""What review and preview share: templates, and forms that keep their text when refused."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from typing import Any, NamedTuple, cast
+from urllib.parse import quote, urlencode
 
-from flask import Flask, Response, g, render_template, request
+from flask import Blueprint, Flask, Response, g, render_template, request, url_for
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from ..errors import PacgradeError
 from ..feedback.page import VERDICTS
+from ..gradebook.policy import time_in_words
 from ..render import markup
 from ..render.pages import stylesheet
 from ..render.pictures import svg
-from .guard import protect
+from ..render.prose import typeset
+from .guard import check_form, form_token, restrict
 
 PAGE_SIZE = 50
 
 
-def make_app() -> Flask:
+def prepare(pages: Flask | Blueprint) -> None:
+    """Gives these pages their security headers, their check on forms and their error page."""
+    pages.before_request(check_form)
+    pages.after_request(restrict)
+    pages.register_error_handler(HTTPException, lambda error: page("error.html", error.code, message=error.description))
+    pages.register_error_handler(PacgradeError, lambda error: page("error.html", 404, message=str(error)))
+    if isinstance(pages, Flask):
+        _equip(pages)
+    else:
+        pages.record_once(lambda state: _equip(cast(Flask, state.app)))
+
+
+def _equip(app: Flask) -> None:
+    """Adds the templates, scripts and styles, once."""
+    if "shared" in app.blueprints:
+        return
     # No assignment's name starts with a hyphen.
-    app = Flask(__package__, static_url_path="/-")
-    protect(app)
+    shared = Blueprint("shared", __name__, "static", "/-", "templates")
+    shared.add_url_rule("/-/shared.css", "style", lambda: Response(stylesheet(), mimetype="text/css"))
+    app.register_blueprint(shared)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
-        markdown=lambda text: Markup(markup.html(text)), svg=lambda picture: Markup(svg(picture)), number=number_text
+        markdown=lambda text: Markup(markup.html(text)),
+        svg=lambda picture: Markup(svg(picture)),
+        number=number_text,
+        typeset=typeset,
     )
-    app.jinja_env.globals.update(typed=typed, with_query=with_query, VERDICTS=VERDICTS)
-    app.add_url_rule("/-/shared.css", "shared_style", lambda: Response(stylesheet(), mimetype="text/css"))
-    app.register_error_handler(HTTPException, lambda error: _error_page(error.description, error.code))
-    app.register_error_handler(PacgradeError, lambda error: _error_page(str(error), 404))
-    return app
-
-
-def _error_page(message: str, status: int) -> Response:
-    return page("error.html", status, message=message)
+    app.jinja_env.globals.update(
+        csrf=form_token, typed=typed, with_query=with_query, time_in_words=time_in_words, VERDICTS=VERDICTS
+    )
 
 
 def page(template: str, status: int = 200, **values: Any) -> Response:
+    home = url_for(".home") if request.blueprint else f"{request.script_root}/"
     # A student's string can hold half a surrogate pair, which UTF-8 cannot.
-    text = render_template(template, **values).encode(errors="replace")
+    text = render_template(template, home=home, **values).encode(errors="replace")
     return Response(text, 409 if "refusal" in g else status, mimetype="text/html")
 
 
@@ -78,8 +94,8 @@ def number_text(value: float | None, decimals: int = 3) -> str:
 
 def with_query(**changes: object) -> str:
     """This page's address with some arguments changed, and the empty ones left out."""
-    arguments = {**request.args.to_dict(), "token": "", **changes}
-    return f"{request.path}?{urlencode({name: value for name, value in arguments.items() if value != ''})}"
+    arguments = {name: value for name, value in {**request.args.to_dict(), "token": "", **changes}.items() if value}
+    return f"{quote(request.script_root + request.path)}?{urlencode(arguments)}"
 
 
 class Paged(NamedTuple):

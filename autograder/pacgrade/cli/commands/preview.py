@@ -16,8 +16,9 @@ def preview(
     no_browser: NoBrowser = False,
 ) -> None:
     """See a problem in the browser as you edit it, and try answers on it."""
+    from ...authoring.workbench import Workbench
     from ...course.folder import Course
-    from ...web.preview import Workbench, preview_app
+    from ...web.preview import preview_app
     from ...web.server import serve
 
     with Workbench(Course.find_or_bank(), target) as bench:

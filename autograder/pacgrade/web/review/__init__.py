@@ -5,14 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from flask import Flask
+from flask import Blueprint, Flask, abort, g
 from werkzeug import Response
 
 from ...errors import PacgradeError
-from ...gradebook.policy import time_in_words
-from ..site import make_app
+from ..guard import local_app
+from ..site import prepare
 from . import marking, paper, student, table, uploads
-from .desk import Desk
+from .desk import Desk, Staff
 
 _PAGES: dict[str, Callable[..., Response]] = {
     "/": table.table,
@@ -24,18 +24,31 @@ _FORMS: dict[str, Callable[..., Response]] = {
     "/student": student.student,
     "/upload/<int(max=1000000000000):number>": uploads.upload,
     "/mark/<part>": marking.mark,
+    "/mark/<part>/criterion": marking.criterion,
     "/paper": paper.paper,
 }
 
 
-def review_app(desk: Desk) -> Flask:
-    app = make_app()
-    app.jinja_env.globals.update(desk=desk, time_in_words=time_in_words)
+def review_pages(desk: Desk, signed_in: Callable[[], Staff | None]) -> Blueprint:
+    """For an app with a secret key to register, under any prefix. `signed_in` is asked on each request."""
+    pages = Blueprint("review", __name__)
 
+    @pages.before_request
+    def admit() -> None:
+        g.desk, g.staff = desk, signed_in() or abort(403, "These pages are for the course's staff.")
+
+    prepare(pages)
     for routes, methods in ((_PAGES, ["GET"]), (_FORMS, ["GET", "POST"])):
         for rule, view in routes.items():
-            app.add_url_rule(f"/<name>{rule}", view.__name__, partial(desk.show, view), methods=methods)
-    app.add_url_rule("/", "home", partial(desk.show, table.table, desk.first))
+            pages.add_url_rule(f"/<name>{rule}", view.__name__, partial(desk.show, view), methods=methods)
+    pages.add_url_rule("/", "home", partial(desk.show, table.table))
+    return pages
+
+
+def review_app(desk: Desk) -> Flask:
+    """For whoever runs the command, who could change the gradebook anyway."""
+    app, staff = local_app(), Staff(desk.book.who, is_instructor=True)
+    app.register_blueprint(review_pages(desk, lambda: staff))
     return app
 
 
@@ -46,10 +59,9 @@ def warm_up(app: Flask, desk: Desk) -> None:
     for name in desk.assignments:
         with suppress(PacgradeError):
             desk.grades(name)
-    live = desk.grades(desk.first)
-    with app.test_request_context("/?sort=name"), suppress(PacgradeError):
-        table.table(live)
-        for grade in [grade for grade in live.grades.values() if grade.variant][:1]:
-            student.student_page(live, live.students[grade.student])
+    live, client, token = desk.grades(), app.test_client(), app.config["TOKEN"]
+    client.get(f"/?sort=name&token={token}")
+    for grade in [grade for grade in live.grades.values() if grade.variant][:1]:
+        client.get(f"/{live.name}/student", query_string={"id": grade.student})
     # Otherwise a full collection, walking every grade, would now and then hold up a page.
     gc.freeze()

@@ -1,13 +1,12 @@
-"""What a running review holds between requests."""
+"""What the review pages hold between requests."""
 
-import hashlib
-import secrets
 import sqlite3
+import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, cast
+from typing import NamedTuple
 
-from flask import current_app
+from flask import g
 from werkzeug import Response
 
 from ...course.folder import Course
@@ -17,44 +16,44 @@ from ...gradebook.releases import released_names
 from ...gradebook.store import Gradebook
 
 
+class Staff(NamedTuple):
+    name: str  # for the log
+    is_instructor: bool  # a TA cannot set a total, give an extension or excuse a student
+
+
 class Desk:
+    """Requests take turns with `book` and the grades worked out from it, so nothing else may use that connection."""
+
     def __init__(self, course: Course, book: Gradebook, assignment: str = "", trusted: bool = False) -> None:
         """With no `assignment`, the one released last opens first."""
         self.course, self.book, self.trusted = course, book, trusted
-        if not (assignment or self.assignments):
-            raise PacgradeError("Nothing has been released yet; run `pacgrade release ASSIGNMENT --roster FILE`.")
-        self.first = self._last_shown = assignment or self.assignments[-1]
+        self._first = self._last_shown = assignment
         self._opened: dict[str, LiveGrades] = {}
         self._file = book.path.stat().st_ino
-        self._key = secrets.token_bytes(16)
+        self._turn = threading.RLock()
 
     @property
     def assignments(self) -> list[str]:
         return released_names(self.book)
 
-    def grades(self, name: str) -> LiveGrades:
+    def grades(self, name: str = "") -> LiveGrades:
         # Otherwise marks would go on being saved in a file that has been archived or replaced.
         if not self.book.path.exists() or self.book.path.stat().st_ino != self._file:
-            raise PacgradeError("The gradebook has been moved or replaced. Start `pacgrade review` again.")
+            raise PacgradeError("The gradebook has been moved or replaced. Stop pacgrade and start it again.")
+        if not (name := name or self._first or next(reversed(self.assignments), "")):
+            raise PacgradeError("Nothing has been released yet; run `pacgrade release ASSIGNMENT --roster FILE`.")
         if name not in self._opened:
             self._opened[name] = LiveGrades(self.book, name)
         self._opened[name].refresh()
         return self._opened[name]
 
-    def show(self, view: Callable[..., Response], name: str, **arguments: Any) -> Response:
-        live = self.grades(name)
-        self._last_shown = name
-        return view(live, **arguments)
+    def show(self, view: Callable[..., Response], name: str = "", **arguments: object) -> Response:
+        with self._turn:
+            live = self.grades(name)
+            self._last_shown, self.book._who = name, g.staff.name
+            return view(live, **arguments)
 
     def catch_up(self) -> None:
         """Takes in other commands' changes before a page is asked for. That page will report any fault."""
-        with suppress(PacgradeError, sqlite3.Error):
+        with self._turn, suppress(PacgradeError, sqlite3.Error):
             self.grades(self._last_shown)
-
-    def handle(self, student: str) -> str:
-        """Stands for a student in an address without telling who they are."""
-        return hashlib.blake2s(student.encode(), key=self._key, digest_size=8).hexdigest()
-
-
-def current_desk() -> Desk:
-    return cast(Desk, current_app.jinja_env.globals["desk"])

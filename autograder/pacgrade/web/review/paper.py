@@ -25,7 +25,7 @@ def paper(live: LiveGrades) -> Response:
         with refusable():
             saved = _save(live, who, code)
             flash("Saved and judged.")
-            return redirect(url_for("paper", name=live.name, saved=1, **saved), 303)
+            return redirect(url_for(".paper", name=live.name, saved=1, **saved), 303)
     found = {}
     if who or code:
         with refusable(), live.book.transaction(write=False):

@@ -1,41 +1,42 @@
 """One student's work beside the keys, and the forms that change their grade."""
 
-from typing import Any
-
-from flask import flash, redirect, request, url_for
+from flask import abort, flash, g, redirect, request
 from werkzeug import Response
 
-from ...course.variant import Question, Variant
 from ...errors import AuthorError, PacgradeError
 from ...feedback.page import part_feedback
 from ...gradebook.attempts import attempts_of, result_of
-from ...gradebook.grades import Grade, grade_of
+from ...gradebook.criteria import criteria_of
+from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
 from ...gradebook.marks import WHOLE, marks_by_student, set_mark
 from ...gradebook.policy import adjustment_of
-from ...gradebook.releases import variant_by_code, variants_of
 from ...gradebook.students import Student, find_student
 from ...grading.judge import time_limit
 from ...grading.result import Result
 from ...marking import adjust
-from ..site import field, number_field, page, refusable
-from .desk import current_desk
-from .listing import listing_of, uploaded_files
+from ...marking.listing import listing_of, uploaded_files
+from ...marking.written import graded_questions, own_rubric, why_unused
+from ..site import PAGE_SIZE, field, number_field, page, refusable
 from .seen import check_mark_seen, check_seen, counting_answers, mark_seen
-from .table import subtotals
+from .table import in_list, selection, student_address, subtotals
 
 
 def student(live: LiveGrades) -> Response:
     wanted = request.args.get("id", "")
     person = live.students.get(wanted) or find_student(live.book, wanted)
     if request.method == "POST":
+        change = {"extension": _extend, "excusal": _excuse}.get(field("form"), _mark)
+        if not (g.staff.is_instructor or (change is _mark and field("part"))):
+            abort(403, "Only an instructor can set a total, give an extension or excuse a student.")
         with refusable():
             with live.book.transaction():
-                news = {"extension": _extend, "excusal": _excuse}.get(field("form"), _mark)(live, person.id)
+                news = change(live, person.id)
             live.refresh_one(person.id)
-            flash(news)
-            return redirect(url_for("student", name=live.name, id=person.id, _anchor=field("part") or None), 303)
-    return student_page(live, person)
+            unused = change is _mark and field("score") and why_unused(live, person.id, field("part"))
+            flash(f"{news} The grade does not change, since {unused}." if unused else news, "fair" if unused else "")
+            return redirect(in_list(live, selection(), ".student", id=person.id, _anchor=field("part")), 303)
+    return _student_page(live, person)
 
 
 def _reason() -> str:
@@ -83,44 +84,46 @@ def _excuse(live: LiveGrades, student: str) -> str:
 
 def _about_gradescope(live: LiveGrades) -> str:
     """Rewriting the zip here would hold up every page while another command runs."""
-    if not (current_desk().course.out(live.name) / "staff" / "autograder.zip").is_file():
+    if not (g.desk.course.out(live.name) / "staff" / "autograder.zip").is_file():
         return ""
     return f"To show it on Gradescope too, run `pacgrade release {live.name}` and upload the new autograder.zip."
 
 
-def graded_variant(live: LiveGrades, grade: Grade) -> Variant | None:
-    """The one that the work was graded on, which may be a teammate's or an earlier issue; else their current one."""
-    variant = variant_by_code(live.book, live.name, grade.variant)
-    return variant or next(iter(variants_of(live.book, live.name, grade.student)), None)
-
-
-def _shown(question: Question, result: Result) -> dict[str, Any]:
-    parts = [part_feedback(task, result.parts.get(task.name), solution=True) for task in question.tasks]
+def _place_in_list(live: LiveGrades, student: str) -> dict[str, object]:
+    chosen = selection()
+    listed = chosen.grades(live, also=student)
+    at = next((index for index, grade in enumerate(listed) if grade.student == student), -1)
     return {
-        "key": question.key,
-        "title": question.problem.title,
-        "statement": question.statement,
-        "pictures": question.pictures,
-        "parts": parts,
+        "number": at + 1,
+        "of": len(listed),
+        "list": in_list(live, chosen, ".table", page=max(at, 0) // PAGE_SIZE + 1),
+        "previous": at > 0 and student_address(live, chosen, listed[at - 1]),
+        "next": at + 1 < len(listed) and student_address(live, chosen, listed[at + 1]),
     }
 
 
-def student_page(live: LiveGrades, person: Student) -> Response:
+def _student_page(live: LiveGrades, person: Student) -> Response:
     book, release = live.book, live.release
     # One snapshot, so that each form's note of what was seen is true of the page.
     with book.transaction(write=False):
         grade = grade_of(book, release, person.id)
-        variant = graded_variant(live, grade)
         result = (result_of(book, grade.attempt) if grade.attempt and grade.parts else None) or Result()
         files = uploaded_files(book, grade.attempt) if grade.attempt else {}
         marks = marks_by_student(book, live.name, person.id).get(person.id, {})
         answers, extension = counting_answers(book, live.name, person.id), _extension_of(live, person.id)
     try:
         with time_limit():
-            questions = [_shown(question, result) for question in (variant.questions(release) if variant else ())]
+            variant, questions = graded_questions(live, grade)
+            tasks = [task for question in questions for task in question.tasks]
+            feedback = {task.name: part_feedback(task, result.parts.get(task.name), solution=True) for task in tasks}
+            rubrics = {
+                task.name: own_rubric(task) | criteria_of(book, live.name, task.name)
+                for task in tasks
+                if task.name in marks and marks[task.name].rubric
+            }
         fault = ""
     except AuthorError as error:
-        questions, fault = [], str(error)
+        variant, questions, feedback, rubrics, fault = None, [], {}, {}, str(error)
     listing = listing_of(files, result.file)
     return page(
         "student.html",
@@ -130,7 +133,11 @@ def student_page(live: LiveGrades, person: Student) -> Response:
         variant=variant,
         result=result,
         questions=questions,
+        feedback=feedback,
+        rubrics=rubrics,
         fault=fault,
+        place=_place_in_list(live, person.id),
+        unused=lambda part: why_unused(live, person.id, part),
         subtotals=subtotals(grade),
         listing=listing,
         lines=listing.definitions() if listing else {},

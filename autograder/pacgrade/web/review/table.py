@@ -1,63 +1,32 @@
 """The class table."""
 
 import statistics
-import unicodedata
 from collections import Counter
-from collections.abc import Callable
-from functools import cache
+from functools import partial
 
-from flask import request
+from flask import request, url_for
 from werkzeug import Response
 
 from ...gradebook.grades import Grade
 from ...gradebook.live import LiveGrades
-from ...gradebook.students import Student, known_as
+from ...marking.selection import Selection
 from ..site import page, paged
 
 STATUSES = ("graded", "pending", "held", "missing", "excused")
 
 
-def _plain(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+def selection() -> Selection:
+    return Selection._make(request.args.get(name, "") for name in Selection._fields)
 
 
-@cache
-def _searched(student: Student) -> str:
-    return _plain(f"{student.name} {student.id} {student.email}")
+def in_list(live: LiveGrades, chosen: Selection, view: str, **arguments: object) -> str:
+    """An address that keeps the list's search, filters and order."""
+    kept = {name: value for name, value in (arguments | chosen._asdict()).items() if value}
+    return url_for(view, name=live.name, **kept)  # type: ignore[arg-type]
 
 
-def _filters(live: LiveGrades) -> list[Callable[[Grade], object]]:
-    query, students = request.args, live.students
-    text, part, verdict = query.get("q", "").strip(), query.get("part"), query.get("verdict")
-    words, known = _plain(text).replace(",", " ").split(), known_as(live.book, text)
-
-    def is_found(grade: Grade) -> bool:
-        searched = _searched(students[grade.student])
-        return all(word in searched for word in words) or grade.student in known or grade.variant == text.upper()
-
-    def has_verdict(grade: Grade) -> bool:
-        if part and part not in grade.parts:
-            return False
-        parts = [grade.parts[part]] if part else grade.parts.values()
-        return any(one.verdict == verdict if verdict else one.score < one.max_score for one in parts)
-
-    every: list[tuple[object, Callable[[Grade], object]]] = [
-        (query.get("status"), lambda grade: grade.status == query["status"]),
-        (query.get("section"), lambda grade: students[grade.student].section == query["section"]),
-        (query.get("flagged"), lambda grade: grade.flags),
-        (text, is_found),
-        (part or verdict, has_verdict),
-    ]
-    return [test for wanted, test in every if wanted]
-
-
-def _sorted(live: LiveGrades, grades: list[Grade], order: str) -> list[Grade]:
-    if order == "name":
-        return sorted(grades, key=lambda grade: _searched(live.students[grade.student]))
-    if order in ("score", "-score"):
-        sign = 1 if order == "score" else -1
-        return sorted(grades, key=lambda grade: (grade.status != "graded", sign * (grade.raw_score - grade.penalty)))
-    return grades
+def student_address(live: LiveGrades, chosen: Selection, grade: Grade) -> str:
+    return in_list(live, chosen, ".student", id=grade.student, _anchor=chosen.part_found(grade))
 
 
 def subtotals(grade: Grade) -> dict[str, tuple[float, str]]:
@@ -74,15 +43,15 @@ def subtotals(grade: Grade) -> dict[str, tuple[float, str]]:
 
 
 def table(live: LiveGrades) -> Response:
-    grades = everyone = list(live.grades.values())
-    for test in _filters(live):
-        grades = list(filter(test, grades))
+    everyone, chosen = live.grades.values(), selection()
     scores = [score for grade in everyone if (score := grade.score) is not None]
     return page(
         "table.html",
         live=live,
-        rows=paged(_sorted(live, grades, request.args.get("sort", ""))),
+        rows=paged(chosen.grades(live)),
+        address=partial(student_address, live, chosen),
         counts=dict.fromkeys(STATUSES, 0) | Counter(grade.status for grade in everyone),
+        points=sorted({grade.max_score for grade in everyone}) or [live.release.points],
         median=statistics.median(scores) if scores else None,
         sections=sorted({live.students[student].section for student in live.grades} - {""}),
         keys=[key for slot in live.release.slots for key in slot.question_keys],

@@ -2,21 +2,22 @@
 
 import hashlib
 
-from flask import abort, flash, redirect, request, url_for
+from flask import abort, flash, g, redirect, request, url_for
 from werkzeug import Response
 from werkzeug.utils import secure_filename
 
 from ...errors import PacgradeError
-from ...gradebook.attempts import Attempt, attempt_by_id, attempts_of, result_of, standing
+from ...gradebook.attempts import Attempt, attempt_by_id, result_of
+from ...gradebook.grades import Grade, grade_of
 from ...gradebook.live import LiveGrades
 from ...gradebook.releases import variant_by_code
 from ...gradebook.rulings import Ruling
+from ...gradebook.students import find_student
 from ...marking import queue
+from ...marking.listing import differences, listing_of, uploaded_files
 from ...runtime.header import find_headers
 from ...sandbox import SandboxError
 from ..site import field, page, paged, refusable
-from .desk import current_desk
-from .listing import listing_of, uploaded_files
 from .seen import check_seen
 
 MAX_HEADERS = 5
@@ -34,14 +35,26 @@ def _ruling_seen(attempt: Attempt) -> str:
     return hashlib.blake2s(ascii(Ruling.of(attempt)).encode(), digest_size=8).hexdigest()
 
 
+def _replaced(live: LiveGrades, attempt: Attempt, who: str) -> Grade | None:
+    """The grade that rests on another upload now, and would rest on this one if it were assigned to `who`."""
+    student = find_student(live.book, who).id if who else attempt.student
+    grade = grade_of(live.book, live.release, student) if student else None
+    return grade if grade and grade.attempt and grade.attempt.id != attempt.id else None
+
+
 def _settle(live: LiveGrades, attempt: Attempt) -> Attempt:
     check_seen(_ruling_seen(attempt), "this upload")
-    desk, action, reason = current_desk(), field("action"), field("reason")
+    desk, action, reason = g.desk, field("action"), field("reason")
     target = desk.course, live.book, live.release, attempt.id
     if action == "unassign":
         return queue.unassign(*target, reason, desk.trusted)
     if action in ("dismiss", "restore"):
         return queue.dismiss(*target, reason, action == "restore", desk.trusted)
+    if action != "assign":
+        raise PacgradeError("Not saved: choose what to do with this upload.")
+    g.replaced = grade = _replaced(live, attempt, field("student"))
+    if grade and grade.attempt and field("replaces") != str(grade.attempt.id):
+        raise PacgradeError("Not saved yet: this would replace other work, which the form now names. Save again.")
     return queue.assign(*target, field("student"), request.form.get("file", ""), field("variant"), reason, desk.trusted)
 
 
@@ -55,17 +68,17 @@ def upload(live: LiveGrades, number: int) -> Response:
                 raise PacgradeError(f"Your decision is saved, but the upload is not graded yet. {error}") from None
             still = bool(after.cause and not after.dismissed)
             flash(f"Upload {number} is {Ruling.of(after)}{', and is still held' * still}."[:300], "fair" * still)
-            return redirect(url_for("upload", name=live.name, number=number), 303)
+            return redirect(url_for(".upload", name=live.name, number=number), 303)
     attempt = attempt_by_id(book, live.name, number)
     files, result = uploaded_files(book, attempt), result_of(book, attempt) if attempt.summary else None
     listing = listing_of(files, request.args.get("file") or attempt.chosen_file or (result.file if result else ""))
     headers = sorted(find_headers("\n".join(listing.lines)))[:MAX_HEADERS] if listing else []
-    counting = standing(attempts_of(book, live.name, attempt.student))[0] if attempt.student else None
     return page(
         "upload.html",
         live=live,
         attempt=attempt,
-        counting=counting,
+        replaced=g.replaced if "replaced" in g else _replaced(live, attempt, ""),
+        differences=differences(live.release, files) if attempt.cause else {},
         result=result,
         files={name: len(files[name]) for name in sorted(files)},
         listing=listing,

@@ -1,12 +1,13 @@
 // Every page: single-key shortcuts, links into the code pane, and filters that apply at once.
 
-const isTyping = (event) => event.target.matches("textarea, select, input:not([type=checkbox])");
+import "./drafts.js";
 
+const isTyping = (event) => event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+
+// This also turns a page that answered a form into one that Back and Reload simply fetch.
 const address = new URL(location);
-if (address.searchParams.has("token")) {
-  address.searchParams.delete("token");
-  history.replaceState(null, "", address);
-}
+address.searchParams.delete("token");
+history.replaceState(history.state, "", address);
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") return event.target.blur();
@@ -35,19 +36,16 @@ for (const link of document.querySelectorAll("[data-line]")) {
 const first = document.querySelector(":target [data-line]") ?? document.querySelector("[data-line]");
 if (first) showLine(first);
 
-document.querySelector(".filters")?.addEventListener("change", (event) => {
-  if (event.target.type !== "search") event.target.form.requestSubmit();
+// A keyboard passes through every option on its way, so its choice waits for Enter.
+const filters = document.querySelector(".filters");
+let byPointer = true;
+filters?.addEventListener("pointerdown", () => (byPointer = true));
+filters?.addEventListener("keydown", (event) => {
+  byPointer = false;
+  if (event.key === "Enter") filters.requestSubmit();
 });
+filters?.addEventListener("change", (event) => byPointer && event.target.type !== "search" && filters.requestSubmit());
 
-for (const change of document.querySelectorAll("details.change")) {
-  change.addEventListener("toggle", () => change.open && change.querySelector(".field input")?.focus());
-}
-
-// A second click or Enter would be refused as stale, which would look like a failure.
-for (const form of document.querySelectorAll("form[method=post]:not(#try)")) {
-  form.addEventListener("submit", (event) => {
-    if (form.ariaBusy) event.preventDefault();
-    form.ariaBusy = "true";
-  });
-  addEventListener("pageshow", () => (form.ariaBusy = null));
+for (const summary of document.querySelectorAll(".change > summary")) {
+  summary.addEventListener("click", () => setTimeout(() => summary.parentElement.querySelector(".field input")?.focus()));
 }

@@ -6,10 +6,18 @@ const editor = form.elements.answer;
 const memory = `answer ${form.dataset.problem}`;
 const isEdited = () => editor.value !== editor.dataset.blank;
 let latest = 0;
+let isGraded = false;
+
+// Back finds each variant's own text. What the author typed also goes on to the next variant; a filled-in key does not.
+function remember(isTyped) {
+  const text = isEdited() ? editor.value : "";
+  history.replaceState({ text }, "");
+  sessionStorage.setItem(memory, isTyped ? text : "");
+}
 
 async function update() {
   const mine = ++latest;
-  const options = isEdited() ? { method: "POST", body: new URLSearchParams(new FormData(form)) } : {};
+  const options = isGraded || isEdited() ? { method: "POST", body: new URLSearchParams(new FormData(form)) } : {};
   form.ariaBusy = "true";
   const response = await fetch(form.action, options).finally(() => (form.ariaBusy = null));
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -28,7 +36,7 @@ async function update() {
 async function poll() {
   let running = false;
   try {
-    const response = await fetch("/-/stamp");
+    const response = await fetch(form.dataset.stamp);
     running = response.ok;
     if (running && (await response.text()) !== document.querySelector("#bar").dataset.stamp) await update();
   } catch {
@@ -40,6 +48,7 @@ async function poll() {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
+  isGraded = true;
   update();
 });
 editor.addEventListener("keydown", (event) => {
@@ -49,9 +58,13 @@ document.addEventListener("click", (event) => {
   const source = event.target.closest("[data-fill]")?.dataset.fill;
   if (source === undefined) return;
   editor.value = source;
+  isGraded = false;
+  remember(false);
   update();
 });
-addEventListener("pagehide", () => sessionStorage.setItem(memory, isEdited() ? editor.value : ""));
+editor.addEventListener("input", () => remember(true));
 
-editor.value = sessionStorage.getItem(memory) || editor.value;
+const text = history.state?.text ?? sessionStorage.getItem(memory) ?? "";
+history.replaceState({ text }, "");
+editor.value = text || editor.value;
 poll();

@@ -4,12 +4,9 @@ import re
 
 from markupsafe import Markup, escape
 
-from ...gradebook.students import Student
-from ...render.maths import mathml
+from .maths import mathml
 
 MAX_FORMULAS = 100
-# A shorter id or name could be a piece of the mathematics.
-MIN_HIDDEN_LENGTH = 4
 
 _FORMULA = re.compile(r"(\$\$[^$]{1,600}\$\$|\$[^$]{1,300}\$)")
 # A few nested macros can expand without bound.
@@ -27,8 +24,3 @@ def _formula(source: str) -> Markup:
         return escape(source) if _MACRO.search(source) else Markup(mathml(source.strip("$"), source.startswith("$$")))
     except RecursionError:
         return escape(source)
-
-
-def without_name(text: str, person: Student) -> str:
-    signs = [re.escape(sign) for sign in (person.email, person.name, person.id) if len(sign) >= MIN_HIDDEN_LENGTH]
-    return re.sub(rf"(?<![\w.])({'|'.join(signs)})(?!\w)", "[hidden]", text, flags=re.I) if signs else text

@@ -1,0 +1,119 @@
+"""Written answers: which of them wait for a mark, and one answer with its rubric."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..course.task import Task
+from ..course.variant import Question, Variant
+from ..errors import PacgradeError
+from ..feedback.page import PartFeedback, part_feedback
+from ..gradebook.attempts import result_of
+from ..gradebook.criteria import criteria_of
+from ..gradebook.grades import Grade, grade_of
+from ..gradebook.live import LiveGrades
+from ..gradebook.marks import WHOLE, Mark, mark_of, set_mark
+from ..gradebook.releases import variant_by_code, variants_of
+from ..render.markup import one_line
+
+
+class Pile(NamedTuple):
+    """The students whose answer to one part is for a person to mark."""
+
+    students: list[str]
+    waiting: set[str]  # with no mark, or one for an answer that has changed
+
+    def next_waiting(self, after: int = -1) -> str | None:
+        turn = self.students[after + 1 :] + self.students[: max(after, 0)]
+        return next((student for student in turn if student in self.waiting), None)
+
+
+def written_parts(live: LiveGrades) -> dict[str, str]:
+    """Each part that needs marking, and its problem's title."""
+    release, settled = live.release, {*live.policy.targets("dropped"), *live.policy.targets("given")}
+    return {
+        f"{key}_{name}": problem.title
+        for slot in release.slots
+        for key in slot.question_keys
+        for problem in (release.problem(edition) for edition in release.editions if edition.startswith(f"{slot.key}/"))
+        for name in problem.asked
+        if problem.parts[name].marked_by_staff and f"{key}_{name}" not in settled
+    }
+
+
+def pile_of(live: LiveGrades, part: str) -> Pile:
+    pile = Pile([], set())
+    for grade in live.grades.values():
+        graded = grade.parts.get(part)
+        if graded and grade.status != "excused" and (graded.verdict == "pending" or graded.note):
+            pile.students.append(grade.student)
+            if graded.verdict == "pending" or any(flag.startswith(f"{part} changed") for flag in grade.flags):
+                pile.waiting.add(grade.student)
+    return pile
+
+
+def graded_questions(live: LiveGrades, grade: Grade) -> tuple[Variant | None, Sequence[Question]]:
+    """What the work was graded on, which may be a teammate's variant or an earlier issue; else their current one."""
+    variant = variant_by_code(live.book, live.name, grade.variant)
+    variant = variant or next(iter(variants_of(live.book, live.name, grade.student)), None)
+    return variant, variant.questions(live.release) if variant else ()
+
+
+def own_rubric(task: Task) -> dict[str, float]:
+    """The solution file's criteria, if the part has any."""
+    rubric = task.part.rubric(task) if task.part.marked_by_staff else {}
+    return {one_line(text): points for text, points in rubric.items()}
+
+
+class WrittenAnswer(NamedTuple):
+    question: Question
+    feedback: PartFeedback
+    most: float
+    own: Mapping[str, float]  # the solution file's criteria
+    rubric: Mapping[str, float]  # those, then the ones that staff added
+
+    def total(self, ticked: Sequence[str]) -> float:
+        return round(min(max(sum(self.rubric.get(text, 0) for text in set(ticked)), 0), self.most), 6)
+
+    def typed_score(self, mark: Mark | None) -> float | None:
+        """None if the ticks explain the score, so that changing a tick changes it."""
+        return mark.score if mark and not (mark.rubric and mark.score == self.total(mark.rubric)) else None
+
+
+def answer_of(live: LiveGrades, student: str, part: str) -> WrittenAnswer | None:
+    """None if no work of theirs on that part counts."""
+    grade = grade_of(live.book, live.release, student)
+    if not (grade.attempt and part in grade.parts and (result := result_of(live.book, grade.attempt))):
+        return None
+    for question in graded_questions(live, grade)[1]:
+        for task in (task for task in question.tasks if task.name == part):
+            judged, own = result.parts[part], own_rubric(task)
+            rubric = {**own, **criteria_of(live.book, live.name, part), **own}
+            return WrittenAnswer(question, part_feedback(task, judged, solution=True), judged.max_score, own, rubric)
+    return None
+
+
+def mark_answer(
+    live: LiveGrades, student: str, part: str, ticked: Sequence[str], score: float | None, comment: str
+) -> float:
+    """With no `score`, the ticks give it. Returns the score."""
+    if not (answer := answer_of(live, student, part)):
+        raise PacgradeError("Not saved: this answer no longer counts.")
+    if not set(ticked) <= set(answer.rubric):
+        raise PacgradeError("Not saved: a criterion that you ticked has been reworded or has left the rubric.")
+    if score is None and not ticked:
+        raise PacgradeError("Not saved: tick a criterion or give a score. Press 0 for no marks.")
+    score = answer.total(ticked) if score is None else score
+    set_mark(live.book, live.release, student, part, score, comment, "marked in the review page", ticked)
+    return score
+
+
+def why_unused(live: LiveGrades, student: str, part: str) -> str:
+    """Why a score on this part, or on the whole, would not change the student's grade; empty if it would."""
+    total = mark_of(live.book, live.name, student, WHOLE)
+    causes = {
+        "this student is excused": student in live.policy.targets("excused"),
+        f"{part} was dropped for everyone": part in live.policy.targets("dropped"),
+        f"everyone was given full marks for {part}": part in live.policy.targets("given"),
+        "staff have set this student's total": part != WHOLE and total and total.score is not None,
+    }
+    return " and ".join(cause for cause, holds in causes.items() if holds)
