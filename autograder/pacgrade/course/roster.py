@@ -33,7 +33,7 @@ _SUMMARY = re.compile(r"\W+$|#\s|(grand )?totals?\b|(count|sum|end)$|\S+( \S+){2
 _CANVAS_ASSIGNMENT = re.compile(r".* \(\d+\)", re.DOTALL)
 
 
-class Entry(NamedTuple):
+class RosterRow(NamedTuple):
     """One student's row."""
 
     line: int
@@ -50,7 +50,7 @@ class Entry(NamedTuple):
 class Roster(NamedTuple):
     path: Path
     platform: str  # canvas for its gradebook, moodle for a grading worksheet, otherwise empty
-    entries: Sequence[Entry]
+    entries: Sequence[RosterRow]
     left_out: Sequence[str] = ()
     canvas_points: Mapping[str, str] = {}  # by assignment column
 
@@ -124,7 +124,7 @@ def _is_summary(filled: Sequence[str]) -> bool:
     return bool(_SUMMARY.match(filled[0])) and all(cell[:1].isdigit() for cell in filled[1:])
 
 
-def _entry(table: Table, row: Row, fields: Mapping[str, str], platform: str) -> Entry:
+def _entry(table: Table, row: Row, fields: Mapping[str, str], platform: str) -> RosterRow:
     if any(len(text) > MAX_TEXT for text in fields.values()):
         raise table.fault(row, f"a cell is over the limit of {MAX_TEXT:,} characters.")
     student, number = _id(table, row, fields["id"]), ""
@@ -142,7 +142,7 @@ def _entry(table: Table, row: Row, fields: Mapping[str, str], platform: str) -> 
         raise table.fault(row, f"the id {permanent[:40]!r} is too long, or has a line break or control character.")
     cells = dict(zip(table.header, [*row.as_saved, *row.cells[len(row.as_saved) :]])) if platform else {}
     details = (fields["login"], fields["section"], fields["seat"], number, cells)
-    return Entry(row.line, student, fields["name"], email, *details)
+    return RosterRow(row.line, student, fields["name"], email, *details)
 
 
 def _id(table: Table, row: Row, text: str) -> str:
@@ -155,9 +155,9 @@ def _id(table: Table, row: Row, text: str) -> str:
     return dressed[dressed.lastindex or 0] if dressed else text
 
 
-def _without_repeats(table: Table, entries: Sequence[Entry]) -> list[Entry]:
+def _without_repeats(table: Table, entries: Sequence[RosterRow]) -> list[RosterRow]:
     """A student who is in two sections may be listed twice; two people may not share an id."""
-    first: dict[str, Entry] = {}
+    first: dict[str, RosterRow] = {}
     for entry in entries:
         key = entry.id or entry.login or entry.email or entry.number
         other = first.setdefault(fold(key), entry)

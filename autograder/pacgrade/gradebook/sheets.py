@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .. import clock
 from ..course.dates import parse_time
-from ..course.roster import Entry, Roster
+from ..course.roster import Roster, RosterRow
 from ..course.tables import column_key
 from .outputs import is_output
 from .store import Gradebook
@@ -72,7 +72,7 @@ def _loses_time(row: SheetRow, stored: SheetRow) -> bool:
 
 
 def save_sheet(
-    book: Gradebook, roster: Roster, assignment: str, entries: Mapping[str, Entry], found: bool = False
+    book: Gradebook, roster: Roster, assignment: str, entries: Mapping[str, RosterRow], found: bool = False
 ) -> list[str]:
     """Returns what to tell staff. Students whom this file lacks keep their rows, since it may cover one group only.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..course.roster import Entry, Roster, fold
+from ..course.roster import Roster, RosterRow, fold
 from ..errors import PacgradeError
 from .sheets import save_sheet
 from .store import Gradebook
@@ -128,14 +128,14 @@ class _Directory:
         uses = Counter(value for e in roster.entries for value in {fold(e.id), fold(e.login), fold(e.email)})
         self.shared = {value for value, count in uses.items() if value and count > 1}
 
-    def aliases(self, entry: Entry) -> list[tuple[str, str]]:
+    def aliases(self, entry: RosterRow) -> list[tuple[str, str]]:
         """A login or an email that two rows share identifies neither."""
         others = [("login", fold(entry.login)), ("email", fold(entry.email) if "@" in entry.email else "")]
         aliases = [("id", fold(entry.id)), *(alias for alias in others if alias[1] not in self.shared)]
         aliases.append(("canvas", entry.number if self.roster.platform == "canvas" else ""))
         return [(kind, value) for kind, value in aliases if value]
 
-    def match(self, entry: Entry) -> str | None:
+    def match(self, entry: RosterRow) -> str | None:
         found = {kind: self.holders.get((kind in PERSONAL, value)) for kind, value in self.aliases(entry)}
         students = [self.students[student] for student in dict.fromkeys(filter(None, found.values()))]
         if len(students) > 1:
@@ -148,7 +148,7 @@ class _Directory:
             raise self.fault(entry, f"it has the email or login of {known}, but another id and name")
         return known.id
 
-    def _match_login_to_email(self, entry: Entry) -> str | None:
+    def _match_login_to_email(self, entry: RosterRow) -> str | None:
         """Canvas gives a login and no email, the others an email and no login."""
         if entry.login and not entry.email:
             found = {s for s in self.mailboxes.get(fold(entry.login), ()) if "login" not in self.kinds[s]}
@@ -159,11 +159,11 @@ class _Directory:
         found = {student for student in found if not (entry.id and "id" in self.kinds[student])}
         return found.pop() if len(found) == 1 else None
 
-    def fault(self, entry: Entry, cause: str) -> PacgradeError:
+    def fault(self, entry: RosterRow, cause: str) -> PacgradeError:
         advice = "Correct the file or, for one person with two ids, run `pacgrade link STUDENT ID`."
         return PacgradeError(f"{self.roster.path}, line {entry.line}: {cause}. {advice}")
 
-    def match_all(self) -> list[tuple[Entry, str | None]]:
+    def match_all(self) -> list[tuple[RosterRow, str | None]]:
         matches = [(entry, self.match(entry)) for entry in self.roster.entries]
         lines: dict[str, int] = {}
         for entry, student in matches:
@@ -224,7 +224,7 @@ def import_sheet(book: Gradebook, roster: Roster, assignment: str) -> None:
         book.log(f"read {roster.platform.title()}'s sheet {roster.path.name}", assignment)
 
 
-def _learn_aliases(book: Gradebook, directory: _Directory, student: str, entry: Entry) -> None:
+def _learn_aliases(book: Gradebook, directory: _Directory, student: str, entry: RosterRow) -> None:
     for kind, value in directory.aliases(entry):
         add_alias(book, student, kind, value)
 
@@ -234,7 +234,7 @@ def _suspicion(known: Student, new: str, waits: bool) -> str:
     return f"Suspected rename: {new} may be {known}. If so, run `pacgrade link {known.id} {new}`. {outcome}"
 
 
-def _add(book: Gradebook, student: str, entry: Entry) -> Student:
+def _add(book: Gradebook, student: str, entry: RosterRow) -> Student:
     new = Student(student, entry.name, entry.email, entry.section, entry.seat)
     position = "(SELECT coalesce(max(rowid), 0) + 1 FROM students)"
     book.run(f"INSERT INTO students VALUES (?, ?, ?, ?, ?, {position}, 1)", *new[:5])
@@ -243,7 +243,7 @@ def _add(book: Gradebook, student: str, entry: Entry) -> Student:
     return new
 
 
-def _update(book: Gradebook, old: Student, entry: Entry) -> list[str]:
+def _update(book: Gradebook, old: Student, entry: RosterRow) -> list[str]:
     """A column that this roster lacks keeps its value."""
     details = (entry.name, entry.email, entry.section, entry.seat)
     new = Student._make((old.id, *(given or kept for given, kept in zip(details, old[1:5])), True))
