@@ -13,7 +13,7 @@ from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_assignment, load_problem
 from pacgrade.kit.folder import KitMaker
 from pacgrade.kit.leaks import find_leaks, keys_in_statement
-from pacgrade.kit.runtime_zip import zipped
+from pacgrade.zips import zipped
 
 BANK = Course(BUNDLED)
 SECRET = hashlib.sha256(b"made up").hexdigest()

@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 import warnings
-import zipfile
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, time
 from functools import lru_cache
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import PacgradeError
+from ..zips import open_zip
 
 MAX_BYTES = 50_000_000
 MAX_XLSX_BYTES = 200_000_000  # once expanded
@@ -131,7 +131,7 @@ def _workbook_rows(path: Path, data: bytes, expected: Collection[str]) -> list[R
     import openpyxl
 
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_XLSX_BYTES:
+        if sum(member.file_size for member in open_zip(data, "it").infolist()) > MAX_XLSX_BYTES:
             raise ValueError(f"it expands past the limit of {MAX_XLSX_BYTES:,} bytes")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which do not matter here
@@ -142,7 +142,7 @@ def _workbook_rows(path: Path, data: bytes, expected: Collection[str]) -> list[R
                 if sheet.sheet_state == "visible"
             }
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
-        raise PacgradeError(f"{path} cannot be read as an .xlsx workbook: {error}.") from None
+        raise PacgradeError(f"{path} cannot be read as an .xlsx workbook: {str(error).rstrip('.')}.") from None
     known = {title: _find_header(rows, expected)[0] for title, rows in sheets.items()}
     best = [title for title, count in known.items() if count and count == max(known.values())]
     if len(best) > 1:

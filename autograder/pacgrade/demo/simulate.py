@@ -1,8 +1,6 @@
 """Made-up submissions with known scores, for trying a course out and for testing the grader."""
 
-import io
 import json
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +19,7 @@ from ..grading.pool import Report, core_count, in_parallel, no_report
 from ..kit.notebook import notebook
 from ..kit.stub import script
 from ..theory.stream import Stream
+from ..zips import zipped
 from .made_up_answers import MISBEHAVIOUR, UNANSWERED, Planted, copied_work, honest_work, unruly_answer
 
 PLANTED = "planted.json"
@@ -58,9 +57,7 @@ def _packed(
     text = script(release, variant, questions, sources)
     if form == "script":
         return {f"{release.name}.py": text}
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        archive.writestr(zipfile.ZipInfo(f"{release.name}/{release.name}.py"), text)
-    return {f"{release.name}.zip": buffer.getvalue()}
+    return {f"{release.name}.zip": zipped({f"{release.name}/{release.name}.py": text})}
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """What a student is told about their work, as data and as one self-contained page."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..course.disclosure import EARLY, Level
 from ..course.folder import Course
 from ..course.release import Release
 from ..course.task import Task
@@ -19,9 +20,6 @@ from ..runtime.checks import Outcome
 
 if TYPE_CHECKING:
     from ..grading.grader import PublicReport
-
-# "hints" is as much of "verdicts" as is safe while a student can still hand in again.
-Level = Literal["public", "hints", "verdicts", "solutions"]
 
 # Each verdict in words, and the class that colours it.
 VERDICTS = {
@@ -141,7 +139,7 @@ def feedback_page(
     course: Course = BUILT_IN,
 ) -> str:
     """At the level "public" only `public` is shown, since any word from the graded run could quote a hidden case."""
-    result, early = result or Result(), level in ("public", "hints")
+    result, early = result or Result(), level in EARLY
     outcomes = {outcome.name: outcome for outcome in public.outcomes} if public else {}
 
     def feedback(task: Task) -> PartFeedback:
@@ -167,7 +165,9 @@ def feedback_page(
 
 def _early_summary(grade: Grade, public: "PublicReport | None", level: Level) -> dict[str, Any]:
     passed = f"{sum(o.passed for o in public.outcomes)} of {len(public.outcomes)} public checks pass" if public else ""
-    hidden = f"Marks{', and whether each answer is right,' * (level == 'public')} stay hidden until your deadline."
+    hidden = (
+        f"Marks{', and whether each answer is right,' * (level == 'public')} stay hidden while you can still hand in."
+    )
     status = _STATUS[grade.status] if grade.status in ("missing", "excused") else f"Your work was received. {hidden}"
     return {"total": passed, "remarks": [status], "comment": "", "notes": public.notes if public else ()}
 

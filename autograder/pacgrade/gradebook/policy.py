@@ -84,7 +84,7 @@ def load_adjustments(book: Gradebook, name: str) -> Adjustments:
 
 def _moodle_dues(book: Gradebook, release: Release) -> dict[str, datetime]:
     """A date that cannot be read is left out here, and holds the student's upload on import."""
-    written, times = worksheet_dates(book, release.name), {}
+    written, times = worksheet_dates(book, release.name) if release.settings.zone else {}, {}
     for text in {text for texts in written.values() for text in texts}:
         with suppress(ValueError):
             times[text] = local_time(release, text)

@@ -4,10 +4,8 @@ import ast
 import base64
 import contextlib
 import html
-import io
 import json
 import re
-import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -19,8 +17,10 @@ from ..course.task import Task
 from ..course.variant import Question
 from ..render.markup import plain
 from ..render.question import question_view
+from ..runtime.answers import Invalid
 from ..runtime.header import find_headers
 from ..runtime.kit.folder import ISSUED
+from ..zips import unzipped
 from .runtime_zip import is_runtime_file
 
 # A number with fewer significant digits than this turns up by chance.
@@ -122,9 +122,10 @@ def _typed_numbers(yaml: str) -> list[Shown]:
 
 def _texts(where: str, content: str | bytes) -> Iterator[Text]:
     if isinstance(content, bytes):
-        if content.startswith(b"PK") and zipfile.is_zipfile(io.BytesIO(content)):
-            yield from _members(where, content)
-            return
+        if content.startswith(b"PK"):
+            with contextlib.suppress(Invalid):
+                yield from _members(where, content)
+                return
         with contextlib.suppress(zlib.error):
             yield from _texts(where, zlib.decompress(content, 32 + zlib.MAX_WBITS))
             return
@@ -150,8 +151,7 @@ def _texts(where: str, content: str | bytes) -> Iterator[Text]:
 
 @lru_cache(maxsize=8)
 def _members(where: str, content: bytes) -> list[Text]:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
+    members = unzipped(content, where)
     listed = {
         name: data for name, data in members.items() if not (name.endswith(".pyc") and is_runtime_file(name, data))
     }

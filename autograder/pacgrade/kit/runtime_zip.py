@@ -3,10 +3,8 @@
 import ast
 import base64
 import importlib.util
-import io
 import marshal
 import re
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -15,6 +13,8 @@ from .. import runtime
 from ..runtime.kit.folder import CHECKS
 
 PACKAGE = "kit_runtime"
+from ..zips import zipped
+
 _ROOT = Path(runtime.__file__).parent
 # Bytecode that Python takes without comparing it with its source (PEP 552).
 _UNCHECKED = (1).to_bytes(4, "little")
@@ -37,17 +37,6 @@ def notebook_runtime(readers: frozenset[str], data: tuple[tuple[str, str], ...])
     """In base 64, with the problems' data files."""
     files = _sources(["kit.live"], readers) | {f"data/{name}": text.encode() for name, text in data}
     return base64.b64encode(zipped(files)).decode()
-
-
-def zipped(files: Mapping[str, str | bytes]) -> bytes:
-    """The same files always give the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name, (2020, 1, 1, 0, 0, 0))
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_STORED if name.endswith(".zip") else zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def is_runtime_file(path: str, content: str | bytes) -> bool:

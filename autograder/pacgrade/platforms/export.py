@@ -262,6 +262,7 @@ class _Exporter:
     def feedback(self) -> bytes:
         from ..feedback.class_pages import feedback_pages
 
+        moodle.check_dates(self.book, self.release)
         lacking = dict.fromkeys(grade.student for grade in self.grades)
 
         def pages() -> Iterator[tuple[str, str]]:

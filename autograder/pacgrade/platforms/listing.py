@@ -5,29 +5,12 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, NamedTuple, Protocol
+from typing import IO, NamedTuple
 
 from ..errors import PacgradeError
 from ..grading.archives import Allowance, is_clutter, read_folder
 from ..runtime.answers import Invalid
 from ..zips import Member, members_of, open_zip, read_members
-
-
-class Item(Protocol):
-    """A file or a folder."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def is_folder(self) -> bool: ...
-
-    def children(self) -> Sequence["Item"]: ...
-
-    def open(self) -> IO[bytes]: ...
-
-    def read(self, allowance: Allowance) -> dict[str, bytes]:
-        """A folder's files by relative path, or a file under its own name. Raises Invalid past a limit."""
 
 
 class OnDisk(NamedTuple):
@@ -36,7 +19,7 @@ class OnDisk(NamedTuple):
     is_folder: bool
     is_link: bool = False
 
-    def children(self) -> Sequence[Item]:
+    def children(self) -> Sequence["Item"]:
         with os.scandir(self.path) as entries:
             found = [
                 OnDisk(e.path, os.fsencode(e.name).decode(errors="replace"), e.is_dir(), e.is_symlink())
@@ -49,6 +32,7 @@ class OnDisk(NamedTuple):
         return open(self.path, "rb")
 
     def read(self, allowance: Allowance) -> dict[str, bytes]:
+        """A folder's files by relative path, or a file under its own name. Raises Invalid past a limit."""
         if self.is_link:
             raise Invalid(f"{self.name} is a link, and links are not followed.")
         if self.is_folder:
@@ -64,7 +48,7 @@ class InZip(NamedTuple):
     is_folder: bool
     members: list[Member]  # by path below a folder; a file is its own only member
 
-    def children(self) -> Sequence[Item]:
+    def children(self) -> Sequence["Item"]:
         grouped: dict[tuple[str, bool], list[Member]] = {}
         for path, member in self.members:
             name, slash, rest = path.partition("/")
@@ -76,6 +60,9 @@ class InZip(NamedTuple):
 
     def read(self, allowance: Allowance) -> dict[str, bytes]:
         return read_members(self.archive, self.members, allowance.spend)
+
+
+Item = OnDisk | InZip  # a file or a folder
 
 
 def item_at(path: Path) -> OnDisk:

@@ -24,7 +24,7 @@ from ..gradebook.students import Student, all_students, listed
 from ..grading.pool import core_count, in_parallel
 from ..kit.folder import KitMaker
 from ..kit.handout import handout
-from ..platforms.moodle import moodle_rows
+from ..platforms.moodle import check_dates, moodle_rows
 from ..zips import zipped
 from .issuing import folders_of
 
@@ -89,6 +89,7 @@ def _lacking(feedback: bool) -> str:
 
 def _parcels(course: Course, book: Gradebook, release: Release, feedback: bool, notices: list[str]) -> Iterator[Parcel]:
     if feedback:
+        check_dates(book, release)
         return (Parcel(page.student, page.html, {}) for page in feedback_pages(course, book, release, notices))
     if release.settings.exam:
         raise PacgradeError(
