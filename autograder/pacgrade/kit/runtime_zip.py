@@ -11,10 +11,9 @@ from pathlib import Path
 
 from .. import runtime
 from ..runtime.kit.folder import CHECKS
-
-PACKAGE = "kit_runtime"
 from ..zips import zipped
 
+PACKAGE = "kit_runtime"
 _ROOT = Path(runtime.__file__).parent
 # Bytecode that Python takes without comparing it with its source (PEP 552).
 _UNCHECKED = (1).to_bytes(4, "little")
