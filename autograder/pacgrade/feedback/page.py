@@ -165,9 +165,7 @@ def feedback_page(
 
 def _early_summary(grade: Grade, public: "PublicReport | None", level: Level) -> dict[str, Any]:
     passed = f"{sum(o.passed for o in public.outcomes)} of {len(public.outcomes)} public checks pass" if public else ""
-    hidden = (
-        f"Marks{', and whether each answer is right,' * (level == 'public')} are hidden until hand-in closes."
-    )
+    hidden = f"Marks{', and whether each answer is right,' * (level == 'public')} are hidden until hand-in closes."
     status = _STATUS[grade.status] if grade.status in ("missing", "excused") else f"Your work was received. {hidden}"
     return {"total": passed, "remarks": [status], "comment": "", "notes": public.notes if public else ()}
 
