@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs benchmark
+.PHONY: demo test lint docs pictures benchmark
 
 demo: .venv/ready
 	$(BIN)/pacgrade demo
@@ -17,6 +17,10 @@ lint: .venv/ready-dev
 # Rewrites the pages that are generated from the models and the bank.
 docs: .venv/ready
 	$(BIN)/python scripts/generate_docs.py
+
+# Redraws the README's pictures. It needs Chromium on the path.
+pictures: .venv/ready-dev
+	$(BIN)/python scripts/readme_pictures.py
 
 benchmark: .venv/ready-dev .venv/nbgrader/bin/nbgrader
 	$(BIN)/python benchmarks/run.py
