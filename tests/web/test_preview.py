@@ -6,6 +6,7 @@ import re
 import pytest
 
 from pacgrade.authoring.workbench import Workbench
+from pacgrade.course.document import Document
 from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
 from pacgrade.errors import PacgradeError
@@ -57,6 +58,38 @@ def test_an_authors_error_shows_its_file_and_line_until_it_is_fixed(author, room
     assert f"{file}:{line}" in text and bad in re.search(r'<li class="current">(.*?)</li>', text)[1]
     room.edit(file, bad, good)
     assert 'id="error"' not in author.get("/").text
+
+
+@pytest.mark.parametrize(
+    "text, line, advice",
+    [
+        ("title: T\n  prompt: P\n", 2, "indentation"),
+        ("parts:\n    a: 1\n  b: 2\n", 3, "indentation"),
+        ("require:\n    - a\n  - b\n", 3, "indentation"),
+        ("prompt: |\n  One.\nTwo.\nparts: 1\n", 3, "indentation"),
+        ("title: Bounds: the sequel\n", 1, "quotes"),
+        ("title: [a] b\nparts: 1\n", 1, "quotes"),
+        ("parts:\n\ta: 1\n", 2, "spaces"),
+    ],
+)
+def test_invalid_yaml_gets_the_advice_that_fits(text, line, advice):
+    with pytest.raises(PacgradeError, match=f"a.yaml:{line}: .*{advice}"):
+        Document("a.yaml", text)
+
+
+@pytest.mark.parametrize(
+    "file, good, bad",
+    [
+        ("problems/sums.yaml", "The sum.", r"The sum $\frac{<< a >>$."),
+        ("problems/sums.yaml", "The sum.", r"The sum, with \epsilon."),
+        ("solutions/sums.py", "It is << a >>", "It is $x^{<< a >>$"),
+    ],
+)
+def test_a_bad_formula_shows_its_file_and_line(author, room, file, good, bad):
+    room.edit(file, good, bad)
+    line = (room.root / file).read_text().partition(bad)[0].count("\n") + 1
+    text = html.unescape(author.get("/").text)
+    assert f"{file}:{line}: " in text and bad in re.search(r'<li class="current">(.*?)</li>', text)[1]
 
 
 def test_the_bank_is_previewed_outside_a_course():

@@ -20,6 +20,12 @@ _INTEGER = re.compile(r"[-+]?\d{1,4000}", re.ASCII)
 _NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?|\d+ */ *0*[1-9]\d*)", re.ASCII)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _TOO_SHORT_TO_OVERFLOW = 4000
+_BLOCK_CONTEXTS = (
+    None,
+    "while parsing a block mapping",
+    "while parsing a block collection",
+    "while scanning a simple key",
+)
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -34,8 +40,10 @@ class Document:
                 self._refuse_deep_nesting(text)
             root = yaml.compose(text, Loader=_Loader)
         except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise AuthorError(f"{path}:{line}: not valid YAML: {error.problem}. {_advice(text)}") from None
+            # A line that cannot be a key is noticed only on the next one.
+            mark = error.context_mark if error.context == "while scanning a simple key" else error.problem_mark
+            line = mark.line + 1 if mark else 1
+            raise AuthorError(f"{path}:{line}: not valid YAML: {error.problem}. {_advice(text, line, error)}") from None
         except yaml.YAMLError as error:
             raise AuthorError(f"{path}: not valid YAML: {error}") from None
         self.data: Any = self._convert(root, ()) if root else None
@@ -89,13 +97,29 @@ class Document:
             raise AuthorError("\n".join(map(str, faults))) from None
 
 
-def _advice(text: str) -> str:
+def _is_misplaced(text: str, line: int, error: yaml.MarkedYAMLError) -> bool:
+    """Whether the line would do if it stood further in or out: it is valid alone, and no bracket or quote is open."""
+    alone = "".join(text.split("\n")[line - 1 : line])[:_TOO_SHORT_TO_OVERFLOW]
+    if error.context not in _BLOCK_CONTEXTS:
+        return False
+    try:
+        yaml.compose(alone, Loader=_Loader)
+    except yaml.YAMLError:
+        return False
+    return True
+
+
+def _advice(text: str, at: int, error: yaml.MarkedYAMLError) -> str:
     if found := re.search(r"(:|^ *-?)\xa0", text, re.M):
         line = text.count("\n", 0, found.start()) + 1
         return f"Line {line} has a no-break space, as text from a web page can. Type a plain one."
     if text.startswith("```"):
         return "Remove the lines with ```."
-    return "Indent with spaces." if "\t" in text else "Text with ': ', '#' or a leading [ or { needs quotes."
+    if re.search(r"^ *\t", text, re.M):
+        return "Indent with spaces."
+    if _is_misplaced(text, at, error):
+        return "Check the indentation here and on the line above: keys of one level line up, and each ends in ': '."
+    return "Text with ': ', '#' or a leading [ or { needs quotes."
 
 
 def _plain_scalar(text: str) -> Any:

@@ -16,11 +16,11 @@ from ..grading.grader import Grader, Job, open_sandbox
 from ..kit.folder import KitMaker
 from ..kit.leaks import find_leaks, keys_among_constants
 from ..kit.stub import script
-from ..render.markup import math_faults
 from ..runtime.checks import ask_for, run_check
 from ..runtime.wire import encode_calls
 from ..sandbox import Sandbox
 from ..theory.parameters import to_stored
+from .formula_faults import formula_faults
 
 MAX_SHARING_PAIRS = 0.02
 MIN_FOR_STATISTICS = 30
@@ -102,7 +102,7 @@ def question_faults(question: Question, skipped: Container[str] = ()) -> list[st
             if task.part.constant_passes(task):
                 faults.append(f"every hidden case of '{task.id}' has the same result, so a constant earns full marks.")
         texts = list(texts_of(question))
-        faults += [f"a formula does not render: {fault}" for text in texts for fault in math_faults(text)]
+        faults += formula_faults(question.problem, texts)
         faults += filter(None, map(_lost_backslash, texts))
         question.pictures  # noqa: B018 - drawing them is the check
     except AuthorError as error:

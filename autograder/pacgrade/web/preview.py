@@ -70,9 +70,8 @@ def _fill(bench: Workbench, values: dict[str, Any]) -> Sample:
     values.update(params={name: tasks[0].render(f"<< {name} >>") for name in drawn.question.params})
     values.update(VIEWS[values["view"]][1](shown))
     values.update(key="\n\n".join(task.part.source(task) for task in tasks))
-    values.update(
-        faults=question_faults(drawn.question, {task.name for task in drawn.question.tasks if task.part.exhaustive})
-    )
+    faults = question_faults(drawn.question, {task.name for task in tasks if task.part.exhaustive})
+    values["faults"] = [(fault, excerpt(bench.course, fault)) for fault in faults]
     return shown
 
 
@@ -99,7 +98,7 @@ def preview_app(bench: Workbench) -> Flask:
         except Exception as error:
             # Whatever an author's file brings about, the page must live to see the next save.
             message = str(error) if isinstance(error, PacgradeError) else f"{type(error).__name__}: {error}"
-            values.update(error=message, excerpt=excerpt(bench.course, message))
+            values.update(error=True, faults=[(message, excerpt(bench.course, message)), *values.get("faults", ())])
         return page("preview.html", **values)
 
     return app
