@@ -91,6 +91,17 @@ def test_handing_in_the_keys_changes_no_grade_until_staff_agree(room):
     assert room.grade_of(WEI4).score == 20
 
 
+def test_an_old_worksheet_does_not_backdate_work_that_follows_the_keys(room):
+    room.edit("problems/assignments/hw.yaml", "late: {percent_per_day: 10}", "")
+    room.release("hw", accept=True)
+    room.enrol(WORKSHEET)
+    name = "X_730211_assignsubmission_file/hw.py"
+    room.grade("hw", room.zip("first.zip", {name: room.answers(WEI4, total=False)}))
+    told_verdicts(room)
+    assert held(room, "first.zip") == set()
+    assert held(room, room.zip("second.zip", {name: room.answers(WEI4)})) == {WEI4}
+
+
 def test_no_zero_while_late_work_earns_marks(room):
     room.enrol(WORKSHEET)
     assert THAO not in [row[2] for row in room.table("moodle", "--missing-zero")]

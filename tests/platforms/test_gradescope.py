@@ -247,7 +247,8 @@ def test_an_authors_error_is_held_and_quotes_nothing(room, tmp_path, capsys):
     assert "MARKER-7731" in capsys.readouterr().out and results["stdout_visibility"] == "hidden"
 
 
-def test_results_from_an_older_or_foreign_zip(room, tmp_path, layout):
+def test_results_from_an_older_or_foreign_zip(tmp_path, layout):
+    room = Classroom(tmp_path / "another-term")
     room.sums().release("hw", "ab12")
     old = Layout(room, tmp_path / "a")
     results = old.grade(key(old), metadata(user("ab12")))

@@ -1,4 +1,4 @@
-"""Letting worked solutions out, and telling staff who must still wait."""
+"""Letting worked solutions out."""
 
 from collections.abc import Iterable
 
@@ -8,16 +8,12 @@ from ..gradebook.grades import class_list
 from ..gradebook.policy import adjust
 from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
-from ..gradebook.students import all_students, listed
 
 _OPEN = "Can still earn marks"
 
 
 def waiting_lines(book: Gradebook, disclosure: Disclosure, students: Iterable[str], lead: str) -> list[str]:
-    """A line for each time until which some of these students can hand in."""
-    waiting = disclosure.waiting(students)
-    known = all_students(book) if waiting else {}
-    return [f"{lead} until {time} ({len(ids)}): {listed([known[id] for id in ids])}" for time, ids in waiting.items()]
+    return disclosure.waiting(students, lead)
 
 
 def publish(book: Gradebook, release: Release, anyway: bool, reason: str) -> list[str]:
@@ -25,11 +21,11 @@ def publish(book: Gradebook, release: Release, anyway: bool, reason: str) -> lis
     with book.transaction():
         before = Disclosure(book, release)
         students = [id for id in class_list(book, release.name) if id not in before.policy.targets("excused")]
-        if not anyway and (lines := waiting_lines(book, before, students, _OPEN)):
+        if not anyway and (lines := before.waiting(students, _OPEN)):
             advice = "Nothing was published, since the solutions could be handed in. Wait, or add --anyway."
             raise PacgradeError("\n".join([*lines, advice]))
         # Publishing again matters only if it ends late days that the first time did not.
         on_time = (before.deadline(id).is_on_time(before.now) for id in filter(before.can_hand_in, students))
         if not (before.policy.published and all(on_time)):
             adjust(book, release, "published", "", before.now.isoformat(), reason)
-        return waiting_lines(book, Disclosure(book, release), students, _OPEN)
+        return Disclosure(book, release).waiting(students, _OPEN)

@@ -5,11 +5,12 @@ from datetime import datetime
 
 from .. import clock
 from ..course.deadlines import Deadline
-from ..course.disclosure import Level, Showing, can_hand_in, level_for, spoiled_by
+from ..course.disclosure import EARLY, Level, Showing, can_hand_in, level_for, spoiled_by
 from ..course.release import Release
 from .attempts import attempts_by_student
 from .policy import load_policy, time_in_words
 from .store import Gradebook
+from .students import naming
 
 
 class Disclosure:
@@ -17,7 +18,7 @@ class Disclosure:
 
     def __init__(self, book: Gradebook, release: Release) -> None:
         self.release, self.policy, self.now = release, load_policy(book, release), clock.now()
-        self._attempts = attempts_by_student(book, release.name)
+        self._book, self._attempts = book, attempts_by_student(book, release.name)
 
     def deadline(self, student: str) -> Deadline:
         """The latest that applies to the student, or to any group that they have handed in with."""
@@ -34,12 +35,13 @@ class Disclosure:
         hints = self.release.settings.feedback == "verdicts"
         return level_for(self.deadline(student), self.policy.published, self.now, hints)
 
-    def waiting(self, students: Iterable[str]) -> dict[str, list[str]]:
-        """Those who can still hand in, by the time until which they can, in words."""
+    def waiting(self, students: Iterable[str], lead: str) -> list[str]:
+        """For staff, a line for each time until which some of these students can still hand in."""
         by_time: dict[datetime, list[str]] = {}
         for student in filter(self.can_hand_in, students):
             by_time.setdefault(self.deadline(student).closes or self.now, []).append(student)
-        return {time_in_words(self.release, time): by_time[time] for time in sorted(by_time)}
+        leads = {time: f"{lead} until {time_in_words(self.release, time)}" for time in sorted(by_time)}
+        return [line for time in leads for line in naming(self._book, leads[time], by_time[time])]
 
 
 def showings(book: Gradebook, name: str) -> list[Showing]:
@@ -61,6 +63,7 @@ class LateArrivals:
     def __init__(self, book: Gradebook, release: Release) -> None:
         self.release, self.policy = release, load_policy(book, release)
         seen = showings(book, release.name)
+        self.possible = any(showing.level not in EARLY for showing in seen)  # so an upload's time matters
         self._keys = [showing for showing in seen if showing.level == "solutions"][:1]
         self._own: dict[str, list[Showing]] = {}
         for showing in seen:

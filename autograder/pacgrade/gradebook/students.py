@@ -107,6 +107,13 @@ def listed(students: Sequence[Student]) -> str:
     return ", ".join(map(str, students[:MAX_LISTED])) + more
 
 
+def naming(book: Gradebook, text: str, ids: Sequence[str]) -> list[str]:
+    """A notice about these students, or none if there are none."""
+    first = [student_by_id(book, id) for id in ids[:MAX_LISTED]]
+    more = f" and {len(ids) - MAX_LISTED} more" * (len(ids) > MAX_LISTED)
+    return [f"{text} ({len(ids)}): {listed(first)}{more}"] if ids else []
+
+
 def _name_words(name: str) -> frozenset[str]:
     return frozenset(fold(name).replace(",", " ").split())
 

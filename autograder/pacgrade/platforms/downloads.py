@@ -44,7 +44,7 @@ def read_download(
                 arrival = arrival._replace(hold=arrival.hold + _header_hint(arrival))
             elif len(twins[arrival.student]) > 1 and not arrival.hold:
                 arrival = arrival._replace(hold=_rivalry(arrival, upload, twins[arrival.student]))
-            if arrival.platform == "moodle":
+            if arrival.platform == "moodle" and (release.settings.late or late.possible):
                 arrival = with_time_checked(book, release, arrival)
             if arrival.student and not arrival.hold:
                 group, in_zip = [arrival.student, *arrival.team], arrival.platform == "gradescope"

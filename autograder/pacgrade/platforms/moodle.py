@@ -114,7 +114,7 @@ def _with_times(arrival: Arrival, release: Release, row: SheetRow) -> Arrival:
 
 def with_time_checked(book: Gradebook, release: Release, arrival: Arrival) -> Arrival:
     """The worksheet and the files are two downloads, and either may be the older."""
-    if arrival.hold or not (arrival.student and arrival.submitted_at and release.settings.late):
+    if arrival.hold or not (arrival.student and arrival.submitted_at):
         return arrival
     upload, time = digest_of(arrival.files), arrival.submitted_at
     attempts = attempts_of(book, release.name, arrival.student)

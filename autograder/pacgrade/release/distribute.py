@@ -20,7 +20,7 @@ from ..gradebook.grades import class_list
 from ..gradebook.releases import variants_of
 from ..gradebook.secret import read_secret
 from ..gradebook.store import Gradebook, exclusive
-from ..gradebook.students import Student, all_students, listed
+from ..gradebook.students import all_students, naming
 from ..grading.pool import core_count, in_parallel
 from ..kit.folder import KitMaker
 from ..kit.handout import handout
@@ -77,12 +77,6 @@ class _KitWorker:
         yield pack
 
 
-def _with_kits(book: Gradebook, release: Release) -> list[str]:
-    """A late add can have an upload or a mark before they have a variant."""
-    issued = {id for (id,) in book.rows("SELECT student FROM variants WHERE assignment = ?", release.name)}
-    return [id for id in class_list(book, release.name) if id in issued]
-
-
 def _lacking(feedback: bool) -> str:
     return "they have no graded upload" if feedback else "no release has given them a kit"
 
@@ -95,20 +89,12 @@ def _parcels(course: Course, book: Gradebook, release: Release, feedback: bool, 
         raise PacgradeError(
             f"{release.name} is a paper exam, so it has no kits. Its feedback goes out with --feedback."
         )
-    students, issued = all_students(book), _with_kits(book, release)
-    orders = ((id, (variants_of(book, release.name, id)[0], students[id].name)) for id in issued)
+    students = all_students(book)
+    # A late add can have an upload or a mark before they have a variant.
+    issued = {id: own[0] for id in class_list(book, release.name) if (own := variants_of(book, release.name, id))}
+    orders = ((id, (variant, students[id].name)) for id, variant in issued.items())
     packed = in_parallel(_KitWorker(course, release), orders, min(core_count(), 1 + len(issued) // 50))
     return (parcel for _, parcel in packed)
-
-
-def _warning(text: str, students: Iterable[Student]) -> list[str]:
-    found = list(students)
-    return [f"{text} ({len(found)}): {listed(found)}"] if found else []
-
-
-def _class(book: Gradebook, release: Release) -> list[Student]:
-    students = all_students(book)
-    return [students[id] for id in class_list(book, release.name)]
 
 
 def distribute_links(course: Course, book: Gradebook, release: Release, url: str, feedback: bool) -> Distribution:
@@ -130,12 +116,13 @@ def distribute_links(course: Course, book: Gradebook, release: Release, url: str
             links[student] = f"{url.rstrip('/')}/{token}/index.html" if url else f"{token}/index.html"
         shutil.rmtree(site, ignore_errors=True)
         draft.rename(site)
-        students = _class(book, release)
+        known = all_students(book)
+        students = [known[id] for id in class_list(book, release.name)]
         rows = [[*map(inert, (s.id, s.name, s.email)), links[s.id]] for s in students if s.id in links]
         # Excel, which mail merges read through, takes a file without the mark for the system's encoding.
         write_whole(table, csv_text([["id", "name", "email", "link"], *rows]).encode("utf-8-sig"))
-    warnings += _warning(f"No link, as {_lacking(feedback)}", (s for s in students if s.id not in links))
-    warnings += _warning("No email address", (s for s in students if s.id in links and not s.email))
+    warnings += naming(book, f"No link, as {_lacking(feedback)}", [s.id for s in students if s.id not in links])
+    warnings += naming(book, "No email address", [id for id in links if not known[id].email])
     return Distribution(len(links), [site, table], warnings)
 
 
@@ -161,9 +148,9 @@ def distribute_moodle(course: Course, book: Gradebook, release: Release, feedbac
         for number, batch in enumerate(_within(entries(), max_mb * 10**6), 1):
             paths.append(staff / f"moodle-{what}{f'-{number}' * (number > 1)}.zip")
             write_whole(paths[-1], zipped(batch))
-    left_out = [student for student in _class(book, release) if student.id not in reached]
-    warnings += _warning("Left out, as Moodle's worksheet lacks them", (s for s in left_out if s.id not in rows))
-    warnings += _warning(f"Left out, as {_lacking(feedback)}", (s for s in left_out if s.id in rows))
+    left_out = [id for id in class_list(book, release.name) if id not in reached]
+    warnings += naming(book, "Left out, as Moodle's worksheet lacks them", [id for id in left_out if id not in rows])
+    warnings += naming(book, f"Left out, as {_lacking(feedback)}", [id for id in left_out if id in rows])
     return Distribution(len(reached), paths, warnings)
 
 
