@@ -19,7 +19,7 @@ from pacgrade.gradebook import attempts
 from pacgrade.gradebook.grades import grade_of
 from pacgrade.gradebook.releases import load_release, variants_of
 from pacgrade.gradebook.students import import_roster
-from pacgrade.grading.result import PartResult, Result
+from pacgrade.grading.result import Hold, PartResult, Result
 from pacgrade.release.command import Options, release
 
 LMS = DATA / "lms"
@@ -88,7 +88,7 @@ class Room(Classroom):
         files = {"hw.py": (text or f"# {student} {scores}").encode()}
         with self.book() as book, book.transaction():
             stored = attempts.record(book, "hw", attempts.Arrival(student, files, student)._replace(**arrival))
-            result = Result(held=held) if held else Result(variants_of(book, "hw", student)[0].code, parts)
+            result = Result(held=Hold(held)) if held else Result(variants_of(book, "hw", student)[0].code, parts)
             digest = load_release(book, "hw").digest
             attempts.save_result(book, attempts.attempt_by_id(book, "hw", stored), result, digest)
         return stored

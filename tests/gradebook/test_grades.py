@@ -42,7 +42,7 @@ def test_with_no_times_the_latest_import_counts_and_nothing_is_stored_twice(room
     first, second = room.plant(JOSE, (10, 0, 0)), room.plant(JOSE, (0, 4, 0))
     assert room.grade_of(JOSE).attempt.id == second
     assert room.plant(JOSE, (10, 0, 0)) == first
-    assert room.grade_of(JOSE).score == 10
+    assert room.grade_of(JOSE).score == 4
 
 
 @pytest.mark.parametrize(

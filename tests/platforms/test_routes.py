@@ -17,6 +17,7 @@ from helpers import Classroom
 from pacgrade.files import write_tree
 from pacgrade.gradebook.attempts import result_of
 from pacgrade.gradebook.releases import load_release, variants_of
+from pacgrade.gradebook.summary import Summary
 from pacgrade.grading.grader import Grader, Job, open_sandbox
 from pacgrade.platforms.autograder.assess import assess
 from pacgrade.platforms.autograder.plugin import fill_results
@@ -44,7 +45,7 @@ def test_every_awkward_upload_gets_the_batch_graders_result(layout):
             batch = Grader(release, {}, sandbox).grade(Job(case.files, variants))
             results = layout.grade(case.files, metadata(user("ab12")))
             imported = layout.imported(results)
-            assert (imported.result.summary, imported.held) == (batch.summary, batch.held), name
+            assert (Summary.of(imported.result), imported.held) == (Summary.of(batch), batch.held), name
             assert (results["score"], "NOT GRADED" in by_name(results)) == (case.score, case.held), name
 
 
@@ -62,7 +63,7 @@ def test_three_routes_and_the_export_give_the_same_scores(layout, tmp_path):
     subprocess.run([otter, "run", "-a", layout.zip, "-o", tmp_path, upload], check=True, capture_output=True)
     assert scores(json.loads((tmp_path / "results.json").read_text())) == expected
     with room.book() as book:
-        exported = otter_results(load_release(book, "hw"), grade, result_of(book, grade.attempt))
+        exported = otter_results(load_release(book, "hw"), grade, result_of(book, grade.attempt), False)
     assert (exported["score"], scores(exported)) == (3.5, expected)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from helpers import pacgrade
 from pacgrade.errors import PacgradeError
+from pacgrade.release.revise import edited_files
 
 
 def snapshot(folder):
@@ -62,7 +63,7 @@ def test_a_fix_applies_only_when_accepted_and_changes_no_numbers(room):
     room.edit("solutions/sums.py", "x - b", "x + b")
     room.edit("problems/sums.yaml", "prompt: Take", "  c: {expr: a + 100000}\nprompt: Beside << c >> take")
     unaccepted = room.grade("hw")
-    assert (unaccepted.ran, scores(unaccepted), len(unaccepted.edited)) == (0, {"a": 3}, 2)
+    assert (unaccepted.ran, scores(unaccepted), len(edited_files(room.course, unaccepted.release))) == (0, {"a": 3}, 2)
     assert "a        3    6         +3      q1_line" in room.run("grade", "hw", "--dry-run").stdout
     assert room.results("hw")["a"]["score"] == 3
 

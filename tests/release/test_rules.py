@@ -1,12 +1,12 @@
 """An issued problem keeps the credit rules of its day until staff accept the current ones."""
 
-import json
 import sqlite3
 
 from helpers import DATA, Classroom
 from pacgrade.course.loader import load_assignment
 from pacgrade.course.release import Release
 from pacgrade.course.solution import CURRENT_RULES
+from pacgrade.gradebook.format_1 import read_release
 from pacgrade.release.revise import edited_files, revise
 
 
@@ -17,9 +17,7 @@ def rules_of(release):
 def test_a_format_1_release_keeps_its_rules_and_its_digest():
     book = sqlite3.connect(":memory:")
     book.executescript((DATA / "format-1" / "gradebook.sql").read_text(encoding="utf-8"))
-    stored = [json.loads(text) for (text,) in book.execute("SELECT release FROM releases")]
-    releases = list(map(Release.from_stored, stored))
-    assert [json.loads(json.dumps(release.to_stored())) for release in releases] == stored
+    releases = [read_release(text) for (text,) in book.execute("SELECT release FROM releases")]
     assert all(rules_of(release) == {1} for release in releases)
     dump = "\n".join(book.iterdump())
     assert any(release.digest in dump for release in releases)

@@ -20,13 +20,22 @@ Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 
 @contextmanager
 def opened(assignment: str) -> Iterator[tuple["Course", "Gradebook", "Release"]]:
+    """Afterwards it names any edits that the command did not use."""
     from ..course.folder import Course
     from ..gradebook.releases import load_release
     from ..gradebook.store import Gradebook
 
     course = Course.find()
     with Gradebook.open(course) as book:
-        yield course, book, load_release(book, assignment)
+        release = load_release(book, assignment)
+        yield course, book, release
+    name_edits(course, release)
+
+
+def name_edits(course: "Course", release: "Release") -> None:
+    from ..release.revise import unaccepted_notice
+
+    say(*filter(None, [unaccepted_notice(course, release)]), aside=True)
 
 
 def show_grade(book: "Gradebook", grade: "Grade") -> None:

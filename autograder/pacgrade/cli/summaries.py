@@ -1,11 +1,15 @@
 """Class results in the terminal."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ..gradebook.grades import Grade
-from ..marking.grade import Outcome
+from ..gradebook.moves import Move
 from .console import say, table
+
+if TYPE_CHECKING:
+    from ..marking.grade import Outcome
 
 MOST_LISTED = 10
 
@@ -45,28 +49,29 @@ def show_parts(grades: Sequence[Grade]) -> None:
     say("")
 
 
-def show_trouble(name: str, outcome: Outcome) -> None:
+def show_trouble(name: str, outcome: "Outcome") -> None:
     if outcome.held:
         say(f"Held for staff: {len(outcome.held)}. `pacgrade held {name}` lists them, and how to settle each.")
         say(*(f"  {attempt.origin}: {attempt.cause}" for attempt in outcome.held[:MOST_LISTED]))
     for part, cause in outcome.faults.items():
         say(f"Fault in {part}, which holds the grades that it affects: {cause}", aside=True)
-    if outcome.edited:
+    for attempt in (attempt for attempt in outcome.repeats if not attempt.dismissed):
         say(
-            f"Graded as released, without the edits to {', '.join(outcome.edited)}. Try them with --dry-run, and "
-            f"apply them with `pacgrade release {name} --accept`.",
-            aside=True,
+            f"{attempt.origin} repeats attempt {attempt.id}, which a later upload replaced, so it changes nothing. "
+            f"If the student went back to it, run `pacgrade assign {name} {attempt.id}`."
         )
 
 
-def show_moves(before: Mapping[str, Grade], after: Sequence[Grade]) -> None:
+def show_moves(moves: Sequence[Move], dry_run: bool = False) -> None:
     rows = []
-    for new in after:
-        old = before[new.student]
-        moved = [name for name, part in new.parts.items() if name in old.parts and part.score != old.parts[name].score]
-        if moved or (old.status, old.score) != (new.status, new.score):
-            change = new.raw_score - new.penalty - old.raw_score + old.penalty
-            rows.append((new.student, _standing(old), _standing(new), f"{change:+g}", ", ".join(moved)))
+    for move in moves:
+        old, new = move
+        change = round(new.raw_score - new.penalty - old.raw_score + old.penalty, 6)
+        totals = ["" if old.max_score == new.max_score else f" of {grade.max_score:g}" for grade in move]
+        why = move.parts + ["lateness"] * (old.days_late != new.days_late)
+        rows.append(
+            (new.student, _standing(old) + totals[0], _standing(new) + totals[1], f"{change:+g}", ", ".join(why))
+        )
     if rows:
-        table(["student", "now", "would be", "change", "parts"], rows)
-    say(f"Dry run: {len(rows)} of {len(after)} would move. Nothing was stored.")
+        say(*[f"{len(rows)} grade{'s' * (len(rows) != 1)} moved:"] * (not dry_run))
+        table(["student", *(["now", "would be"] if dry_run else ["was", "now"]), "change", "parts"], rows)

@@ -13,6 +13,22 @@ from .document import Document
 from .problem import Problem, Source
 
 
+class Edition(NamedTuple):
+    """One problem of one issue of a key. Its text, such as q1/2/0, is how releases and draws name it."""
+
+    key: str
+    issue: int
+    place: int  # in the key's pool
+
+    def __str__(self) -> str:
+        return f"{self.key}/{self.issue}/{self.place}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Edition":
+        key, issue, place = text.split("/")
+        return cls(key, int(issue), int(place))
+
+
 class Slot(NamedTuple):
     """One key of the assignment file."""
 
@@ -20,6 +36,7 @@ class Slot(NamedTuple):
     pick: int
     editions: list[str]  # the pool that new variants draw from; one edition unless the file has `pool`
     issue: int  # rises when the key is reissued, which gives it new editions and new numbers
+    retired: int = 0  # issues up to this one are withdrawn, and work on them earns nothing
 
     @property
     def question_keys(self) -> list[str]:
@@ -59,21 +76,37 @@ class Release:
             self._problems[edition] = Problem(self.editions[edition])
         return self._problems[edition]
 
+    def slot(self, key: str) -> Slot:
+        return next(slot for slot in self.slots if slot.key == key)
+
+    def is_retired(self, edition: str) -> bool:
+        key, issue, _ = Edition.parse(edition)
+        return issue <= self.slot(key).retired
+
+    def points_of(self, questions: Mapping[str, str]) -> dict[str, float]:
+        """Each answer's name and points, given each question's key and edition."""
+        problems = {key: self.problem(edition) for key, edition in questions.items()}
+        return {f"{key}_{name}": p.parts[name].points for key, p in problems.items() for name in p.asked}
+
+    @cached_property
+    def usual_points(self) -> dict[str, float]:
+        """Those of a variant that draws the first problem of each pool."""
+        return self.points_of({key: slot.editions[0] for slot in self.slots for key in slot.question_keys})
+
     @cached_property
     def points(self) -> float:
-        return round(sum(slot.pick * self.problem(slot.editions[0]).points for slot in self.slots), 6)
+        return round(sum(self.usual_points.values()), 6)
 
     @cached_property
     def part_points(self) -> dict[str, float]:
         """Every answer's name that any variant may have, in order, and its points."""
         return {
-            f"{key}_{name}": problem.parts[name].points
+            name: points
             for slot in self.slots
             for key in slot.question_keys
             for edition in self.editions
-            if edition.partition("/")[0] == slot.key
-            for problem in [self.problem(edition)]
-            for name in problem.asked
+            if Edition.parse(edition).key == slot.key
+            for name, points in self.points_of({key: edition}).items()
         }
 
     def data_files(self) -> dict[str, str]:
@@ -91,7 +124,9 @@ class Release:
         """Changes when anything that could change a raw score does; the due date and title cannot."""
         settings = self.settings
         running = [settings.limits.seconds, settings.limits.memory_mb, settings.packages, settings.forbidden]
-        graded = {key: value for key, value in self.to_stored().items() if key not in ("yaml", "times")}
+        # What format 1 lacked is left out until it is used, so that its digests, and the results under them, stand.
+        slots = [slot if slot.retired else slot[:-1] for slot in self.slots]
+        graded = {"name": self.name, "slots": slots, "editions": self.to_stored()["editions"]}
         return hashlib.sha256(json.dumps([graded, running], sort_keys=True).encode()).hexdigest()[:16]
 
     def to_stored(self) -> dict[str, Any]:
@@ -99,12 +134,13 @@ class Release:
         for source in editions.values():
             if source["rules"] == 1:
                 del source["rules"]  # as format 1 stored it, so that the digest, and the results under it, stand
-        return {"name": self.name, "yaml": self.yaml, "slots": self.slots, "editions": editions, "times": self._times}
+        slots = [slot._asdict() for slot in self.slots]
+        return {"name": self.name, "yaml": self.yaml, "slots": slots, "editions": editions, "times": self._times}
 
     @classmethod
     def from_stored(cls, data: Mapping[str, Any]) -> "Release":
         editions = {edition: Source(**{"rules": 1, **source}) for edition, source in data["editions"].items()}
-        return cls(data["name"], data["yaml"], [Slot(*slot) for slot in data["slots"]], editions, data.get("times"))
+        return cls(data["name"], data["yaml"], [Slot(**slot) for slot in data["slots"]], editions, data.get("times"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Release.from_stored, (self.to_stored(),)

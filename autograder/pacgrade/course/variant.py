@@ -8,24 +8,29 @@ from ..theory.parameters import exact, from_stored
 from ..theory.stream import Stream
 from . import templates
 from .problem import Problem
-from .release import Release
+from .release import Edition, Release
 from .task import Task
 
 
 class Draw(NamedTuple):
-    """One question of a variant. It is plain JSON, with parameters in their stored form."""
+    """One question of a variant. Its parameters are in their stored form."""
 
     key: str
     edition: str
     params: Mapping[str, Any]
     seed: str  # of hidden cases and option order; never shown to students
 
+    @property
+    def slot(self) -> str:
+        """The problem's key in the assignment file: q2, for the question q2a."""
+        return Edition.parse(self.edition).key
+
 
 class Variant(NamedTuple):
     code: str
     student: str  # empty for a spare that nobody has used
     draws: list[Draw]
-    former_id: str = ""  # the id in its kit, if that record has since been linked to `student`
+    owner: str = ""  # what seeded it: a spare's label, or the id in its kit, which may since have been linked
 
     def header(self, release: Release) -> Header:
         return Header(release.name, self.student, self.code)
@@ -36,9 +41,19 @@ class Variant(NamedTuple):
     def tasks(self, release: Release) -> list[Task]:
         return [task for question in self.questions(release) for task in question.tasks]
 
-    @classmethod
-    def from_stored(cls, code: str, student: str, draws: list[Any], former_id: str = "") -> "Variant":
-        return cls(code, student, [Draw(*draw) for draw in draws], former_id)
+    def taking(self, slot: str, other: "Variant") -> "Variant":
+        """This variant with one problem as another issue has it."""
+        theirs = {draw.key: draw for draw in other.draws if draw.slot == slot}
+        return self._replace(draws=[theirs.get(draw.key, draw) for draw in self.draws])
+
+    def retired(self, release: Release) -> list[str]:
+        """The problems that it has in an issue that was withdrawn."""
+        return list(dict.fromkeys(draw.slot for draw in self.draws if release.is_retired(draw.edition)))
+
+    def only(self, release: Release, part: str) -> "Variant":
+        """With just the question that has this part, if the release knows it."""
+        draws = [draw for draw in self.draws if part.startswith(f"{draw.key}_") and draw.edition in release.editions]
+        return self._replace(draws=draws)
 
 
 class Question:

@@ -10,8 +10,8 @@ from ..course.folder import Course
 from ..course.release import Release
 from ..gradebook.attempts import result_of
 from ..gradebook.grades import Grade, class_grades
-from ..gradebook.jobs import job_for
-from ..gradebook.releases import spare_variants, variant_by_code, variants_of
+from ..gradebook.jobs import job_for, judged_variant
+from ..gradebook.releases import spare_variants, variants_of
 from ..gradebook.shown import Disclosure, record_shown
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students
@@ -51,7 +51,7 @@ def feedback_pages(course: Course, book: Gradebook, release: Release, notices: l
 
         for grade in grades:
             result = result_of(book, grade.attempt) if grade.attempt else None
-            if not result or not (variant := variant_by_code(book, release.name, grade.variant)):
+            if not result or not (variant := judged_variant(book, release.name, result)):
                 continue
             level, public = levels[grade.student], None
             if level == "public":

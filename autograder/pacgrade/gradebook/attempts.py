@@ -1,20 +1,20 @@
 """Every upload, its files and its result. Nothing here deletes one."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..errors import PacgradeError
-from ..grading.archives import Files
-from ..grading.result import Result
+from ..grading.archives import Files, expand
+from ..grading.result import BLANK_AFTER_WORK, Hold, Result
+from ..runtime.answers import Invalid
 from .releases import bind_spare, variant_by_code
-from .store import Gradebook, now
+from .store import Gradebook, digest_of, now
+from .summary import Summary
 
 IMPORTED = "imported"  # starts the `graded_with` of a result that came from a platform
-BLANK_AFTER_WORK = "The upload has no answers, but an earlier one scored."
-STALE_ZIP = "graded on Gradescope by an out-of-date autograder.zip"
 
 
 class Arrival(NamedTuple):
@@ -38,7 +38,7 @@ class Arrival(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """A row of the attempts table; schema/core.sql explains the columns."""
+    """A row of the attempts table, which schema/core.sql explains, and the summary of its result."""
 
     id: int
     assignment: str
@@ -63,13 +63,12 @@ class Attempt(NamedTuple):
     chosen_variant: str = ""
     assigned: bool = False
     graded_with: str = ""
-    held: str = ""
-    summary: str | None = None
+    summary: Summary | None = None  # None until it is graded
 
     @property
     def cause(self) -> str:
-        """Why it is held, if it is."""
-        return self.hold or self.held
+        """Why it is held, if it is: a doubt at its import, or what stopped its grading."""
+        return self.hold or (self.summary.hold if self.summary and self.summary.held else "")
 
     @property
     def mates(self) -> list[str]:
@@ -80,8 +79,16 @@ class Attempt(NamedTuple):
         return [self.student, *self.mates] if self.student else []
 
 
-def _select(book: Gradebook, where: str, *values: Any) -> list[Attempt]:
-    return list(map(Attempt._make, book.rows(f"SELECT * FROM attempts WHERE {where}", *values)))
+_COLUMNS = Attempt._fields[:-1]
+_SELECT = f"SELECT {', '.join(_COLUMNS + Summary._fields)} FROM attempts LEFT JOIN summaries ON attempt = id"
+
+
+def _select(book: Gradebook, where: str, *values: object) -> list[Attempt]:
+    count = len(_COLUMNS)
+    return [
+        Attempt._make((*row[:count], None if row[count] is None else Summary._make(row[count:])))
+        for row in book.rows(f"{_SELECT} WHERE {where}", *values)
+    ]
 
 
 def attempt_by_id(book: Gradebook, name: str, attempt: int) -> Attempt:
@@ -120,7 +127,15 @@ def held_attempts(book: Gradebook, name: str) -> list[Attempt]:
 
 
 def files_of(book: Gradebook, attempt: Attempt) -> dict[str, bytes]:
-    return dict(book.rows("SELECT name, content FROM files WHERE upload = ?", attempt.upload))
+    return book.files(attempt.upload)
+
+
+def newest_id(book: Gradebook) -> int:
+    return book.value("SELECT coalesce(max(id), 0) FROM attempts")
+
+
+def submitter_count(book: Gradebook, name: str) -> int:
+    return book.value("SELECT count(DISTINCT student) FROM attempts WHERE assignment = ?", name)
 
 
 def result_of(book: Gradebook, attempt: Attempt) -> Result | None:
@@ -130,14 +145,6 @@ def result_of(book: Gradebook, attempt: Attempt) -> Result | None:
 
 def results_of(book: Gradebook, attempts: Iterable[Attempt | None]) -> Iterator[Result | None]:
     return (result_of(book, attempt) if attempt and attempt.summary else None for attempt in attempts)
-
-
-def digest_of(files: Files) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(files):
-        digest.update(b"%d %d %b" % (len(name), len(files[name]), name.encode()))
-        digest.update(files[name])
-    return digest.hexdigest()[:32]
 
 
 def _iso(moment: datetime | None) -> str | None:
@@ -168,24 +175,36 @@ def record(book: Gradebook, name: str, arrival: Arrival) -> int:
         hold=arrival.hold,
     )
     others = attempts_of(book, name, new.student) if new.student else []
-    new = new._replace(rank=rank_among(others, new, arrival.active))
-    if seen := same_attempt(book, new, others):
-        _refresh(book, seen, new, others)
+    if seen := same_attempt(book, new, arrival.files, others):
+        _refresh(book, seen, new, others, arrival.active)
         return seen.id
-    return insert(book, new, arrival.files)
+    return insert(book, new._replace(rank=rank_among(others, new, arrival.active)), arrival.files)
 
 
 def insert(book: Gradebook, attempt: Attempt, files: Files) -> int:
-    book.db.executemany("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", [(attempt.upload, *f) for f in files.items()])
-    return book.run(f"INSERT INTO attempts VALUES (NULL{', ?' * (len(attempt) - 1)})", *attempt[1:]).lastrowid or 0
+    rows = [(attempt.upload, name, content) for name, content in files.items()]
+    book.insert_rows("files", ("upload", "name", "content"), rows, "OR IGNORE")
+    return book.insert("attempts", dict(zip(_COLUMNS, attempt), id=None))
 
 
-def same_attempt(book: Gradebook, new: Attempt, others: Sequence[Attempt]) -> Attempt | None:
+def same_attempt(book: Gradebook, new: Attempt, files: Files, others: Sequence[Attempt]) -> Attempt | None:
     """The stored attempt that `new` repeats: the same files, handed in at the same time, by the same student."""
     by_origin = _select(book, "assignment = ? AND origin = ? AND upload = ?", new.assignment, new.origin, new.upload)
     # An upload keeps its name in a download, whoever it was matched to since.
     candidates = [*others, *(a for a in by_origin if not a.student or not new.student or a.assigned)]
-    return next((a for a in candidates if a.upload == new.upload and _order_in_time(a, new) in (0, None)), None)
+    candidates = [a for a in candidates if _order_in_time(a, new) in (0, None)]
+    if same := next((a for a in candidates if a.upload == new.upload), None):
+        return same
+    # Work that was since replaced may come again in another folder or zip.
+    replaced = [a for a in candidates if a in others and a != standing(others)[0] and not a.cause]
+    content = _content(files) if replaced else None
+    return next((a for a in replaced if _content(files_of(book, a)) == content), None)
+
+
+def _content(files: Files) -> list[tuple[str, bytes]]:
+    with suppress(Invalid):
+        files = expand(files)
+    return sorted((path.rpartition("/")[2], data) for path, data in files.items())
 
 
 def _order_in_time(first: Attempt, second: Attempt) -> float | None:
@@ -195,19 +214,28 @@ def _order_in_time(first: Attempt, second: Attempt) -> float | None:
     return second.serial - first.serial if first.serial and second.serial else None
 
 
+def _comes_after(other: Attempt, new: Attempt) -> bool:
+    """By the platform's order, or else by when each was first imported."""
+    if order := _order_in_time(other, new):
+        return order > 0
+    return not new.id or (new.imported_at, new.id) >= (other.imported_at, other.id)
+
+
 def rank_among(others: Sequence[Attempt], new: Attempt, active: bool = False) -> int:
     """The latest import counts, unless it comes from an older download than one that is already here."""
     if not others:
         return 1
     for index, other in enumerate(others):
-        if active or (_order_in_time(other, new) or 0) >= 0:
+        if active or _comes_after(other, new):
             # It shares a rank with the attempt that it follows, and wins the tie by its higher id.
             return other.rank + (index == 0)
     return others[-1].rank - 1
 
 
-def _refresh(book: Gradebook, attempt: Attempt, new: Attempt, others: Sequence[Attempt]) -> None:
-    """Takes what a later download knows about the same upload. What staff decided stands."""
+def _refresh(book: Gradebook, attempt: Attempt, new: Attempt, others: Sequence[Attempt], active: bool) -> None:
+    """Takes what a later download knows about the same upload. What staff decided stands.
+
+    Content that was seen before counts again only if the platform says that it is the latest."""
     fresh = attempt._replace(
         submitted_at=attempt.submitted_at or new.submitted_at,
         platform_at=attempt.platform_at or new.platform_at,
@@ -226,37 +254,43 @@ def _refresh(book: Gradebook, attempt: Attempt, new: Attempt, others: Sequence[A
         if fresh.submitters != attempt.submitters:
             fresh = fresh._replace(graded_with="")
         top = others[0] if others else attempt
-        is_back = top.id != attempt.id and new.rank > top.rank and not (top.assigned or new.hold)
-        if is_back or not attempt.student:
-            fresh = fresh._replace(rank=new.rank)
+        is_latest = active or (_order_in_time(top, new) or 0) > 0
+        if not attempt.student or (is_latest and top.id != attempt.id and not (top.assigned or new.hold)):
+            fresh = fresh._replace(rank=rank_among(others, fresh, is_latest))
     if fresh != attempt:
         update(book, fresh)
 
 
 def update(book: Gradebook, attempt: Attempt) -> None:
-    columns = ", ".join(f"{column} = ?" for column in Attempt._fields[2:])
-    book.run(f"UPDATE attempts SET {columns} WHERE id = ?", *attempt[2:], attempt.id)
+    """An attempt without a summary loses the one that it had, and so awaits grading."""
+    row = {column: value for column, value in zip(_COLUMNS, attempt) if column not in ("id", "assignment")}
+    book.run(f"UPDATE attempts SET {' = ?, '.join(row)} = ? WHERE id = ?", *row.values(), attempt.id)
+    if not attempt.summary:
+        book.run("DELETE FROM summaries WHERE attempt = ?", attempt.id)
 
 
 def save_result(book: Gradebook, attempt: Attempt, result: Result, graded_with: str) -> None:
     """Call it in a transaction."""
-    name, student = attempt.assignment, attempt.student
-    if student and not result.held:
+    if attempt.student and not result.held:
         if result.blank and not attempt.assigned and _scored_before(book, attempt):
             result = result._replace(held=BLANK_AFTER_WORK)
         elif (result.flags or graded_with.startswith(IMPORTED)) and not _may_use(book, attempt, result.variant):
-            result = result._replace(held=f"It answers the variant {result.variant}, which is another student's.")
-    summary = json.dumps([result.variant, result.flags, result.summary], separators=(",", ":"))
-    statement = "UPDATE attempts SET graded_with = ?, held = ?, summary = ? WHERE id = ? AND assignment = ?"
-    book.run(statement, graded_with, result.held, summary, attempt.id, name)
-    book.run("INSERT OR REPLACE INTO results VALUES (?, ?)", attempt.id, json.dumps(result))
+            text = f"It answers the variant {result.variant}, which is another student's."
+            result = result._replace(held=Hold(text, "foreign_variant"))
+    book.run("UPDATE attempts SET graded_with = ? WHERE id = ?", graded_with, attempt.id)
+    write_result(book, attempt.id, result)
+
+
+def write_result(book: Gradebook, attempt: int, result: Result) -> None:
+    book.insert("summaries", {"attempt": attempt, **Summary.of(result)._asdict()}, "OR REPLACE")
+    book.insert("results", {"attempt": attempt, "result": json.dumps(result.to_stored())}, "OR REPLACE")
 
 
 def _scored_before(book: Gradebook, attempt: Attempt) -> bool:
     others = [a for a in attempts_of(book, attempt.assignment, attempt.student or "") if a.id != attempt.id]
     # Work that has not been run yet may score too.
     return attempt.scored_before or any(
-        not other.summary or any(part[0] or part[2] == "pending" for part in json.loads(other.summary)[2].values())
+        not other.summary or any(part.score or part.verdict == "pending" for part in other.summary.parts.values())
         for other in others
         if not other.dismissed and not other.cause and other.rank <= attempt.rank
     )

@@ -2,10 +2,9 @@
 
 import os
 import shutil
-import sqlite3
 import tempfile
 import zipfile
-from contextlib import closing
+import zlib
 from pathlib import Path
 
 from ..course.folder import STATE, Course
@@ -40,6 +39,9 @@ def write_backup(course: Course, target: Path) -> list[str]:
                         archive.write(path, path.relative_to(course.root).as_posix())
             file.flush()
             os.fsync(file.fileno())
+        with zipfile.ZipFile(draft) as written:
+            if written.testzip():
+                raise PacgradeError(f"{target} did not read back as it was written. Check its disk, and try again.")
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
@@ -52,6 +54,9 @@ def write_backup(course: Course, target: Path) -> list[str]:
 def _add_gradebook(archive: zipfile.ZipFile, course: Course, term: Course) -> None:
     with Gradebook.open(term) as book, tempfile.TemporaryDirectory(dir=course.state) as scratch:
         book.copy_to(snapshot := Path(scratch) / "snapshot")
+        with Gradebook(snapshot) as copy:
+            if found := copy.damage():
+                raise book.damaged(f"{found}, so no backup was written")
         archive.write(snapshot, (term.root / GRADEBOOK).relative_to(course.root).as_posix())
 
 
@@ -92,10 +97,10 @@ def _unpack(backup: Path, into: Course) -> None:
             if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(into.root).free:
                 raise PacgradeError(f"{backup} holds more than this disk has room for.")
             archive.extractall(into.root)
-        with closing(sqlite3.connect(into.root / GRADEBOOK)) as db:
-            if db.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError("its gradebook is damaged")
-    except (zipfile.BadZipFile, KeyError, sqlite3.DatabaseError) as error:
+        with Gradebook(into.root / GRADEBOOK) as book:
+            if found := book.damage():
+                raise zipfile.BadZipFile(f"its gradebook is damaged: {found}")
+    except (zipfile.BadZipFile, zlib.error, KeyError) as error:
         raise PacgradeError(f"{backup} is not a whole pacgrade backup: {error}") from None
     with Gradebook.open(into) as book:
         secret.read_secret(into, book)

@@ -1,40 +1,113 @@
-"""Criteria that staff add to a written part's rubric while they mark it."""
+"""Criteria that staff add to a written part's rubric while they mark it. Marks follow every change."""
 
 import math
+from typing import NamedTuple
 
 from ..course.release import Release
-from ..errors import PacgradeError
+from ..errors import PacgradeError, did_you_mean
+from .decisions import note_decision
+from .marks import added_criteria, follow_rubrics, rubric_of, save_mark, ticked_marks
 from .policy import check_part
 from .store import Gradebook
 
 MAX_TEXT = 300
 
 
-def criteria_of(book: Gradebook, name: str, part: str) -> dict[str, float]:
-    """Each criterion and its points, oldest first. Negative points are a deduction."""
-    query = "SELECT text, points FROM criteria WHERE assignment = ? AND part = ? ORDER BY rowid"
-    return dict(book.rows(query, name, part))
+class Weight(NamedTuple):
+    points: float
+    out_of: float  # what the part was worth at the time
 
 
-def add_criterion(book: Gradebook, release: Release, part: str, text: str, points: float) -> None:
+def criteria_of(book: Gradebook, release: Release, part: str) -> dict[str, float]:
+    """Each added criterion and its points, oldest first."""
     check_part(release, part)
+    return added_criteria(book, release.name, part, release.part_points[part])
+
+
+def ticks_of(book: Gradebook, name: str, part: str) -> dict[str, list[str]]:
+    """For each criterion that is ticked, the students whose marks tick it."""
+    students: dict[str, list[str]] = {}
+    for student, marked, mark in ticked_marks(book, name):
+        for text in mark.rubric if marked == part else ():
+            students.setdefault(text, []).append(student)
+    return students
+
+
+def add_criterion(book: Gradebook, release: Release, part: str, text: str, points: float, reason: str = "") -> None:
+    with book.transaction():
+        if text in criteria_of(book, release, part):
+            raise PacgradeError("That criterion is already in the rubric.")
+        save_criterion(book, release.name, part, text, _weight(release, part, text, points), reason)
+        follow_rubrics(book, release, text)
+
+
+def edit_criterion(
+    book: Gradebook, release: Release, part: str, text: str, new_text: str, points: float | None, reason: str = ""
+) -> None:
+    """Rewords or reweighs an added criterion. For one that has left the solution file, it moves the ticks."""
+    name = release.name
+    with book.transaction():
+        added, ticks = criteria_of(book, release, part), ticks_of(book, name, part)
+        rubrics = [rubric_of(book, release, student, part) for student in ticks.get(text, ())]
+        if text in added:
+            if new_text != text and (new_text in added or any(new_text in rubric for rubric in rubrics)):
+                raise PacgradeError("That criterion is already in the rubric.")
+            weight = _weight(release, part, new_text, added[text] if points is None else points)
+            save_criterion(book, name, part, text, weight, reason, new_text)
+        elif not rubrics:
+            raise PacgradeError(f"Staff have added no criterion '{text}' to {part}.{did_you_mean(text, added)}")
+        elif any(text in rubric for rubric in rubrics):
+            raise PacgradeError("That criterion is in the solution file. Edit it there, then accept the edit.")
+        elif points is not None:
+            save_criterion(book, name, part, new_text, _weight(release, part, new_text, points), reason)
+        elif not all(new_text in rubric for rubric in rubrics if rubric):
+            raise PacgradeError("That criterion has left the rubric. Give the text of one that is in it, or points.")
+        for student, marked, mark in ticked_marks(book, name) if new_text != text else ():
+            if marked == part and text in mark.rubric:
+                moved = list(dict.fromkeys(new_text if tick == text else tick for tick in mark.rubric))
+                save_mark(book, name, student, part, mark._replace(rubric=moved), reason or "a criterion was reworded")
+        follow_rubrics(book, release, new_text)
+
+
+def remove_criterion(book: Gradebook, release: Release, part: str, text: str, reason: str = "") -> None:
+    """Only one that no mark uses, so that every score can still be explained."""
+    with book.transaction():
+        if count := len(ticks_of(book, release.name, part).get(text, ())):
+            raise PacgradeError(f"That criterion is ticked in {count} mark{'s' * (count > 1)}, so it stays.")
+        if weight_of(book, release.name, part, text):
+            save_criterion(book, release.name, part, text, None, reason)
+
+
+def _weight(release: Release, part: str, text: str, points: float) -> Weight:
     most = release.part_points[part]
     if not 0 < len(text) <= MAX_TEXT:
         raise PacgradeError(f"A criterion needs a text of at most {MAX_TEXT} characters.")
     if not (math.isfinite(points) and abs(points) <= most):
         raise PacgradeError(f"A criterion of {part} is worth between {-most:g} and {most:g} points, not {points:g}.")
-    with book.transaction():
-        if text in criteria_of(book, release.name, part):
-            raise PacgradeError("That criterion is already in the rubric.")
-        book.run("INSERT INTO criteria VALUES (?, ?, ?, ?)", release.name, part, text, points)
-        book.log(f'added the criterion "{text}" ({points:g})', release.name, part=part)
+    return Weight(points, most)
 
 
-def remove_criterion(book: Gradebook, name: str, part: str, text: str) -> None:
-    """Only one that no mark uses, so that every score can still be explained."""
-    uses = "SELECT count(*) FROM marks, json_each(rubric) WHERE assignment = ? AND part = ? AND value = ?"
-    with book.transaction():
-        if count := book.value(uses, name, part, text):
-            raise PacgradeError(f"That criterion is ticked in {count} mark{'s' * (count > 1)}, so it stays.")
-        if book.run("DELETE FROM criteria WHERE assignment = ? AND part = ? AND text = ?", name, part, text).rowcount:
-            book.log(f'removed the criterion "{text}"', name, part=part)
+def weight_of(book: Gradebook, name: str, part: str, text: str) -> Weight | None:
+    query = "SELECT points, out_of FROM criteria WHERE assignment = ? AND part = ? AND text = ?"
+    return next(map(Weight._make, book.rows(query, name, part, text)), None)
+
+
+def save_criterion(
+    book: Gradebook, name: str, part: str, text: str, weight: Weight | None, reason: str, new_text: str = ""
+) -> None:
+    """Stores or removes a criterion as it is, and logs the change. One that is reworded keeps its place."""
+    before, new_text = weight_of(book, name, part, text), new_text or text
+    which = "WHERE assignment = ? AND part = ? AND text = ?"
+    if not weight:
+        book.run(f"DELETE FROM criteria {which}", name, part, text)
+        change = f'removed the criterion "{text}"'
+    elif before:
+        book.run(f"UPDATE criteria SET text = ?, points = ?, out_of = ? {which}", new_text, *weight, name, part, text)
+        change = f'criterion: "{text}" ({before.points:g}) -> "{new_text}" ({weight.points:g})'
+    else:
+        book.insert("criteria", {"assignment": name, "part": part, "text": text, **weight._asdict()})
+        change = f'added the criterion "{text}" ({weight.points:g})'
+    old, new = (state._asdict() if state else None for state in (before, weight))
+    for subject, states in ({text: (old, None)} | {new_text: (old if new_text == text else None, new)}).items():
+        note_decision(book, name, "criterion", {"part": part, "text": subject}, *states, reason=reason)
+    book.log(change, name, part=part, reason=reason)

@@ -2,35 +2,46 @@
 
 import json
 import os
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
 
 from .store import Gradebook
+
+Topic = Literal["mark", "adjustment", "ruling", "time", "criterion", "alias"]
+Fields = Mapping[str, Any]  # a JSON object; replay.py has each topic's fields
+
+_JSON = ("subject", "before", "after")
 
 
 class Decision(NamedTuple):
     uid: str
-    assignment: str
-    topic: str  # mark, adjustment, ruling or time
-    subject: Any
-    before: Any
-    after: Any
+    assignment: str  # empty for an alias
+    topic: Topic
+    subject: Fields  # which mark, upload or the like
+    before: Fields | None
+    after: Fields | None
     who: str
     reason: str
 
 
-def note_decision(book: Gradebook, name: str, topic: str, subject: Any, before: Any, after: Any, reason: str) -> None:
+def note_decision(
+    book: Gradebook, name: str, topic: Topic, subject: Fields, *states: Fields | None, reason: str
+) -> None:
+    """`states` are those before and after."""
+    before, after = states
     store_decision(book, Decision(os.urandom(12).hex(), name, topic, subject, before, after, book.who, reason))
 
 
 def store_decision(book: Gradebook, decision: Decision) -> None:
-    states = map(json.dumps, decision[3:6])
-    book.run("INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *decision[:3], *states, *decision[6:])
+    row = decision._asdict()
+    book.insert("decisions", row | {field: json.dumps(row[field]) for field in _JSON}, "OR IGNORE")
 
 
 def decisions_of(book: Gradebook, name: str) -> list[Decision]:
-    """Oldest first."""
-    rows = book.rows("SELECT * FROM decisions WHERE assignment = ? ORDER BY rowid", name)
-    return [Decision._make((*row[:3], *map(json.loads, row[3:6]), *row[6:])) for row in rows]
+    """Those about an assignment or about aliases, oldest first."""
+    query = f"SELECT {', '.join(Decision._fields)} FROM decisions WHERE assignment IN (?, '') ORDER BY rowid"
+    stored = map(Decision._make, book.rows(query, name))
+    return [row._replace(**{field: json.loads(getattr(row, field)) for field in _JSON}) for row in stored]
 
 
 def is_known(book: Gradebook, decision: Decision) -> bool:

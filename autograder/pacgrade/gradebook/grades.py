@@ -1,178 +1,203 @@
-"""The grade of record: the attempt that counts, with marks and policy applied."""
+"""The grade of record. `work_out` is the one rule, a pure function of stored facts; the rest reads those facts."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Literal
 
 from ..course.release import Release
+from ..grading.result import Flag, FlagCode
 from .attempts import IMPORTED, Attempt, attempts_by_student, attempts_of, standing
-from .marks import WHOLE, Mark, answer_digest, marks_by_student
+from .marks import WHOLE, Mark, answer_digest, marks_by_student, terms_of, total_of
 from .policy import Policy, load_policy
-from .releases import variants_of
+from .releases import asked_of
 from .store import Gradebook
+from .summary import PartGrade, Summary
 
-NOT_RUN = "its upload is stored but not graded yet; run `pacgrade grade`"
-OUT_OF_DATE = "graded before the last accepted edit; run `pacgrade grade`"
-SET_BY_STAFF = "score set by staff"
-TIME_UNKNOWN = "marked late with no time, so the penalty is unknown; give the time with `pacgrade submitted`"
+Status = Literal["graded", "pending", "held", "missing", "excused"]
 
-
-class PartGrade(NamedTuple):
-    score: float
-    max_score: float
-    verdict: str
-    note: str = ""  # set when a mark or an adjustment replaces the judge's score
-    comment: str = ""
+NOT_RUN = Flag("its upload is stored but not graded yet; run `pacgrade grade`", "not_run")
+OUT_OF_DATE = Flag("graded before the last accepted edit; run `pacgrade grade`", "out_of_date")
+SET_BY_STAFF = Flag("score set by staff", "total_set")
+TIME_UNKNOWN = Flag(
+    "marked late with no time, so the penalty is unknown; give the time with `pacgrade submitted`", "time_unknown"
+)
+FEW_STUDENTS = 50  # are looked up one by one, so that the time does not grow with the class
 
 
-# A class has few distinct ones, and sharing them saves most of the time that working out its grades takes.
-_part_grade = lru_cache(maxsize=4096, typed=True)(PartGrade)
-
-
-@dataclass
+@dataclass(slots=True)
 class Grade:
     student: str
     max_score: float
-    status: str = "missing"  # graded, pending, held, missing or excused
+    status: Status = "missing"
     raw_score: float = 0
     penalty: float = 0
     days_late: int = 0
     due: datetime | None = None
-    flags: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
     parts: dict[str, PartGrade] = field(default_factory=dict)
     comment: str = ""
     variant: str = ""
     attempt: Attempt | None = None
-    in_doubt: bool = False  # a later upload is held, and may yet replace this one
-    mark_outdated: bool = False  # an answer has changed since it was marked
 
     @property
     def score(self) -> float | None:
         return round(self.raw_score - self.penalty, 6) if self.status == "graded" else None
 
+    @property
+    def issues(self) -> Mapping[str, str]:
+        return self.attempt.summary.issues if self.attempt and self.attempt.summary else {}
 
-def _verdict_for(score: float, most: float) -> str:
-    return "correct" if score >= most else "partial" if score else "wrong"
+    def has(self, *codes: FlagCode) -> bool:
+        return any(flag.code in codes for flag in self.flags)
+
+    @property
+    def in_doubt(self) -> bool:
+        """A later upload is held, and may yet replace the one that counts."""
+        return bool(self.attempt) and self.has("later_held")
+
+    @property
+    def mark_outdated(self) -> bool:
+        return self.has("answer_changed", "rubric_changed")
+
+    @property
+    def total_set(self) -> bool:
+        return self.has("total_set", "total_outdated")
+
+
+def work_out(
+    release: Release,
+    policy: Policy,
+    student: str,
+    attempts: Sequence[Attempt],
+    marks: Mapping[str, Mark],
+    asked: Mapping[str, float],
+) -> Grade:
+    """`attempts` come highest rank first. `asked` has the points of each part, for a student who has no result."""
+    attempt, held = standing(attempts)
+    summary = attempt.summary if attempt else None
+    if attempt and summary:
+        grade = _from_attempt(release, policy, student, attempt, summary, marks)
+    else:
+        grade = Grade(student, total_of(policy, asked), due=policy.due_for(student))
+        grade.status = "held" if attempt or held else "missing"
+        grade.flags += [NOT_RUN] if attempt else []
+    grade.attempt = attempt
+    for later in held:
+        grade.flags.append(Flag(f"{'a later' if attempt else 'its'} upload is held: {later.cause}", "later_held"))
+    if whole := marks.get(WHOLE):
+        _apply_total(grade, whole, terms_of(policy, grade.parts or asked))
+    if student in policy.targets("excused"):
+        grade.status = "excused"
+    return grade
+
+
+def _from_attempt(
+    release: Release, policy: Policy, student: str, attempt: Attempt, summary: Summary, marks: Mapping[str, Mark]
+) -> Grade:
+    due = _time(attempt.platform_due)
+    if attempt.mates:
+        due = policy.due_for_group(attempt.submitters, due)
+    grade = apply_policy(policy, student, summary, _time(attempt.submitted_at), due, marks)
+    if WHOLE in marks and marks[WHOLE].digest != answer_digest(summary, WHOLE):
+        grade.flags.append(Flag("the answers changed after the whole assignment was marked", "answer_changed"))
+    # Whatever the platform's own deadline was, an upload that was imported by this one met it.
+    is_late = attempt.marked_late and not attempt.submitted_at
+    if is_late and not policy.is_open(grade.due, datetime.fromisoformat(attempt.imported_at)):
+        grade.flags.append(TIME_UNKNOWN if policy.late else Flag("late", "late"))
+        grade.status = "held" if policy.late else grade.status
+    # The result of a fault or of a stale zip names no release, and says so itself.
+    if attempt.graded_with.removeprefix(IMPORTED) not in ("", release.digest):
+        grade.flags.append(OUT_OF_DATE)
+    return grade
 
 
 def apply_policy(
     policy: Policy,
     student: str,
-    parts: Mapping[str, Sequence[Any]],
+    summary: Summary,
     submitted: datetime | None,
     platform_due: datetime | None,
     marks: Mapping[str, Mark] = {},
 ) -> Grade:
-    """The grade for a result's `summary`. Gradescope and the gradebook both use this."""
-    grade = Grade(student, 0, "graded", due=policy.due_for(student, platform_due))
+    """The grade for one result. Gradescope and the gradebook both use this."""
+    parts, flags = summary.parts, summary.flags
     dropped, given = policy.targets("dropped"), policy.targets("given")
-    for name, (score, most, verdict, digest) in parts.items():
-        note, mark = "", marks.get(name)
-        if name in dropped:
-            score, most, note = 0, 0, "This part was dropped for everyone."
-            verdict = "dropped" if verdict in ("pending", "grader_error") else verdict
-        elif name in given:
-            score, verdict, note = most, "correct", "Everyone gets full marks for this part."
-        elif mark and mark.score is not None:
-            score = min(mark.score, most)
-            verdict, note = _verdict_for(score, most), "Marked by staff."
-        if mark and mark.digest != digest and name not in dropped and name not in given:
-            grade.flags.append(f"{name} changed after it was marked")
-            grade.mark_outdated = True
-        if verdict == "grader_error":
-            grade.status = "held"
-            grade.flags.append(f"{name} could not be graded")
-        elif verdict == "pending" and grade.status == "graded":
-            grade.status = "pending"
-        grade.parts[name] = _part_grade(score, most, verdict, note, mark.comment if mark else "")
-        grade.raw_score += score
-        grade.max_score += most
-    grade.raw_score, grade.max_score = round(grade.raw_score, 6), round(grade.max_score, 6)
-    if submitted and grade.due and (days := policy.days_late(submitted, grade.due)):
+    for name, mark in marks.items():
+        if part := parts.get(name):
+            flag = None if name in dropped or name in given else _doubt(name, mark, summary)
+            flags += [flag] if flag else []
+            parts[name] = _marked(part, mark, bool(flag))
+    for name in given.keys() & parts.keys() if given else ():
+        parts[name] = parts[name]._replace(score=parts[name].max_score, verdict="correct", source="given")
+    for name in dropped.keys() & parts.keys() if dropped else ():
+        verdict = "dropped" if parts[name].verdict in ("pending", "grader_error") else parts[name].verdict
+        parts[name] = PartGrade(0, 0, verdict, "dropped", parts[name].comment)
+
+    score = most = 0.0
+    status: Status = "graded"
+    for name, part in parts.items():
+        score += part.score
+        most += part.max_score
+        if part.verdict == "grader_error":
+            status = "held"
+            flags.append(Flag(f"{name} could not be graded", "fault", name))
+        elif part.verdict == "pending" and status == "graded":
+            status = "pending"
+    due = policy.due_for(student, platform_due)
+    grade = Grade(student, round(most, 6), status, round(score, 6), 0, 0, due, flags, parts, "", summary.variant)
+    if submitted and due and (days := policy.days_late(submitted, due)):
         grade.days_late, grade.penalty = days, round(grade.raw_score * policy.penalty_share(days), 6)
-        grade.flags.append(f"{days} day{'s' * (days > 1)} late")
+        flags.append(Flag(f"{days} day{'s' * (days > 1)} late", "late"))
     return grade
+
+
+def _marked(part: PartGrade, mark: Mark, outdated: bool) -> PartGrade:
+    most = part.max_score
+    if (score := mark.scaled(most)) is None:
+        return part._replace(comment=mark.comment, outdated=outdated)
+    return PartGrade(
+        score, most, "correct" if score >= most else "partial" if score else "wrong", "mark", mark.comment, outdated
+    )
+
+
+def _doubt(name: str, mark: Mark, summary: Summary) -> Flag | None:
+    if not summary.has_answer(name, mark.digest):
+        return Flag(f"{name} changed after it was marked", "answer_changed", name)
+    if mark.basis == "lapsed":
+        return Flag(f"{name} was marked with a criterion that has left the rubric", "rubric_changed", name)
+    return None
+
+
+def _apply_total(grade: Grade, whole: Mark, terms: str) -> None:
+    """Nothing says which parts a total came from, so it cannot follow a change in what the parts are worth."""
+    grade.comment = whole.comment
+    if whole.score is None:
+        return
+    if (whole.out_of, whole.terms) == (grade.max_score, terms):
+        grade.status, grade.raw_score, grade.penalty = "graded", whole.score, 0
+        grade.flags.append(SET_BY_STAFF)
+    else:
+        text = (
+            f"its total was set to {whole.score:g} of {whole.out_of:g} before parts were dropped, given or reweighted"
+        )
+        grade.status = "held"
+        grade.flags.append(Flag(f"{text}; confirm it with `pacgrade mark --score`, or undo it", "total_outdated"))
 
 
 def _time(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text) if text else None
 
 
-def _from_attempt(policy: Policy, student: str, attempt: Attempt, marks: Mapping[str, Mark]) -> Grade:
-    variant, flags, parts = json.loads(attempt.summary or "")
-    due = policy.due_for_group(attempt.submitters, _time(attempt.platform_due))
-    grade = apply_policy(policy, student, parts, _time(attempt.submitted_at), due, marks)
-    imported = datetime.fromisoformat(attempt.imported_at)
-    grade.variant, grade.flags = variant, [*flags, *grade.flags]
-    if WHOLE in marks and marks[WHOLE].digest != answer_digest(parts, WHOLE):
-        grade.flags.append("the answers changed after the whole assignment was marked")
-        grade.mark_outdated = True
-    # Whatever the platform's own deadline was, an upload that was imported by this one met it.
-    if attempt.marked_late and not attempt.submitted_at and not policy.is_open(grade.due, imported):
-        grade.flags.append(TIME_UNKNOWN if policy.late else "late")
-        grade.status = "held" if policy.late else grade.status
-    return grade
-
-
-def _grade(
-    book: Gradebook,
-    release: Release,
-    policy: Policy,
-    student: str,
-    attempts: Sequence[Attempt],
-    marks: Mapping[str, Mark],
-) -> Grade:
-    attempt, held = standing(attempts)
-    if attempt and attempt.summary:
-        grade = _from_attempt(policy, student, attempt, marks)
-        # The result of a fault or of a stale zip names no release, and says so itself.
-        if attempt.graded_with.removeprefix(IMPORTED) not in ("", release.digest):
-            grade.flags.append(OUT_OF_DATE)
-    else:
-        grade = Grade(student, _points_for(book, release, policy, student), due=policy.due_for(student))
-        grade.status = "held" if attempt or held else "missing"
-        grade.flags += [NOT_RUN] if attempt else []
-    grade.attempt, grade.in_doubt = attempt, bool(attempt and held)
-    grade.flags += [f"{'a later upload' if attempt else 'its upload'} is held: {later.cause}" for later in held]
-    if whole := marks.get(WHOLE):
-        grade.comment = whole.comment
-        if whole.score is not None:
-            grade.status, grade.raw_score, grade.penalty = "graded", min(whole.score, grade.max_score), 0
-            grade.flags.append(SET_BY_STAFF)
-    if student in policy.targets("excused"):
-        grade.status = "excused"
-    return grade
-
-
-def _points_for(book: Gradebook, release: Release, policy: Policy, student: str) -> float:
-    """With a pool, whether a dropped part lowers the total depends on the student's own problems."""
-    if not (dropped := policy.targets("dropped")):
-        return release.points
-    lost = 0.0
-    for draw in next((variant.draws for variant in variants_of(book, release.name, student)), ()):
-        problem = release.problem(draw.edition)
-        lost += sum(problem.parts[name].points for name in problem.asked if f"{draw.key}_{name}" in dropped)
-    return round(release.points - lost, 6)
-
-
-def grade_of(book: Gradebook, release: Release, student: str) -> Grade:
-    with book.transaction(write=False):
-        marks = marks_by_student(book, release.name, student).get(student, {})
-        return _grade(
-            book, release, load_policy(book, release), student, attempts_of(book, release.name, student), marks
-        )
-
-
 def class_list(book: Gradebook, name: str) -> list[str]:
     """In roster order, the students who have not dropped and have a variant, an upload or a mark."""
     has = "EXISTS (SELECT 1 FROM {} WHERE assignment = ?1 AND student = students.id)"
     involved = " OR ".join(map(has.format, ("variants", "attempts", "marks")))
-    return [
-        row[0] for row in book.rows(f"SELECT id FROM students WHERE active AND ({involved}) ORDER BY position", name)
-    ]
+    return book.column(f"SELECT id FROM students WHERE active AND ({involved}) ORDER BY position", name)
+
+
+def grade_of(book: Gradebook, release: Release, student: str) -> Grade:
+    return grades_of(book, release, [student])[0]
 
 
 def class_grades(
@@ -180,9 +205,26 @@ def class_grades(
 ) -> list[Grade]:
     """A caller that has just read `attempts_by_student` may pass them in."""
     with book.transaction(write=False):
-        policy, marks = load_policy(book, release), marks_by_student(book, release.name)
-        attempts = attempts or attempts_by_student(book, release.name)
-        return [
-            _grade(book, release, policy, student, attempts.get(student, ()), marks.get(student, {}))
-            for student in class_list(book, release.name)
-        ]
+        return grades_of(book, release, class_list(book, release.name), attempts)
+
+
+def grades_of(
+    book: Gradebook,
+    release: Release,
+    students: Sequence[str],
+    attempts: Mapping[str | None, Sequence[Attempt]] | None = None,
+) -> list[Grade]:
+    name, grades = release.name, []
+    with book.transaction(write=False):
+        policy, few = load_policy(book, release), len(students) < FEW_STUDENTS
+        marks = {} if few else marks_by_student(book, name)
+        attempts = attempts or ({} if few else attempts_by_student(book, name))
+        for student in students:
+            own = attempts_of(book, name, student) if few else attempts.get(student, ())
+            marked = (marks_by_student(book, name, student) if few else marks).get(student, {})
+            counting = standing(own)[0]
+            # With a pool, whether a dropped or given part concerns a student depends on their own problems.
+            personal = policy.targets("dropped") or WHOLE in marked
+            asked = {} if counting and counting.summary else asked_of(book, release, student if personal else "")
+            grades.append(work_out(release, policy, student, own, marked, asked))
+    return grades

@@ -4,8 +4,15 @@ import json
 
 from ..course.roster import fold
 from ..errors import PacgradeError
+from .decisions import Fields, note_decision
 from .store import Gradebook
 from .students import PERSONAL, Student, add_alias, student_by_id
+
+
+def holder_of(book: Gradebook, alias: str) -> Fields | None:
+    """The `student` for whom an alias stands, and its `kind`."""
+    rows = book.rows("SELECT student, kind FROM aliases WHERE value = ? ORDER BY kind = 'canvas', kind", fold(alias))
+    return next(({"student": student, "kind": kind} for student, kind in rows), None)
 
 
 def link(book: Gradebook, student: Student, alias: str, kind: str, reason: str = "") -> Student | None:
@@ -19,9 +26,11 @@ def link(book: Gradebook, student: Student, alias: str, kind: str, reason: str =
         other = student_by_id(book, holder) if holder else None
         if other and fold(other.id) != fold(alias):
             raise PacgradeError(f"'{alias}' belongs to {other}. If they are one person, link the id {other.id}.")
+        before = holder_of(book, alias)
         if other:
             _absorb(book, student, other)
         add_alias(book, student.id, kind, alias)
+        note_decision(book, "", "alias", {"alias": fold(alias)}, before, holder_of(book, alias), reason=reason)
         book.log(f"{'absorbed the record' if other else 'linked the ' + kind} {alias}", "", student.id, reason=reason)
     return other
 
@@ -30,8 +39,10 @@ def unlink(book: Gradebook, student: Student, alias: str, reason: str = "") -> N
     if fold(alias) == fold(student.id):
         raise PacgradeError(f"{student.id} is the student's permanent id, which stays.")
     with book.transaction():
+        before = holder_of(book, alias)
         if not book.run("DELETE FROM aliases WHERE student = ? AND value = ?", student.id, fold(alias)).rowcount:
             raise PacgradeError(f"'{alias}' does not stand for {student}.")
+        note_decision(book, "", "alias", {"alias": fold(alias)}, before, holder_of(book, alias), reason=reason)
         book.log(f"unlinked {alias}", "", student.id, reason=reason)
 
 
@@ -43,7 +54,7 @@ def _absorb(book: Gradebook, student: Student, other: Student) -> None:
             f"{student} and {other} both have work or marks in {min(both)[0]}, so they may be two people. If they are "
             "one, dismiss one record's uploads and remove its marks first."
         )
-    for table in ("aliases", "variants", "attempts", "marks", "sheet_rows", "log"):
+    for table in (table for table in book.tables() if "student" in book.columns(table)):
         book.run(f"UPDATE OR REPLACE {table} SET student = ? WHERE student = ?", student.id, other.id)
     book.run(
         "UPDATE attempts SET team = replace(team, ?, ?) WHERE team != '[]'",

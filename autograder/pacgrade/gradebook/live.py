@@ -14,7 +14,10 @@ from .students import Student, all_students
 
 # Past this share of the class, working out every grade together is quicker than one by one.
 _FEW = 0.2
-_MARK_TIMES = "SELECT student, group_concat(part || at) FROM marks WHERE assignment = ? GROUP BY student"
+_MARKS = (
+    "SELECT student, group_concat(part || at || quote(score) || out_of || basis || terms || digest || comment) "
+    "FROM marks WHERE assignment = ? GROUP BY student"
+)
 
 
 @contextmanager
@@ -75,7 +78,7 @@ class LiveGrades:
 
     def _read_inputs(self, attempts: Mapping[str | None, Sequence[Attempt]]) -> dict[str, tuple[Any, ...]]:
         """For each student of the class, all that their grade depends on."""
-        marks = dict(self.book.rows(_MARK_TIMES, self.name))
+        marks = dict(self.book.rows(_MARKS, self.name))
         extensions, excused, dropped, given = map(self.policy.targets, ("extension", "excused", "dropped", "given"))
         common = (self._release_number, *dropped, None, *given)
         dues = {student: self.policy.due_for(student) for student in (*extensions, *self.policy.on_moodle)}

@@ -18,6 +18,7 @@ from ..files import folder_name
 from .grades import class_list
 from .store import FILE_NAME, Gradebook
 from .students import all_students
+from .subset import write_subset
 
 MAX_PACKET_BYTES = 20 << 30
 
@@ -30,24 +31,6 @@ This is {ta}'s packet for {name}. It holds keys and students' work, so keep it p
 You can send it back as often as you like. The course takes it in with: pacgrade merge FILE
 """
 
-# Each table that a packet needs, and which of its rows. Unmatched uploads go to everyone.
-_THEIRS = "assignment = :name AND (student IS NULL OR student IN (SELECT id FROM main.students WHERE active))"
-_ROWS = {
-    "aliases": "1",
-    "sheet_rows": "assignment IN (:name, '')",
-    "releases": "assignment = :name",
-    "variants": "assignment = :name",
-    "attempts": _THEIRS,
-    "results": "attempt IN (SELECT id FROM main.attempts)",
-    "files": "upload IN (SELECT upload FROM main.attempts)",
-    "marks": _THEIRS,
-    "criteria": "assignment = :name",
-    "adjustments": "assignment = :name",
-    "log": "assignment = :name",
-    # The secret's fingerprint tells terms apart, and reveals nothing of the secret.
-    "meta": "key IN ('secret', 'canvas points')",
-}
-
 
 class Label(NamedTuple):
     ta: str
@@ -56,8 +39,8 @@ class Label(NamedTuple):
 
 def packet_label(book: Gradebook) -> Label | None:
     """None for the course's own gradebook."""
-    stored = book.value("SELECT value FROM meta WHERE key = 'packet'")
-    return Label(*json.loads(stored)) if stored else None
+    stored = book.meta("packet")
+    return Label(**json.loads(stored)) if stored else None
 
 
 def write_packets(
@@ -95,18 +78,7 @@ def _in_sections(book: Gradebook, ids: Sequence[str], sections: Sequence[str]) -
 def _write_packet(book: Gradebook, label: Label, students: Sequence[str], path: Path) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".packet-") as scratch:
         copy, draft = Path(scratch) / FILE_NAME, Path(scratch) / path.name
-        # Rows are copied into an empty gradebook, since deleted ones would linger in a copied file.
-        Gradebook.create(copy)
-        with Gradebook(copy) as packet:
-            packet.run("ATTACH ? AS course", str(book.path))
-            packet.run("BEGIN")
-            packet.run("INSERT INTO students SELECT id, name, email, section, seat, position, 0 FROM course.students")
-            packet.db.executemany("UPDATE main.students SET active = 1 WHERE id = ?", [(id,) for id in students])
-            for table, rows in _ROWS.items():
-                statement = f"INSERT INTO main.{table} SELECT * FROM course.{table} WHERE {rows}"
-                packet.db.execute(statement, {"name": label.assignment})
-            packet.run("INSERT INTO main.meta VALUES ('packet', ?)", json.dumps(label))
-            packet.db.commit()
+        write_subset(book, label.assignment, copy, {"packet": json.dumps(label._asdict())}, students)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.write(copy, f"{path.stem}/{STATE}/{FILE_NAME}")
             archive.writestr(f"{path.stem}/README.txt", _README.format(ta=label.ta, name=label.assignment, state=STATE))
@@ -128,7 +100,10 @@ def opened_packet(course: Course, path: Path) -> Iterator[tuple[Gradebook, Label
             else:
                 with closing(sqlite3.connect(source)) as db, closing(sqlite3.connect(copy.state / FILE_NAME)) as into:
                     db.backup(into)
-            packet = Gradebook.open(copy)
+            packet = Gradebook.open(copy, quiet=True)
+            if found := packet.damage():
+                packet.close()
+                raise PacgradeError(f"its gradebook is damaged: {found}.")
         except (PacgradeError, zipfile.BadZipFile, sqlite3.DatabaseError) as error:
             cause = str(error).replace(str(copy.state / FILE_NAME), "in it")
             raise PacgradeError(f"{path} cannot be read as a packet: {cause}") from None

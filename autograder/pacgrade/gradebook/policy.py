@@ -10,7 +10,7 @@ from ..course.dates import in_words, parse_time
 from ..course.deadlines import Deadline, penalty_share
 from ..course.release import Release
 from ..errors import PacgradeError, did_you_mean
-from .decisions import note_decision
+from .decisions import Fields, note_decision
 from .sheets import worksheet_dates
 from .store import Gradebook
 
@@ -35,6 +35,8 @@ class Policy:
     def due_for(self, student: str, platform_due: datetime | None = None) -> datetime | None:
         """The latest of the class's date, the student's extension and their date on the platform."""
         extension = self.targets("extension").get(student)
+        if not (extension or platform_due or self.on_moodle):
+            return self.due
         dates = [
             self.due,
             platform_due,
@@ -61,9 +63,9 @@ class Policy:
 
     @property
     def published(self) -> datetime | None:
-        """When the solutions were published. Format 1 kept no time, so there it cuts nobody's late days short."""
+        """When the solutions were published."""
         text = self.targets("published").get("")
-        return None if text is None else datetime.fromisoformat(text or "9999-01-01T00:00+00:00")
+        return datetime.fromisoformat(text) if text else None
 
 
 def local_time(release: Release, text: str) -> datetime:
@@ -101,11 +103,18 @@ def check_part(release: Release, part: str) -> None:
         raise PacgradeError(f"{release.name} has no part '{part}'.{did_you_mean(part, release.part_points)}")
 
 
-def adjustment_of(book: Gradebook, name: str, kind: str, target: str) -> list[str] | None:
-    """The kind and value in force. A part is dropped or given, never both, so asking for either finds the other."""
+def adjustment_subject(kind: str, target: str) -> Fields:
+    """How a decision names an adjustment."""
+    if kind in _OF_A_PART:
+        return {"kind": _OF_A_PART[0], "part": target}
+    return {"kind": kind, "student": target} if target else {"kind": kind}
+
+
+def adjustment_of(book: Gradebook, name: str, kind: str, target: str) -> Fields | None:
+    """The `kind` and `value` in force. A part is dropped or given, never both, so asking for either finds the other."""
     kinds = _OF_A_PART if kind in _OF_A_PART else (kind, kind)
     query = "SELECT kind, value FROM adjustments WHERE assignment = ? AND kind IN (?, ?) AND target = ?"
-    return next(map(list, book.rows(query, name, *kinds, target)), None)
+    return next(({"kind": found, "value": value} for found, value in book.rows(query, name, *kinds, target)), None)
 
 
 def adjust(book: Gradebook, release: Release, kind: str, target: str, value: str | None, reason: str) -> None:
@@ -115,15 +124,15 @@ def adjust(book: Gradebook, release: Release, kind: str, target: str, value: str
         check_part(release, target)
     with book.transaction():
         before = adjustment_of(book, name, kind, target)
-        if value is None and not (before and before[0] == kind):
+        if value is None and not (before and before["kind"] == kind):
             raise PacgradeError(f"There is nothing to undo: {target or name} {_UNSET[kind]}.")
         if before:
             book.run(
-                "DELETE FROM adjustments WHERE assignment = ? AND kind = ? AND target = ?", name, before[0], target
+                "DELETE FROM adjustments WHERE assignment = ? AND kind = ? AND target = ?", name, before["kind"], target
             )
         if value is not None:
             book.run("INSERT INTO adjustments VALUES (?, ?, ?, ?)", name, kind, target, value)
-        subject = [_OF_A_PART[0] if of_part else kind, target]
-        note_decision(book, name, "adjustment", subject, before, None if value is None else [kind, value], reason)
+        after = None if value is None else {"kind": kind, "value": value}
+        note_decision(book, name, "adjustment", adjustment_subject(kind, target), before, after, reason=reason)
         change = f"undone: {kind}" if value is None else f"{kind} {value}".strip()
         book.log(change, name, "" if of_part else target, target if of_part else "", reason)

@@ -1,11 +1,10 @@
 """Frozen assignments and variants."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from ..course.release import Release
-from ..course.variant import Variant
+from ..course.variant import Draw, Variant
 from ..errors import PacgradeError, did_you_mean
 from .store import Gradebook, now
 
@@ -16,7 +15,7 @@ _VARIANTS = "SELECT code, coalesce(student, ''), draws, owner FROM variants WHER
 
 
 def released_names(book: Gradebook) -> list[str]:
-    return [name for (name,) in book.rows("SELECT assignment FROM releases GROUP BY assignment ORDER BY min(id)")]
+    return book.column("SELECT assignment FROM releases GROUP BY assignment ORDER BY min(id)")
 
 
 def find_release(book: Gradebook, name: str) -> Release | None:
@@ -36,14 +35,17 @@ def save_release(book: Gradebook, release: Release) -> None:
 
 
 def save_variant(book: Gradebook, name: str, variant: Variant, owner: str, generation: int) -> None:
-    row = (name, variant.code, variant.student or None, owner, generation, json.dumps(variant.draws))
+    row = (name, variant.code, variant.student or None, owner, generation, _stored(variant.draws))
     book.run("INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?)", *row)
 
 
-def _variant(row: Any) -> Variant:
+def _stored(draws: Sequence[Draw]) -> str:
+    return json.dumps([draw._asdict() for draw in draws])
+
+
+def _variant(row: tuple[str, str, str, str]) -> Variant:
     code, student, draws, owner = row
-    is_linked = owner != student and not owner.startswith(SPARE_OWNER.format(""))
-    return Variant.from_stored(code, student, json.loads(draws), owner if is_linked else "")
+    return Variant(code, student, [Draw(**draw) for draw in json.loads(draws)], owner)
 
 
 def variant_by_code(book: Gradebook, name: str, code: str) -> Variant | None:
@@ -55,6 +57,27 @@ def variants_of(book: Gradebook, name: str, student: str) -> list[Variant]:
     """The student's current variant, then earlier issues, then any spare that they used."""
     order = "ORDER BY owner = student DESC, generation DESC"
     return list(map(_variant, book.rows(f"{_VARIANTS} AND student = ? {order}", name, student)))
+
+
+def issues_of(book: Gradebook, name: str, code: str) -> list[Variant]:
+    """The variant with this code, then its owner's other issues, newest first."""
+    owner = "(SELECT owner FROM variants WHERE assignment = ?1 AND code = ?2)"
+    rows = book.rows(f"{_VARIANTS} AND owner = {owner} ORDER BY code = ?2 DESC, generation DESC", name, code)
+    return list(map(_variant, rows))
+
+
+def asked_of(book: Gradebook, release: Release, student: str, code: str = "") -> dict[str, float]:
+    """The points of each part of a variant, by default the student's own. Someone with none gets each pool's first."""
+    own = [variant_by_code(book, release.name, code)] if code else []
+    for variant in filter(None, own + [*variants_of(book, release.name, student)] if student else ()):
+        if all(draw.edition in release.editions for draw in variant.draws):
+            return release.points_of({draw.key: draw.edition for draw in variant.draws})
+    return release.usual_points
+
+
+def issued_codes(book: Gradebook, name: str) -> dict[str, str | None]:
+    """Every variant's code, and its student."""
+    return dict(book.rows("SELECT code, student FROM variants WHERE assignment = ?", name))
 
 
 def all_variants(book: Gradebook, name: str) -> Iterator[Variant]:
@@ -89,8 +112,7 @@ def release_number(book: Gradebook, name: str) -> int:
 
 def complete_earlier_variants(book: Gradebook, name: str, owner: str, newest: Variant) -> None:
     """Appends questions that were added after release, so that all of an owner's variants are worth the same."""
-    for code, stored in book.rows("SELECT code, draws FROM variants WHERE assignment = ? AND owner = ?", name, owner):
-        draws = json.loads(stored)
-        if added := [draw for draw in newest.draws if draw.key not in {key for key, *_ in draws}]:
+    for earlier in map(_variant, book.rows(f"{_VARIANTS} AND owner = ?", name, owner)):
+        if added := [draw for draw in newest.draws if draw.key not in {known.key for known in earlier.draws}]:
             update = "UPDATE variants SET draws = ? WHERE assignment = ? AND code = ?"
-            book.run(update, json.dumps(draws + added), name, code)
+            book.run(update, _stored(earlier.draws + added), name, earlier.code)

@@ -22,19 +22,19 @@ def create_secret(course: Course, book: Gradebook, seed: str = "") -> None:
         file.write(secret + b"\n")
         file.flush()
         os.fsync(file.fileno())
-    book.run("INSERT OR REPLACE INTO meta VALUES ('secret', ?)", _fingerprint(secret))
+    book.set_meta("secret", _fingerprint(secret))
 
 
 def course_fingerprint(book: Gradebook) -> str:
     """Tells one course and term from another, and reveals nothing of the secret."""
-    return book.value("SELECT value FROM meta WHERE key = 'secret'")
+    return book.meta("secret") or ""
 
 
 def read_secret(course: Course, book: Gradebook) -> bytes:
     path = course.state / FILE_NAME
     advice = "Copy it back from a backup: a new secret would not continue this term. Grading works without it."
     if not path.is_file():
-        if book.value("SELECT 1 FROM meta WHERE key = 'packet'"):
+        if book.meta("packet"):
             raise PacgradeError("This is a TA's packet, which has no secret. Do this in the course's own folder.")
         raise PacgradeError(f"The course secret {path} is missing. {advice}")
     secret = path.read_bytes().strip()

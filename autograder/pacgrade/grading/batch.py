@@ -10,7 +10,7 @@ from ..course.variant import Variant
 from ..sandbox import SandboxError
 from .grader import Grader, Job, open_sandbox
 from .pool import Tag, core_count, in_parallel
-from .result import Result
+from .result import Hold, Result
 
 SANDBOX_FAULT = "The grader failed, through no fault of the student's; grade again."
 # Starting a worker costs about as much as grading this many submissions.
@@ -34,9 +34,9 @@ class GradingWorker:
                 try:
                     return grader.grade(job)
                 except SandboxError as error:
-                    return Result(held=f"{SANDBOX_FAULT} {error}")
+                    return Result(held=Hold(f"{SANDBOX_FAULT} {error}", "our_fault"))
                 except Exception as error:
-                    return Result(held=f"{SANDBOX_FAULT} {type(error).__name__}: {error}")
+                    return Result(held=Hold(f"{SANDBOX_FAULT} {type(error).__name__}: {error}", "our_fault"))
 
             yield grade
 

@@ -4,19 +4,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..course.release import Release
-from ..course.variant import Variant
+from ..course.release import Edition, Release
+from ..course.variant import Draw, Variant
 from ..errors import AuthorError
 from ..runtime.answers import Invalid, Program
 from ..runtime.checks import Outcome, ask_for, run_check
 from ..sandbox import Limits, Sandbox
 from .archives import Files, expand
 from .judge import OUR_FAULT, asks_for, judge_questions
-from .result import PartResult, Result
+from .result import SPARE_FLAG, Flag, Hold, PartResult, Result
 from .upload import Candidate, find_candidates, listing, with_helpers
 
-NO_CODE = "The upload has no Python script or notebook"
-SPARE_FLAG = "used a spare variant"
+NO_ANSWERS = Hold("The upload has no answers: its file is empty, or names none of them.", "no_code")
 
 
 class Job(NamedTuple):
@@ -40,7 +39,7 @@ class Grader:
         try:
             return self._grade(job, deadline)
         except Invalid as cause:
-            return Result(held=str(cause))
+            return Result(held=Hold(str(cause)))
 
     def _grade(self, job: Job, deadline: float | None) -> Result:
         files = expand(job.files)
@@ -52,19 +51,18 @@ class Grader:
         for tier in tiers:
             results = [self._best(candidate, files, usable[candidate.path] or default, deadline) for candidate in tier]
             answered = [result for result in results if not result.blank]
-            if len({(result.variant, *(part.digest for part in result.parts.values())) for result in answered}) > 1:
-                raise Invalid(f"{listing(result.file for result in answered)} give different answers. Hand in one.")
             if answered:
-                return answered[0]
-            blank = blank or results[0]
+                return _agreed(answered)
+            # An untouched stub is an attempt, but a file that names no answer may be the wrong one, or cut short.
+            code = "".join(cell for candidate in tier for cell in candidate.program.cells)
+            blank = blank or (results[0] if any(name in code for name in self.release.part_points) else None)
         if unreadable:
             raise Invalid(unreadable)
         if foreign:
             other = min(foreign[0].headers).assignment
             raise Invalid(f"{foreign[0].path} is for the assignment {other}, not {self.release.name}.")
-        if not blank:
-            raise Invalid(f"{NO_CODE}{': it holds ' + listing(files) if files else ''}.")
-        return blank
+        no_code = f"The upload has no Python script or notebook{': it holds ' + listing(files) if files else ''}."
+        return blank or Result(held=NO_ANSWERS if tiers else Hold(no_code, "no_code"))
 
     def _variants_for(self, candidate: Candidate, job: Job) -> Sequence[Variant]:
         """The variant in the file's header, then its owner's other issues. Empty if the file has no header."""
@@ -72,42 +70,87 @@ class Grader:
         if job.ignore_header or not headers:
             return ()
         issued = {variant.code: variant for variant in job.variants}
-        owners = {who.casefold() for variant in job.variants for who in (variant.student, variant.former_id)}
+        owners = {who.casefold() for variant in job.variants for who in (variant.student, variant.owner)}
         for header in headers:
             if header.student and header.student.casefold() not in owners:
                 raise Invalid(f"The header of {candidate.path} names another student, {header.student}.")
             if header.variant not in issued and header.variant not in self._spares:
                 raise Invalid(f"{candidate.path} is variant {header.variant}, which was not issued to this student.")
         named = [issued.get(header.variant) or self._spares[header.variant] for header in sorted(headers)]
-        if len({variant.student or variant.code for variant in named}) > 1:
+        if len({variant.student or variant.owner or variant.code for variant in named}) > 1:
             raise Invalid(f"{candidate.path} has the headers of two kits. Keep the one whose numbers it uses.")
         first = named[0]
-        return [first, *(other for other in job.variants if other.student == first.student and other is not first)]
+        if first.student:
+            return [first, *(other for other in job.variants if other.student == first.student and other != first)]
+        return [first, *(other for other in self._spares.values() if other.owner == first.owner and other != first)]
 
     def _best(self, candidate: Candidate, files: Files, variants: Sequence[Variant], deadline: float | None) -> Result:
-        """Work on an earlier issue of a problem stays valid, so each variant is tried; the first wins ties."""
+        """A group may use any member's numbers, but one member's throughout. The first wins ties."""
         if not variants:
             raise Invalid(f"{candidate.path} has no header, so nothing says whose it is.")
         program = with_helpers(self.release, candidate, files)
-        results = [self._run(program, variant, deadline)._replace(file=candidate.path) for variant in variants]
-        faulty = (r for r in results if any(part.verdict == "grader_error" for part in r.parts.values()))
-        return next(faulty, None) or max(results, key=lambda result: result.score)
+        kits: dict[tuple[str, str], list[Variant]] = {}
+        for variant in variants:
+            kits.setdefault((variant.student, variant.owner), []).append(variant)
+        results = [self._best_issues(program, issues, deadline) for issues in kits.values()]
+        return (results[0] if len(results) == 1 else max(results, key=_merit))._replace(file=candidate.path)
 
-    def _run(self, program: Program, variant: Variant, deadline: float | None) -> Result:
-        flags = () if variant.student else (SPARE_FLAG,)
+    def _best_issues(self, program: Program, issues: Sequence[Variant], deadline: float | None) -> Result:
+        """Work on an earlier issue stays valid unless it is retired, so each problem takes its best issue."""
+        first, release = issues[0], self.release
+        flags = [] if first.student else [SPARE_FLAG]
+        if all(slot.issue == 1 for slot in release.slots):
+            return self._run(program, first.draws, deadline)._replace(variant=first.code, flags=flags)
+        best: dict[str, Result] = {}
+        tried: set[tuple[str, str]] = set()
+        notes = dict.fromkeys(_withdrawn_notes(release, first))
+        for variant in issues:
+            draws = [d for d in variant.draws if (d.key, d.edition) not in tried and not release.is_retired(d.edition)]
+            tried |= {(draw.key, draw.edition) for draw in draws}
+            run = self._run(program, draws, deadline) if draws else Result()
+            notes |= dict.fromkeys(run.notes)
+            for key in {draw.slot for draw in draws}:
+                judged = self._of_problem(program, [draw for draw in draws if draw.slot == key], run, deadline)
+                if key not in best or _merit(judged) > _merit(best[key]):
+                    best[key] = judged._replace(variant=variant.code)
+        chosen = {slot.key: best[slot.key] for slot in release.slots if slot.key in best}
+        flags += [
+            Flag(f"used a kit with the withdrawn issue of {key}", "retired_issue") for key in first.retired(release)
+        ]
+        return Result(
+            first.code,
+            {name: part for judged in chosen.values() for name, part in judged.parts.items()},
+            notes=list(notes),
+            flags=flags + [flag for judged in chosen.values() for flag in judged.flags],
+            issues={key: judged.variant for key, judged in chosen.items() if judged.variant != first.code},
+        )
+
+    def _of_problem(self, program: Program, draws: Sequence[Draw], run: Result, deadline: float | None) -> Result:
+        """One problem's share of a run."""
+        release, (key, issue, _) = self.release, Edition.parse(draws[0].edition)
+        judged = Result(parts={name: run.parts[name] for name in release.points_of({d.key: d.edition for d in draws})})
+        if issue == release.slot(key).issue or judged.blank:
+            return judged
+        flag = f"{key} was judged on its earlier issue {issue}"
+        # An earlier issue that was reworded keeps its own solution file. Where that fails, the current one judges.
+        current = {release.editions[edition].id: edition for edition in release.slot(key).editions}
+        fixed = [d._replace(edition=current[id]) for d in draws if (id := release.editions[d.edition].id) in current]
+        if judged.faults and fixed:
+            again = self._run(program, fixed, deadline).parts
+            mended = {n: again[n] for n in judged.faults if n in again and again[n].max_score == run.parts[n].max_score}
+            judged = Result(parts={**judged.parts, **mended})
+            flag += f", {', '.join(mended)} by the current solution file" * bool(mended)
+        return judged._replace(flags=[Flag(flag, "earlier_issue")])
+
+    def _run(self, program: Program, draws: Sequence[Draw], deadline: float | None) -> Result:
         try:
-            questions = variant.questions(self.release)
+            questions = Variant("", "", list(draws)).questions(self.release)
         except AuthorError as error:
-            parts = {
-                f"{draw.key}_{name}": PartResult(0, part.points, "grader_error", OUR_FAULT, detail=str(error))
-                for draw in variant.draws
-                for problem in [self.release.problem(draw.edition)]
-                for name, part in problem.parts.items()
-                if name in problem.asked
-            }
-            return Result(variant.code, parts, flags=flags)
+            points = self.release.points_of({draw.key: draw.edition for draw in draws})
+            fault = PartResult(0, 0, "grader_error", OUR_FAULT, detail=str(error))
+            return Result(parts={name: fault._replace(max_score=most) for name, most in points.items()})
         run = self._sandbox.run(program, asks_for(questions), deadline)
-        return Result(variant.code, judge_questions(questions, run.answers), notes=run.notes, flags=flags)
+        return Result(parts=judge_questions(questions, run.answers), notes=run.notes)
 
     def public_report(self, job: Job, result: Result, deadline: float | None = None) -> PublicReport:
         """The kit's checks, in a process that never holds a hidden case, so no message can carry one out."""
@@ -118,10 +161,38 @@ class Grader:
             raise Invalid("The file that was graded is not stored, as can happen with an imported result.")
         # Not `result.variant`: after a reissue, that would tell the student which key they hit.
         named = (self._variants_for(found, job) for found in (candidate, *candidates))
-        variant = next(filter(None, named), job.variants)[0]
+        variant, *others = next(filter(None, named), job.variants)
+        notes = _withdrawn_notes(self.release, variant)
+        for other in others:
+            for key in variant.retired(self.release) if other.owner == variant.owner else ():
+                variant = variant.taking(key, other)
         checks = [task.part.public_check(task) for task in variant.tasks(self.release)]
         run = self._sandbox.run(with_helpers(self.release, candidate, files), list(map(ask_for, checks)), deadline)
-        return PublicReport([run_check(check, run.answers[check["name"]]) for check in checks], run.notes)
+        return PublicReport([run_check(check, run.answers[check["name"]]) for check in checks], [*notes, *run.notes])
+
+
+def _merit(result: Result) -> tuple[bool, bool, float, int]:
+    """A fault outranks any score but full marks, since it may hide a better one. Unmarked work may earn its points."""
+    parts = result.parts.values()
+    within_reach = sum(part.max_score if part.verdict == "pending" else part.score for part in parts)
+    full = all(part.verdict == "correct" for part in parts)
+    return full, bool(result.faults), round(within_reach, 6), sum(part.verdict != "unanswered" for part in parts)
+
+
+def _withdrawn_notes(release: Release, variant: Variant) -> list[str]:
+    text = "Your file comes from a kit whose {0} was withdrawn, so {0} is judged on the numbers in your newest kit."
+    return [text.format(key) for key in variant.retired(release)]
+
+
+def _agreed(results: Sequence[Result]) -> Result:
+    """The result of one or more files that hold answers, which must be the same ones."""
+    first, *others = results
+    digests = [{(name, part.digest) for name, part in result.parts.items()} for result in results if others]
+    differing = sorted({name for own in digests for name, _ in own ^ digests[0]})
+    if differing or any(other.variant != first.variant for other in others):
+        text = f"{listing(result.file for result in results)} give different answers. Only one file can count."
+        return Result(held=Hold(text, "files_differ", differing))
+    return first
 
 
 def open_sandbox(release: Release, trusted: bool, protect: Sequence[Path]) -> Sandbox:

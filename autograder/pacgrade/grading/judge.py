@@ -5,14 +5,14 @@ import signal
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from ..course.task import Judgement, Task
 from ..course.variant import Question
 from ..errors import AuthorError
 from ..runtime import wire
 from ..runtime.answers import Answer, Ask, Failure
-from .result import PartResult
+from .result import PartResult, Verdict
 
 OUR_FAULT = "This part could not be graded because of a fault on our side. The staff will put it right."
 # A backstop: kinds bound their own work, but a reference or checker is the author's code.
@@ -91,7 +91,7 @@ def _result(task: Task, answer: Answer, judgement: Judgement) -> PartResult:
     return PartResult(
         round(float(judgement.credit) * task.part.points, 6),
         task.part.points,
-        judgement.verdict,
+        cast(Verdict, judgement.verdict),
         judgement.message,
         hashlib.blake2s(data, digest_size=6).hexdigest(),
         data.decode() if kept else "",

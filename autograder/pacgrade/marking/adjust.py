@@ -1,15 +1,18 @@
 """What staff change after grading. Students are named by any alias, and times are read in the assignment's zone."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from ..course.folder import Course
 from ..course.release import Release
 from ..errors import PacgradeError
 from ..files import write_whole
-from ..gradebook.grades import Grade, grade_of
-from ..gradebook.marks import mark_of, set_mark
+from ..gradebook import criteria
+from ..gradebook.grades import Grade, class_list, grade_of
+from ..gradebook.marks import mark_of, rubric_of, save_mark, set_mark
 from ..gradebook.policy import adjust, load_policy, local_time, time_in_words
-from ..gradebook.store import Gradebook, exclusive
+from ..gradebook.store import Gradebook, exclusive, now
 from ..gradebook.students import find_student
 
 
@@ -27,13 +30,14 @@ def mark(
     student = find_student(book, who).id
     with book.transaction():
         old = mark_of(book, release.name, student, part)
-        rubric = old.rubric if old and score is None else ()
         if old and score is None and old.score is not None:
             # A comment alone does not vouch for the score, so a flag that the answer has changed stays.
-            set_mark(book, release, student, part, old.score, comment or "", reason, rubric, old.digest)
+            new = old._replace(comment=comment or "", who=book.who, at=now())
+            save_mark(book, release.name, student, part, new, reason)
         else:
-            kept = old.comment if old and comment is None else comment or ""
-            set_mark(book, release, student, part, score, kept, reason, rubric)
+            set_mark(
+                book, release, student, part, score, old.comment if old and comment is None else comment or "", reason
+            )
     return grade_of(book, release, student)
 
 
@@ -43,6 +47,59 @@ def unmark(book: Gradebook, release: Release, who: str, part: str, reason: str) 
         raise PacgradeError(f"There is nothing to undo: {student} has no mark on {part or release.name}.")
     set_mark(book, release, student, part, None, "", reason)
     return grade_of(book, release, student)
+
+
+class Criterion(NamedTuple):
+    text: str
+    points: float | None
+    source: str  # solution file, staff or nowhere
+    students: Sequence[str]  # whose marks tick it
+
+
+def list_criteria(book: Gradebook, release: Release, part: str) -> list[Criterion]:
+    """The solution file's, those that staff added, and any that marks tick although they have left the rubric."""
+    added, ticks = criteria.criteria_of(book, release, part), criteria.ticks_of(book, release.name, part)
+    rubrics = (rubric_of(book, release, student, part) for student in class_list(book, release.name))
+    rubric = next(filter(None, rubrics), {}) | added
+    for text, students in ticks.items():
+        if text not in rubric:  # a criterion may quote a student's own numbers
+            rubric |= rubric_of(book, release, students[0], part)
+    sources = dict.fromkeys(rubric, "solution file") | dict.fromkeys(added, "staff")
+    return [Criterion(t, rubric.get(t), sources.get(t, "nowhere"), ticks.get(t, ())) for t in {**rubric, **ticks}]
+
+
+def criterion_named(listed: Sequence[Criterion], wanted: str) -> str:
+    """A number stands for that row of the list."""
+    wanted = " ".join(wanted.split())
+    if not wanted.isdecimal() or any(row.text == wanted for row in listed):
+        return wanted
+    if not 1 <= int(wanted) <= len(listed):
+        raise PacgradeError(f"There is no criterion {wanted}: the list has {len(listed)}.")
+    return listed[int(wanted) - 1].text
+
+
+def change_criterion(
+    book: Gradebook,
+    release: Release,
+    part: str,
+    text: str,
+    new_text: str,
+    points: float | None,
+    remove: bool,
+    reason: str,
+) -> None:
+    """Adds, edits or removes one."""
+    source = {row.text: row.source for row in list_criteria(book, release, part)}.get(text)
+    if source == "solution file":
+        raise PacgradeError(f"'{text}' is in the solution file. Edit it there, then accept the edit.")
+    if not source and (remove or new_text or points is None):
+        raise PacgradeError(f"{part} has no criterion '{text}'.")
+    if remove:
+        criteria.remove_criterion(book, release, part, text, reason)
+    elif not source and points is not None:
+        criteria.add_criterion(book, release, part, text, points, reason)
+    else:
+        criteria.edit_criterion(book, release, part, text, " ".join(new_text.split()) or text, points, reason)
 
 
 def extend(book: Gradebook, release: Release, who: str, until: str | None, reason: str) -> Grade:

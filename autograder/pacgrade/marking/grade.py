@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -12,18 +12,19 @@ from typing import TypeVar
 from ..course.folder import Course
 from ..course.release import Release
 from ..gradebook import attempts, releases
-from ..gradebook.attempts import IMPORTED, STALE_ZIP, Attempt
-from ..gradebook.grades import Grade, class_grades, grade_of
+from ..gradebook.attempts import IMPORTED, Attempt
+from ..gradebook.grades import FEW_STUDENTS, Grade, class_list, grades_of
 from ..gradebook.jobs import job_for, variants_for
+from ..gradebook.marks import follow_rubrics
+from ..gradebook.moves import Move, moves_between
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import find_student
-from ..grading.batch import SANDBOX_FAULT, Cluster, GradingWorker, grade_jobs
+from ..grading.batch import Cluster, GradingWorker, grade_jobs
 from ..grading.pool import Report, no_report
 from ..grading.result import Result
 from ..release.revise import edited_files, revise
 
 T = TypeVar("T")
-FEW_STUDENTS = 50  # looked up one by one, so that the time does not grow with the class
 COMMIT_SECONDS = 0.25
 COMMIT_BYTES = 32 << 20
 
@@ -49,10 +50,10 @@ class Outcome:
     ran: int = 0
     sheet_lines: Sequence[str] = ()  # what came of a sheet of paper answers
     grades: list[Grade] = field(default_factory=list)  # of the students that this run concerned
-    before: dict[str, Grade] = field(default_factory=dict)  # in a dry run, their grades as they stand
+    moves: Sequence[Move] = ()
+    repeats: list[Attempt] = field(default_factory=list)  # came again, but later uploads had replaced them
     held: list[Attempt] = field(default_factory=list)
     faults: dict[str, str] = field(default_factory=dict)  # by part, the cause of a grader_error
-    edited: list[str] = field(default_factory=list)  # files that differ from what was released
 
 
 def grade(
@@ -61,22 +62,25 @@ def grade(
     """With no `path`, regrades the stored uploads. A dry run uses the course's files as they are now."""
     with exclusive(course), Gradebook.open(course) as book:
         frozen = releases.load_release(book, name)
-        if not options.dry_run:
-            outcome = _grade(course, book, frozen, path, options, report)
-            outcome.edited = edited_files(course, frozen)
-            return outcome
-        revised = revise(course, frozen).release if edited_files(course, frozen) else frozen
-        with _rehearsal(course, book) as copy:
-            outcome = _grade(course, copy, revised, path, options, report)
-        outcome.before = {after.student: grade_of(book, frozen, after.student) for after in outcome.grades}
+        rehearse = options.dry_run
+        revised = revise(course, frozen).release if rehearse and edited_files(course, frozen) else frozen
+        with (
+            book.as_it_stands() as before,
+            _rehearsal(course, book, revised) if rehearse else nullcontext(book) as used,
+        ):
+            outcome = _grade(course, used, revised, path, options, report)
+            earlier = grades_of(before, frozen, [after.student for after in outcome.grades])
+        outcome.moves = moves_between(earlier, outcome.grades, first_grades=rehearse)
         return outcome
 
 
 @contextmanager
-def _rehearsal(course: Course, book: Gradebook) -> Iterator[Gradebook]:
+def _rehearsal(course: Course, book: Gradebook, revised: Release) -> Iterator[Gradebook]:
     with tempfile.TemporaryDirectory(dir=course.state, prefix="rehearsal-") as folder:
         book.copy_to(path := Path(folder) / "copy.sqlite")
         with Gradebook(path) as rehearsal:
+            with rehearsal.transaction():
+                follow_rubrics(rehearsal, revised)
             yield rehearsal
 
 
@@ -100,10 +104,10 @@ def _grade(
             _run(book, worker, due, options, outcome, report)
             done |= {attempt.id for attempt in due}
         outcome.ran = len(done)
-    if students is not None and len(students) < FEW_STUDENTS:
-        outcome.grades = [grade_of(book, release, student) for student in students]
-    else:
-        outcome.grades = class_grades(book, release)
+    concerned = class_list(book, release.name) if students is None else students
+    outcome.grades = grades_of(book, release, concerned)
+    counting = {grade.student: grade.attempt for grade in outcome.grades}
+    outcome.repeats = [a for a in outcome.repeats if (own := counting.get(a.student or "")) and own.rank > a.rank]
     outcome.held = attempts.held_attempts(book, release.name)
     return outcome
 
@@ -131,11 +135,14 @@ def _take_in(
     from ..platforms.downloads import read_download
 
     students: dict[str, None] = {}
+    newest = attempts.newest_id(book)
     download = read_download(book, release, path, from_results, only)
     for batch in _batches(download, lambda pair: sum(map(len, pair[0].files.values()))):
         with book.transaction():
             for arrival, result in batch:
                 stored = attempts.record(book, release.name, arrival)
+                if stored <= newest and not (arrival.submitted_at or arrival.serial):
+                    outcome.repeats.append(attempts.attempt_by_id(book, release.name, stored))
                 if result:
                     _adopt(book, release, attempts.attempt_by_id(book, release.name, stored), result)
                 if arrival.student:
@@ -147,7 +154,8 @@ def _take_in(
 def _adopt(book: Gradebook, release: Release, attempt: Attempt, result: Result) -> None:
     """Takes a platform's result, unless there is a current one of our own. One from a stale zip stays due."""
     if attempt.graded_with != release.digest:
-        attempts.save_result(book, attempt, result, IMPORTED + ("" if STALE_ZIP in result.flags else release.digest))
+        stale = any(flag.code == "stale_zip" for flag in result.flags)
+        attempts.save_result(book, attempt, result, IMPORTED + ("" if stale else release.digest))
 
 
 def _due(
@@ -198,10 +206,9 @@ def _run(
     for batch in _batches(results):
         with book.transaction():
             for attempt, result in batch:
-                faults = {name: part.detail for name, part in result.parts.items() if part.verdict == "grader_error"}
-                outcome.faults |= faults
+                outcome.faults |= (faults := result.faults)
                 # Our own faults are tried again by the next run.
-                settled = not faults and not result.held.startswith(SANDBOX_FAULT)
+                settled = not faults and result.held.code != "our_fault"
                 # Staff may have assigned it elsewhere in the review page while it ran.
                 if attempts.attempt_by_id(book, release.name, attempt.id) == attempt:
                     attempts.save_result(book, attempt, result, release.digest if settled else "")

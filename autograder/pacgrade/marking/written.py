@@ -10,9 +10,10 @@ from ..feedback.page import PartFeedback, part_feedback
 from ..gradebook.attempts import result_of
 from ..gradebook.criteria import criteria_of
 from ..gradebook.grades import Grade, grade_of
+from ..gradebook.jobs import judged_variant
 from ..gradebook.live import LiveGrades
 from ..gradebook.marks import WHOLE, Mark, mark_of, set_mark
-from ..gradebook.releases import variant_by_code, variants_of
+from ..gradebook.releases import variants_of
 from ..render.markup import one_line
 
 
@@ -46,14 +47,14 @@ def pile_of(live: LiveGrades, part: str) -> Pile:
         graded = grade.parts.get(part)
         if graded and grade.status != "excused" and (graded.verdict == "pending" or graded.note):
             pile.students.append(grade.student)
-            if graded.verdict == "pending" or any(flag.startswith(f"{part} changed") for flag in grade.flags):
+            if graded.verdict == "pending" or graded.outdated:
                 pile.waiting.add(grade.student)
     return pile
 
 
 def graded_questions(live: LiveGrades, grade: Grade) -> tuple[Variant | None, Sequence[Question]]:
     """What the work was graded on, which may be a teammate's variant or an earlier issue; else their current one."""
-    variant = variant_by_code(live.book, live.name, grade.variant)
+    variant = judged_variant(live.book, live.name, grade)
     variant = variant or next(iter(variants_of(live.book, live.name, grade.student)), None)
     return variant, variant.questions(live.release) if variant else ()
 
@@ -87,7 +88,7 @@ def answer_of(live: LiveGrades, student: str, part: str) -> WrittenAnswer | None
     for question in graded_questions(live, grade)[1]:
         for task in (task for task in question.tasks if task.name == part):
             judged, own = result.parts[part], own_rubric(task)
-            rubric = {**own, **criteria_of(live.book, live.name, part), **own}
+            rubric = {**own, **criteria_of(live.book, live.release, part), **own}
             return WrittenAnswer(question, part_feedback(task, judged, solution=True), judged.max_score, own, rubric)
     return None
 

@@ -16,8 +16,7 @@ from ..gradebook.releases import SPARE_OWNER, current_codes, variant_by_code, va
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, student_by_id
 from ..grading.archives import Files
-from ..grading.grader import SPARE_FLAG
-from ..grading.result import Result
+from ..grading.result import SPARE_FLAG, Hold, Result
 from .judging import FILE_NAME, SCORE, Paper, judge_cells
 
 PLATFORM = "paper"
@@ -61,11 +60,11 @@ def judge_paper(release: Release, variants: Sequence[Variant], files: Files, cho
     paper = Paper.from_files(files)
     variant = next((variant for variant in variants if chosen or variant.code == paper.code), None)
     if not variant:
-        return Result(held=f"The code '{paper.code}' is not this student's. Say which variant the paper is.")
+        return Result(held=Hold(f"The code '{paper.code}' is not this student's. Say which variant the paper is."))
     try:
         questions = variant.questions(release)
     except AuthorError:
-        return Result(held="A problem could not be loaded; `pacgrade verify` names the fault.")
+        return Result(held=Hold("A problem could not be loaded; `pacgrade verify` names the fault."))
     flags = () if variant.student else (SPARE_FLAG,)
     return Result(variant.code, judge_cells(questions, paper.cells), FILE_NAME, flags=flags)
 
@@ -183,7 +182,7 @@ def _earlier_paper(book: Gradebook, release: Release, match: _Match) -> tuple[At
 
 def _store(book: Gradebook, release: Release, match: _Match, paper: Paper) -> Attempt:
     origin = f"paper {match.code} {match.student or match.entry.student}".strip()
-    arrival = Arrival(origin, paper.to_files(), match.student, platform=PLATFORM, hold=match.hold)
+    arrival = Arrival(origin, paper.to_files(), match.student, platform=PLATFORM, hold=match.hold, active=True)
     attempt = attempts.attempt_by_id(book, release.name, attempts.record(book, release.name, arrival))
     if match.variant and not (match.hold or attempt.hold or attempt.assigned):
         result = judge_paper(release, [match.variant], arrival.files, chosen=True)

@@ -10,7 +10,7 @@ from ..course.task import Task
 from ..course.variant import Question
 from ..grading.archives import Files
 from ..grading.judge import OUR_FAULT, judge_questions
-from ..grading.result import PartResult
+from ..grading.result import PartResult, Verdict
 from ..kinds.typed import Damaged, number
 from ..runtime import forms
 from ..runtime.answers import Answer, Failure, Invalid
@@ -91,6 +91,6 @@ def _marked(result: PartResult, text: str) -> PartResult:
         score = None
     if not isinstance(score, int | Fraction) or float(score) > result.max_score:
         return _waiting(result, f"the score {forms.describe(text)} is not a decimal from 0 to {result.max_score:g}.")
-    verdict = "correct" if float(score) == result.max_score else "partial" if score else "wrong"
+    verdict: Verdict = "correct" if float(score) == result.max_score else "partial" if score else "wrong"
     digest = hashlib.blake2s(f"{result.digest} {score}".encode(), digest_size=6).hexdigest()
     return PartResult(round(float(score), 6), result.max_score, verdict, "Marked by staff.", digest, result.answer)

@@ -29,7 +29,7 @@ def gradescope_differences(book: Gradebook, release: Release, grades: Sequence[G
 
 
 def _reasons(release: Release, policy: Policy, grade: Grade, shown: Attempt) -> Iterator[str]:
-    if SET_BY_STAFF in grade.flags:
+    if grade.total_set:
         yield SET_BY_STAFF
         return
     if not grade.attempt or grade.attempt.id != shown.id:

@@ -16,7 +16,7 @@ from ..course.tables import column_key, csv_text, inert
 from ..errors import PacgradeError
 from ..files import folder_name
 from ..gradebook.attempts import attempts_by_student, held_attempts, results_of
-from ..gradebook.grades import OUT_OF_DATE, Grade, class_grades
+from ..gradebook.grades import Grade, class_grades
 from ..gradebook.outputs import note_output
 from ..gradebook.policy import time_in_words
 from ..gradebook.shown import Disclosure
@@ -132,9 +132,11 @@ class _Exporter:
         self._notice("No score yet, as they are held", [g.student for g in self.grades if g.status == "held"])
         self._notice(
             f"Graded before the last accepted edit; run `pacgrade grade {name}`",
-            [g.student for g in self.grades if OUT_OF_DATE in g.flags],
+            [g.student for g in self.grades if g.has("out_of_date")],
         )
-        self._notice("An answer changed after it was marked", [g.student for g in self.grades if g.mark_outdated])
+        self._notice(
+            "An answer or its rubric changed after it was marked", [g.student for g in self.grades if g.mark_outdated]
+        )
         if self.release.settings.exam:
             parts = [(part, graded) for grade in self.grades for part, graded in grade.parts.items()]
             typed = {part for part, graded in parts if graded.verdict != "unanswered" or graded.note}

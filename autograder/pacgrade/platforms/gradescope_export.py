@@ -12,10 +12,10 @@ import yaml
 from ..course.dates import parse_time
 from ..course.release import Release
 from ..errors import PacgradeError
-from ..gradebook.attempts import BLANK_AFTER_WORK, IMPORTED, STALE_ZIP, Arrival, Attempt, attempts_of
+from ..gradebook.attempts import IMPORTED, Arrival, Attempt, attempts_of
 from ..gradebook.store import Gradebook
 from ..gradebook.students import match_account
-from ..grading.result import Result
+from ..grading.result import BLANK_AFTER_WORK, STALE_ZIP, Hold, Result
 from .listing import Item
 from .results import NO_ANSWERS, Imported, marker_of, read_results
 from .uploads import Upload, strays, whose
@@ -164,7 +164,7 @@ def _undoing_nothing(
     """A result that counts gives way neither to an export from before the regrade, nor to a regrade that failed."""
     if not (stored and stored.summary) or stored.cause:
         return arrival, result
-    if arrival.platform_note == STALE_ZIP and stored.graded_with == IMPORTED + release.digest:
+    if arrival.platform_note and stored.graded_with == IMPORTED + release.digest:
         return arrival._replace(platform_due=None, platform_score=stored.platform_score, platform_note=""), None
     return arrival, None if arrival.hold or (result and result.held) else result
 
@@ -178,8 +178,10 @@ def _member(book: Gradebook, submitter: Mapping[str, Any]) -> tuple[str | None, 
 def _imported_result(imported: Imported | None) -> tuple[Result, str]:
     """The result, and a cause to hold it that staff can overrule without running anything."""
     if imported is None:
-        return Result(held="Gradescope has no results from pacgrade for it. Regrade it there, or run it here."), ""
+        return Result(
+            held=Hold("Gradescope has no results from pacgrade for it. Regrade it there, or run it here.")
+        ), ""
     result = imported.result
     if not result.parts:
-        return result._replace(held=result.held or imported.held or "The upload has no answers."), ""
+        return result._replace(held=result.held or Hold(imported.held or "The upload has no answers.")), ""
     return result._replace(flags=[*result.flags, *[STALE_ZIP] * imported.stale]), imported.held

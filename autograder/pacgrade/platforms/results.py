@@ -8,12 +8,12 @@ from ..course.release import Release
 from ..feedback.page import VERDICTS
 from ..gradebook.grades import Grade, PartGrade
 from ..gradebook.store import Gradebook
-from ..grading.result import PartResult, Result
+from ..grading.result import Hold, PartResult, Result
 from .seal import seal, seal_key, unseal
 
 Entry = dict[str, Any]
 
-FORMAT = 1
+FORMAT = 2
 NOT_GRADED = "NOT GRADED"
 NO_ANSWERS = "no answers"
 # Never `after_due_date`: Gradescope fixes that when it grades, and an extension may be given afterwards.
@@ -98,7 +98,7 @@ def otter_results(release: Release, grade: Grade, result: Result | None, early: 
 def carry(key: bytes, release: Release, imported: Imported, shown: str) -> dict[str, Any]:
     """The `extra_data` that `read_results` reads. `shown` is the status as the student was told it."""
     result, due = imported.result, imported.due.isoformat() if imported.due else None
-    content = [release.digest, result, due, imported.held, imported.attempt, imported.students]
+    content = {**imported._asdict(), "result": result.to_stored(), "due": due, "release": release.digest}
     # The block grows only with what the student wrote, so verdicts never change the length.
     their_own = sum(map(len, [*result.notes, *(part.answer for part in result.parts.values())]))
     block = _BYTES_FOR_A_PART * (len(result.parts) + 2) + their_own
@@ -116,17 +116,24 @@ def read_results(book: Gradebook, release: Release, results_json: Any) -> Import
     marker = marker_of(results_json)
     if marker is None:
         return None
-    if marker.get("format") != FORMAT:
+    if marker.get("format") not in (1, FORMAT):
         return _unusable("Its results come from another version of pacgrade.")
     if "sealed" not in marker:
         return _unusable(UNFINISHED)
     content = unseal(seal_key(book, release.name), marker["sealed"])
     if content is None:
         return _unusable(f"Its results were not written by this term's autograder.zip for {release.name}.")
-    digest, result, due, held, attempt, students = content
-    moment = datetime.fromisoformat(due) if due else None
-    return Imported(Result.from_stored(result), moment, digest != release.digest, held, attempt, students)
+    if marker["format"] == 1:
+        from ..gradebook.format_1 import read_sealed
+
+        content = read_sealed(content)
+    due, stale = (
+        datetime.fromisoformat(content["due"]) if content["due"] else None,
+        content["release"] != release.digest,
+    )
+    result = Result.from_stored(content["result"])
+    return Imported(result, due, stale, content["held"], content["attempt"], content["students"])
 
 
 def _unusable(cause: str) -> Imported:
-    return Imported(Result(held=cause), held=cause)
+    return Imported(Result(held=Hold(cause)), held=cause)

@@ -8,18 +8,22 @@ import json
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..course.drawing import variant_code
 from ..course.folder import Course
 from ..course.loader import load_assignment
-from ..course.release import Release
+from ..course.release import Edition, Release
 from ..course.roster import read_roster
 from ..course.variant import Variant
 from ..errors import AuthorError, PacgradeError
 from ..files import write_whole
 from ..gradebook import releases
+from ..gradebook.attempts import submitter_count
+from ..gradebook.marks import follow_rubrics
+from ..gradebook.moves import Move, watching
 from ..gradebook.secret import read_secret
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import all_students, import_roster
@@ -38,6 +42,7 @@ class Options:
     accept: bool = False
     reissue: Collection[str] = ()
     pdf: bool = False
+    retire: bool = False  # withdraw the earlier issues of what is reissued
 
 
 @dataclass
@@ -50,6 +55,8 @@ class Outcome:
     submitted: int = 0  # how many students have an upload stored
     warnings: list[str] = field(default_factory=list)
     unaccepted: list[str] = field(default_factory=list)  # edited files that were left out
+    moves: Sequence[Move] = ()  # at once, as when marks follow a rubric; the others come with the regrade
+    others: Sequence[Release] = ()  # after accepting edits, the other assignments, which may share the files
 
 
 def release(course: Course, name: str, options: Options, report: Report = no_report) -> Outcome:
@@ -69,7 +76,9 @@ def release(course: Course, name: str, options: Options, report: Report = no_rep
             if changed:
                 outcome.warnings += _check_once(course, worker, orders[0])
             issued = _issue(worker, orders, report)
-            with book.transaction():
+            with book.transaction(), ExitStack() as stack:
+                if outcome.submitted:
+                    outcome.moves = stack.enter_context(watching(book, name))
                 _freeze(book, outcome, issued, changed)
             for order, (variant, _) in issued:
                 _move_into_place(staging, out, variant)
@@ -91,6 +100,8 @@ def release(course: Course, name: str, options: Options, report: Report = no_rep
 
 def _decide_sources(course: Course, book: Gradebook, name: str, options: Options) -> Outcome:
     frozen = releases.find_release(book, name)
+    if options.retire and not options.reissue:
+        raise PacgradeError("--retire withdraws the earlier issues of a problem, so it needs --reissue KEY.")
     if not frozen:
         if not options.roster:
             raise PacgradeError(f"The first release of {name} needs --roster FILE, a CSV with id,name,email.")
@@ -99,8 +110,9 @@ def _decide_sources(course: Course, book: Gradebook, name: str, options: Options
                 raise PacgradeError(f"'{other}' is already released, and names must differ by more than letter case.")
         return Outcome(Revision(load_assignment(course, name), [], []), True)
     if options.accept or options.reissue:
-        submitted = book.value("SELECT count(DISTINCT student) FROM attempts WHERE assignment = ?", name)
-        return Outcome(revise(course, frozen, options.reissue), False, submitted=submitted)
+        others = [releases.load_release(book, other) for other in releases.released_names(book) if other != name]
+        revision = revise(course, frozen, options.reissue, options.retire)
+        return Outcome(revision, False, submitted=submitter_count(book, name), others=others)
     outcome = Outcome(Revision(frozen, [], []), False, unaccepted=edited_files(course, frozen))
     if outcome.unaccepted:
         try:
@@ -133,7 +145,7 @@ def _orders(
     """One for each student or spare who needs a variant, or whose kit is missing or out of date."""
     name, students = worker.release.name, all_students(book)
     current, out = releases.current_codes(book, name), worker.course.out(name)
-    taken = {code for (code,) in book.rows("SELECT code FROM variants WHERE assignment = ?", name)}
+    taken = set(releases.issued_codes(book, name))
     spares = [releases.SPARE_OWNER.format(number) for number in range(worker.release.settings.spares)]
     orders = []
     for owner in dict.fromkeys([*newcomers, *current, *spares]):
@@ -182,12 +194,12 @@ def _issue(worker: IssuingWorker, orders: Sequence[Order], report: Report) -> li
 
 
 def _freeze(book: Gradebook, outcome: Outcome, issued: Sequence[tuple[Order, Issued]], changed: bool) -> None:
-    current, edited, redrawn = outcome.revision
+    current, edited, redrawn, _ = outcome.revision
     if changed:
         releases.save_release(book, current)
-        what = "".join(
-            [f"; edited {', '.join(edited)}" * bool(edited), f"; reissued {', '.join(redrawn)}" * bool(redrawn)]
-        )
+        retired = [key for key in redrawn if 0 < current.slot(key).retired == current.slot(key).issue - 1]
+        changes = {"edited": edited, "reissued": redrawn, "retired the earlier issues of": retired}
+        what = "".join(f"; {change} {', '.join(keys)}" for change, keys in changes.items() if keys)
         book.log("released" if outcome.first else f"accepted edits{what}", current.name)
     for order, (variant, _) in issued:
         if order.variant and order.redraw:
@@ -197,6 +209,8 @@ def _freeze(book: Gradebook, outcome: Outcome, issued: Sequence[tuple[Order, Iss
             releases.save_variant(book, current.name, variant._replace(student=holder), order.owner, order.generation)
         if order.student:
             (outcome.rewritten if order.variant else outcome.added).append(order.student)
+    if changed:
+        follow_rubrics(book, current)
 
 
 def _move_into_place(staging: Path, out: Path, variant: Variant) -> None:
@@ -222,7 +236,7 @@ def _shared_keys(current: Release, issued: Sequence[Issued]) -> list[str]:
         for place, key in keys.items():
             counts[place][key] += 1
     return [
-        f"{edition.partition('/')[0]} ({problem.id}): {weakness}"
+        f"{Edition.parse(edition).key} ({problem.id}): {weakness}"
         for (edition, part), counted in counts.items()
         for problem in [current.problem(edition)]
         for weakness in checking.sharing_weaknesses(part, problem.parts[part], counted)

@@ -1,13 +1,13 @@
 """Edits after release: which can be accepted without changing anybody's numbers, and reissues for the rest."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..course.folder import Course, read_text
 from ..course.loader import load_assignment
 from ..course.problem import Problem
-from ..course.release import Release, Slot
+from ..course.release import Edition, Release, Slot
 from ..course.samplers import Constant, Derived
 from ..course.solution import CURRENT_RULES
 from ..errors import PacgradeError, did_you_mean
@@ -18,6 +18,7 @@ class Revision(NamedTuple):
     release: Release
     edited: list[str]  # keys whose wording, points, references or credit rules changed
     redrawn: list[str]  # keys that get new numbers, or are new
+    unreached: Sequence[str] = ()  # keys with an earlier issue that keeps a solution file other than the current one
 
 
 def edited_files(course: Course, release: Release) -> list[str]:
@@ -37,6 +38,15 @@ def edited_files(course: Course, release: Release) -> list[str]:
     ]
     outdated = any(source.rules != CURRENT_RULES for source in release.editions.values())
     return edited + ["pacgrade's credit rules"] * outdated
+
+
+def unaccepted_notice(course: Course, release: Release) -> str:
+    """What every command that grades or exports says of edits that it did not use."""
+    name, edited = release.name, ", ".join(edited_files(course, release))
+    return edited and (
+        f"{name} stands as it was released, without the edits to {edited}. See who would move with `pacgrade grade "
+        f"{name} --dry-run`, and apply them with `pacgrade release {name} --accept`."
+    )
 
 
 def _drawn(problem: Problem) -> dict[str, object]:
@@ -72,7 +82,29 @@ def _slot_alterations(frozen: Release, old: Slot, current: Release, new: Slot) -
     return [reason for pair in zip(before, after) for reason in _alterations(*pair)]
 
 
-def revise(course: Course, frozen: Release, reissue: Collection[str] = ()) -> Revision:
+def _question(problem: Problem) -> object:
+    """What a problem asks, whatever its numbers and points."""
+    data = problem.document.data
+    parts = {name: {**data["parts"][name], "points": None} for name in problem.asked}
+    drawn = {name for name, sampler in problem.samplers.items() if not isinstance(sampler, Constant | Derived)}
+    return problem.id, data.get("prompt"), data.get("figures"), parts, drawn, problem.source.files
+
+
+def _follow_fixes(frozen: Release, old: Slot, problems: Sequence[Problem], reissued: bool) -> dict[str, Problem]:
+    """The issues of a key so far, each replaced by the current problem that asks the same question, if one does.
+
+    An accepted edit never changes the question, so it also reaches whatever matched the problem before the edit."""
+    pairs = [(_question(problem), problem) for problem in problems]
+    if not reissued:
+        pairs += [(_question(frozen.problem(edition)), problem) for edition, problem in zip(old.editions, problems)]
+    earlier = {edition: frozen.problem(edition) for edition in frozen.editions if Edition.parse(edition).key == old.key}
+    return {
+        edition: next((new for question, new in pairs if question == _question(problem)), problem)
+        for edition, problem in earlier.items()
+    }
+
+
+def revise(course: Course, frozen: Release, reissue: Collection[str] = (), retire: bool = False) -> Revision:
     """The frozen release with the course's edits applied. Refuses any that would alter issued variants."""
     current, name = load_assignment(course, frozen.name), frozen.name
     issued = {slot.key: slot for slot in frozen.slots}
@@ -86,13 +118,14 @@ def revise(course: Course, frozen: Release, reissue: Collection[str] = ()) -> Re
     ]
     # Earlier issues move to the current rules too, so that the whole class is judged alike.
     editions = {edition: replace(source, rules=CURRENT_RULES) for edition, source in frozen.editions.items()}
-    slots, edited, redrawn = [], [], []
+    slots, edited, redrawn, unreached = [], [], [], []
     for new in current.slots:
         old = issued.get(new.key)
-        sources = [current.editions[edition] for edition in new.editions]
+        problems = [current.problem(edition) for edition in new.editions]
         if new.key in reissue:
-            issue = old.issue + 1 if old else 1
-            slot = Slot(new.key, new.pick, [f"{new.key}/{issue}/{index}" for index in range(len(sources))], issue)
+            issue, retired = (old.issue + 1, old.issue if retire else old.retired) if old else (1, 0)
+            names = [str(Edition(new.key, issue, place)) for place in range(len(problems))]
+            slot = Slot(new.key, new.pick, names, issue, retired)
             redrawn.append(new.key)
         elif not old or (reasons := _slot_alterations(frozen, old, current, new)):
             refusals.append(
@@ -102,18 +135,23 @@ def revise(course: Course, frozen: Release, reissue: Collection[str] = ()) -> Re
             continue
         else:
             slot = old
-            edited += [new.key] if sources != [frozen.editions[edition] for edition in old.editions] else []
-        if old and slot.issue > 1 and not _worth_the_same(frozen, old, current, new):
-            refusals.append(
-                f"{new.key}: work on its earlier issue stays valid, so it must keep its "
-                f"{frozen.problem(old.editions[0]).points:g} points and its `pick`."
-            )
-        editions |= dict(zip(slot.editions, sources))
+        every = _follow_fixes(frozen, old, problems, new.key in reissue) if old else {}
+        every |= dict(zip(slot.editions, problems))
+        editions |= {edition: replace(problem.source, rules=CURRENT_RULES) for edition, problem in every.items()}
         slots.append(slot)
+        if new.key not in reissue and any(editions[edition] != frozen.editions[edition] for edition in every):
+            edited.append(new.key)
+        valid = [problem for edition, problem in every.items() if Edition.parse(edition).issue > slot.retired]
+        if old and old.pick != new.pick:
+            refusals.append(f"{new.key} was issued with `pick: {old.pick}`, which must stay.")
+        elif others := {problem.points for problem in valid} - {problems[0].points}:
+            refusals.append(
+                f"{new.key}: work on its earlier issue stays valid, so it must keep its {min(others):g} points, "
+                f"unless you withdraw that issue with `--reissue {new.key} --retire`."
+            )
+        solutions = {problem.id: problem.source.solution for problem in problems}
+        if new.key in (*edited, *redrawn) and any(solutions.get(p.id) not in (None, p.source.solution) for p in valid):
+            unreached.append(new.key)
     if refusals:
         raise PacgradeError("\n".join(refusals))
-    return Revision(Release(name, current.yaml, slots, editions), edited, redrawn)
-
-
-def _worth_the_same(frozen: Release, old: Slot, current: Release, new: Slot) -> bool:
-    return old.pick == new.pick and frozen.problem(old.editions[0]).points == current.problem(new.editions[0]).points
+    return Revision(Release(name, current.yaml, slots, editions), edited, redrawn, unreached)

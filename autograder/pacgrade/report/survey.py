@@ -11,6 +11,7 @@ from ..course.task import Task
 from ..course.variant import Question, Variant
 from ..gradebook import attempts, releases
 from ..gradebook.grades import Grade, PartGrade, class_grades
+from ..gradebook.jobs import judged_variant
 from ..gradebook.store import Gradebook
 from ..grading.pool import Report, no_report
 from ..grading.result import PartResult
@@ -100,8 +101,8 @@ class Survey:
         if not result or result.blank:
             self.blank += 1
             return
-        if variant.code != grade.variant:
-            if not (other := releases.variant_by_code(self._book, self.release.name, grade.variant)):
+        if variant.code != grade.variant or grade.issues:
+            if not (other := judged_variant(self._book, self.release.name, grade)):
                 return
             variant, questions = other, other.questions(self.release)
         self.submissions += 1

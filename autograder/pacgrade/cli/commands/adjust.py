@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..console import Assignment, Reason, say
+from ..console import Assignment, Reason, say, table
 from ..gradebooks import Undo, Who, given_or_undone, opened, renew_zip, show_grade
 
 app = typer.Typer()
@@ -31,7 +31,44 @@ def mark(
         if undo:
             show_grade(book, unmark(book, release, student, part, reason))
         else:
-            show_grade(book, mark(book, release, student, part, score, comment, reason))
+            show_grade(book, grade := mark(book, release, student, part, score, comment, reason))
+            graded = grade.parts.get(part)
+            if graded and score is not None and (grade.total_set or graded.source != "mark"):
+                cause = "the total was set" if grade.total_set else f"{part} was {graded.source} for everyone"
+                say(f"The mark is kept, but changes nothing while {cause}.")
+
+
+@app.command(rich_help_panel="Adjust")
+def criteria(
+    assignment: Assignment,
+    part: Annotated[str, typer.Argument(help="A written part, such as q3_proof.")],
+    criterion: Annotated[str, typer.Argument(help="Its text, or its number in the list.")] = "",
+    points: Annotated[float | None, typer.Option(help="Its points; negative for a deduction.")] = None,
+    text: Annotated[str, typer.Option(help="Reword it.")] = "",
+    remove: Annotated[bool, typer.Option("--remove", help="Remove it, if no mark ticks it.")] = False,
+    reason: Reason = "",
+) -> None:
+    """List a part's criteria and the marks that tick one, or add or edit one. The marks follow."""
+    from ...gradebook.moves import watching
+    from ...marking.adjust import change_criterion, criterion_named, list_criteria
+    from ..summaries import show_moves
+
+    with opened(assignment) as (_, book, release):
+        criterion = criterion_named(list_criteria(book, release, part), criterion)
+        if points is not None or text or remove:
+            with book.transaction(), watching(book, assignment) as moves:
+                change_criterion(book, release, part, criterion, text, points, remove, reason)
+            show_moves(moves)
+            criterion = ""
+        listed = list_criteria(book, release, part)
+        rows = [
+            (number, "" if row.points is None else f"{row.points:+g}", len(row.students), row.source, row.text)
+            for number, row in enumerate(listed, 1)
+        ]
+        table(["", "points", "marks", "from", "criterion"], rows)
+        if criterion:
+            students = [student for row in listed if row.text == criterion for student in row.students]
+            say(f"'{criterion}' is ticked for {', '.join(students) or 'nobody'}.")
 
 
 @app.command(rich_help_panel="Adjust")
@@ -83,9 +120,13 @@ def give(assignment: Assignment, part: Part, undo: Undo = False, reason: Reason 
 
 
 def _adjust_parts(assignment: str, kind: str, part: str, undo: bool, reason: str) -> None:
+    from ...gradebook.moves import watching
     from ...marking.adjust import adjust_parts
 
     with opened(assignment) as (course, book, release):
-        parts = adjust_parts(book, release, kind, part, undo, reason)
+        with book.transaction(), watching(book, assignment) as moves:
+            parts = adjust_parts(book, release, kind, part, undo, reason)
         say(f"{'No longer ' + kind if undo else kind.title()}: {', '.join(parts)}.")
+        for move in (move for move in moves if move.after.has("total_outdated")):
+            show_grade(book, move.after)
         renew_zip(course, book, release)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ..console import Assignment, Trust, progress, say
+from ..gradebooks import name_edits
 
 app = typer.Typer()
 
@@ -43,12 +44,16 @@ def grade(
         raise typer.BadParameter("--from-results needs the PATH of a Gradescope export.")
     cluster = Cluster(scheduler, tls_ca_file, tls_cert, tls_key) if scheduler else None
     options = Options(student or (), from_results, dry_run, force, trust_submissions, jobs, cluster)
+    course = Course.find()
     with progress("Grading") as report:
-        outcome = grade(Course.find(), assignment, path, options, report)
+        outcome = grade(course, assignment, path, options, report)
     read = f"Read {outcome.uploads} upload{'s' * (outcome.uploads != 1)}. " if path else ""
     ran = "" if from_results else f"Graded {outcome.ran}; anything else was up to date."
     say(*outcome.sheet_lines or [(read + ran).strip()])
     show_scores(outcome.grades)
     show_trouble(assignment, outcome)
+    show_moves(outcome.moves, dry_run)
     if dry_run:
-        show_moves(outcome.before, outcome.grades)
+        say(f"Dry run: {len(outcome.moves)} of {len(outcome.grades)} would move. Nothing was stored.")
+    else:
+        name_edits(course, outcome.release)

@@ -45,6 +45,7 @@ def merge(
     """Take back TAs' packets. It is safe to repeat."""
     from ...course.folder import Course
     from ...gradebook.merge import merge
+    from ..summaries import show_moves
 
     outcomes = merge(Course.find(), packets, keep.value if keep else "")
     for outcome in outcomes:
@@ -54,6 +55,7 @@ def merge(
         )
         for subject, ours, theirs, kept in outcome.conflicts:
             say(f"  Conflict over {subject}: {ours} here, {theirs} in the packet." + f" Kept {kept}." * bool(kept))
+        show_moves(outcome.moves)
     for assignment in {outcome.label.assignment for outcome in outcomes if outcome.adjusted}:
         with opened(assignment) as (course, book, release):
             renew_zip(course, book, release)

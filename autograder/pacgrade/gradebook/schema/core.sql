@@ -1,5 +1,5 @@
--- Format 1. A change to a released format needs a new version and a migration in store.py.
--- Times are ISO 8601 with an offset. Columns marked JSON hold the `to_stored` form of a type.
+-- A change to a released format needs a new version in store.py and a migration.
+-- Times are ISO 8601 with an offset. JSON always names its fields.
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
@@ -77,20 +77,31 @@ CREATE TABLE attempts (
     chosen_file TEXT NOT NULL DEFAULT '',
     chosen_variant TEXT NOT NULL DEFAULT '',
     assigned INTEGER NOT NULL DEFAULT 0,  -- staff said whose it is and that it counts
-    graded_with TEXT NOT NULL DEFAULT '',  -- digest of what the result depends on
-    held TEXT NOT NULL DEFAULT '',  -- why grading held it
-    summary TEXT  -- JSON: the result's variant, flags, and each part's score, points, verdict and answer digest
+    graded_with TEXT NOT NULL DEFAULT ''  -- digest of what the result depends on
 );
 CREATE INDEX attempts_by_student ON attempts (assignment, student, rank);
 CREATE INDEX attempts_by_origin ON attempts (assignment, origin);
 
-CREATE TABLE results (attempt INTEGER PRIMARY KEY REFERENCES attempts, result TEXT NOT NULL);
+CREATE TABLE results (attempt INTEGER PRIMARY KEY REFERENCES attempts, result TEXT NOT NULL);  -- JSON
+
+-- What a grade needs of a result; summary.py explains the columns. An attempt that has none awaits grading.
+CREATE TABLE summaries (
+    attempt INTEGER PRIMARY KEY REFERENCES attempts,
+    variant TEXT NOT NULL,
+    scores TEXT NOT NULL,
+    answers TEXT NOT NULL,
+    remarks TEXT NOT NULL,
+    held TEXT NOT NULL
+);
 
 CREATE TABLE marks (
     assignment TEXT NOT NULL,
     student TEXT NOT NULL REFERENCES students,
     part TEXT NOT NULL,  -- empty for the whole assignment
     score REAL,  -- null for a comment alone
+    out_of REAL NOT NULL DEFAULT 0,  -- what the part was worth when it was marked
+    basis TEXT NOT NULL DEFAULT 'score',  -- score, ticks or lapsed
+    terms TEXT NOT NULL DEFAULT '',  -- for a total, the parts that were dropped or given when it was set
     comment TEXT NOT NULL,
     rubric TEXT NOT NULL,  -- JSON list of the criteria that were ticked
     digest TEXT NOT NULL,  -- of the answer that was marked
@@ -105,6 +116,7 @@ CREATE TABLE criteria (
     part TEXT NOT NULL,
     text TEXT NOT NULL,
     points REAL NOT NULL,
+    out_of REAL NOT NULL DEFAULT 0,  -- what the part was worth when they were set
     UNIQUE (assignment, part, text)
 );
 
@@ -121,7 +133,7 @@ CREATE TABLE adjustments (
 CREATE TABLE decisions (
     uid TEXT NOT NULL UNIQUE,
     assignment TEXT NOT NULL,
-    topic TEXT NOT NULL,  -- mark, adjustment, ruling or time
+    topic TEXT NOT NULL,  -- mark, adjustment, ruling, time, criterion or alias
     subject TEXT NOT NULL,  -- JSON: which one
     before TEXT NOT NULL,  -- JSON
     after TEXT NOT NULL,  -- JSON

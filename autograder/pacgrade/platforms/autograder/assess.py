@@ -13,12 +13,14 @@ from ...course.release import Release
 from ...course.variant import Variant
 from ...errors import PacgradeError
 from ...gradebook.grades import Grade, apply_policy
+from ...gradebook.jobs import judged_variant
 from ...gradebook.policy import Policy, load_policy
-from ...gradebook.releases import load_release, released_names, spare_variants, variant_by_code, variants_of
+from ...gradebook.releases import load_release, released_names, spare_variants, variants_of
 from ...gradebook.store import Gradebook
+from ...gradebook.summary import Summary
 from ...grading.archives import read_folder
-from ...grading.grader import NO_CODE, Grader, Job, PublicReport, open_sandbox
-from ...grading.result import Result
+from ...grading.grader import Grader, Job, PublicReport, open_sandbox
+from ...grading.result import Flag, Hold, Result
 from ...runtime.answers import Invalid
 from .frozen import frozen_key, open_frozen
 from .metadata import Metadata, read_metadata
@@ -30,7 +32,7 @@ PUBLIC_SECONDS = 150
 
 OUR_FAULT = "The autograder met a fault on our side. The staff will put it right."
 OUT_OF_TIME = "The autograder ran out of time before it had tried every part. Grade this upload with `pacgrade grade`."
-UNKNOWN_FLAG = "has a submitter whom the autograder did not know"
+UNKNOWN_FLAG = Flag("has a submitter whom the autograder did not know", "stranger")
 
 
 @dataclass
@@ -61,11 +63,11 @@ class Assessment:
 
     @property
     def grade(self) -> Grade:
-        return apply_policy(self.policy, "", self.result.summary, self.metadata.submitted, self.due)
+        return apply_policy(self.policy, "", Summary.of(self.result), self.metadata.submitted, self.due)
 
     @property
     def has_no_code(self) -> bool:
-        return self.result.held.startswith(NO_CODE)
+        return self.result.held.code == "no_code"
 
 
 def assess(root: Path, upload: Path) -> Assessment:
@@ -76,9 +78,9 @@ def assess(root: Path, upload: Path) -> Assessment:
         try:
             _fill(assessment, book, root, upload)
         except Invalid as cause:
-            assessment.result = Result(held=str(cause))
+            assessment.result = Result(held=Hold(str(cause)))
         except Exception as error:
-            assessment.result = Result(held=OUR_FAULT)
+            assessment.result = Result(held=Hold(OUR_FAULT, "our_fault"))
             assessment.faults.append(_described(error))
     assessment.faults += [f"{name}: {part.detail}" for name, part in assessment.result.parts.items() if part.detail]
     return assessment
@@ -106,7 +108,7 @@ def _fill(assessment: Assessment, book: Gradebook, root: Path, upload: Path) -> 
         assessment.result = result._replace(flags=[*result.flags, *[UNKNOWN_FLAG] * bool(submitters.strangers)])
         if result.held:
             return
-        assessment.variant = variant_by_code(book, release.name, result.variant)
+        assessment.variant = judged_variant(book, release.name, result)
         try:
             assessment.public = grader.public_report(job, result, time.monotonic() + PUBLIC_SECONDS)
         except Exception as error:

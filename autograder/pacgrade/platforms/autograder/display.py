@@ -93,7 +93,9 @@ def heading(assessment: Assessment) -> list[str]:
     if grade.days_late and assessment.variant:
         share = assessment.policy.penalty_share(grade.days_late)
         lines.append(lateness(grade) + f" The penalty is {share:.0%} of the score." * bool(share))
-    return lines + [f"Flagged for the staff: this upload {flag}." for flag in assessment.result.flags]
+    # That an earlier issue scored best would tell the student which key they hit.
+    flags = (flag for flag in assessment.result.flags if flag.code != "earlier_issue")
+    return lines + [f"Flagged for the staff: this upload {flag}." for flag in flags]
 
 
 def outcome_line(outcome: Outcome) -> str:

@@ -7,16 +7,16 @@ from flask import abort, after_this_request, flash, redirect, request, url_for
 from werkzeug import Response
 
 from ...errors import PacgradeError
-from ...gradebook.criteria import add_criterion, criteria_of, remove_criterion
+from ...gradebook.criteria import add_criterion, criteria_of, edit_criterion, remove_criterion
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
-from ...gradebook.marks import mark_of, marks_by_student
+from ...gradebook.marks import counting_summary, mark_of, marks_by_student
 from ...gradebook.secret import course_fingerprint
 from ...marking.names import without_name
 from ...marking.written import answer_of, mark_answer, pile_of, why_unused, written_parts
 from ...render.markup import one_line
 from ..site import field, number_field, number_text, page, paged, refusable, typed
-from .seen import check_mark_seen, check_seen, counting_answers, mark_seen
+from .seen import check_mark_seen, check_seen, mark_seen
 
 _NAMES_COOKIE, _YEAR = "pacgrade-names", 365 * 86400
 
@@ -82,7 +82,7 @@ def mark(live: LiveGrades, part: str) -> Response:
                 return redirect(address(following), 303)
     with live.book.transaction(write=False):
         grade, old = grade_of(live.book, live.release, student), mark_of(live.book, live.name, student, part)
-        answer, answers = answer_of(live, student, part), counting_answers(live.book, live.name, student)
+        answer, answers = answer_of(live, student, part), counting_summary(live.book, live.name, student)
     if not answer:
         abort(404, f"This student has no answer to {part} that counts. {field('comment')}")
     person, text = live.students[student], answer.feedback.answer
@@ -135,14 +135,13 @@ def criterion(live: LiveGrades, part: str) -> Response:
     if request.method == "POST":
         with refusable():
             with book.transaction():
-                check_seen(str(criteria_of(book, live.name, part).get(text)), "this criterion")
+                check_seen(str(criteria_of(book, live.release, part).get(text)), "this criterion")
                 if field("remove"):
-                    remove_criterion(book, live.name, part, text)
+                    remove_criterion(book, live.release, part, text)
                     flash("Removed the criterion.")
                     return redirect(url_for(".mark", name=live.name, part=part, answer=request.args.get("answer")), 303)
                 new_text, points = _typed_criterion(live, next(iter(pile_of(live, part).students), ""), part)
-                remove_criterion(book, live.name, part, text)
-                add_criterion(book, live.release, part, new_text, points)
+                edit_criterion(book, live.release, part, text, new_text, points)
             flash("Saved. The marks that tick it have followed.")
             here = url_for(".criterion", name=live.name, part=part, text=new_text, answer=request.args.get("answer"))
             return redirect(here, 303)
@@ -154,7 +153,7 @@ def criterion(live: LiveGrades, part: str) -> Response:
         live=live,
         part=part,
         text=text,
-        points=criteria_of(book, live.name, part).get(text),
+        points=criteria_of(book, live.release, part).get(text),
         rows=paged(sorted(rows, key=lambda row: row[1]) if hidden else rows),
         hidden=hidden,
     )

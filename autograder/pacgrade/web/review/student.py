@@ -9,7 +9,7 @@ from ...gradebook.attempts import attempts_of, result_of
 from ...gradebook.criteria import criteria_of
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
-from ...gradebook.marks import WHOLE, marks_by_student, set_mark
+from ...gradebook.marks import WHOLE, counting_summary, marks_by_student, set_mark
 from ...gradebook.policy import adjustment_of
 from ...gradebook.students import Student, find_student
 from ...grading.judge import time_limit
@@ -18,7 +18,7 @@ from ...marking import adjust
 from ...marking.listing import listing_of, uploaded_files
 from ...marking.written import graded_questions, own_rubric, why_unused
 from ..site import PAGE_SIZE, field, number_field, page, refusable
-from .seen import check_mark_seen, check_seen, counting_answers, mark_seen
+from .seen import check_mark_seen, check_seen, mark_seen
 from .table import in_list, selection, student_address, subtotals
 
 
@@ -63,7 +63,7 @@ def _mark(live: LiveGrades, student: str) -> str:
 
 
 def _extension_of(live: LiveGrades, student: str) -> str:
-    return (adjustment_of(live.book, live.name, "extension", student) or [""])[-1]
+    return (adjustment_of(live.book, live.name, "extension", student) or {}).get("value", "")
 
 
 def _extend(live: LiveGrades, student: str) -> str:
@@ -110,14 +110,14 @@ def _student_page(live: LiveGrades, person: Student) -> Response:
         result = (result_of(book, grade.attempt) if grade.attempt and grade.parts else None) or Result()
         files = uploaded_files(book, grade.attempt) if grade.attempt else {}
         marks = marks_by_student(book, live.name, person.id).get(person.id, {})
-        answers, extension = counting_answers(book, live.name, person.id), _extension_of(live, person.id)
+        answers, extension = counting_summary(book, live.name, person.id), _extension_of(live, person.id)
     try:
         with time_limit():
             variant, questions = graded_questions(live, grade)
             tasks = [task for question in questions for task in question.tasks]
             feedback = {task.name: part_feedback(task, result.parts.get(task.name), solution=True) for task in tasks}
             rubrics = {
-                task.name: own_rubric(task) | criteria_of(book, live.name, task.name)
+                task.name: own_rubric(task) | criteria_of(book, live.release, task.name)
                 for task in tasks
                 if task.name in marks and marks[task.name].rubric
             }
@@ -142,7 +142,7 @@ def _student_page(live: LiveGrades, person: Student) -> Response:
         listing=listing,
         lines=listing.definitions() if listing else {},
         marks=marks,
-        seen={part: mark_seen(answers, part, marks.get(part)) for part in (WHOLE, *answers)},
+        seen={part: mark_seen(answers, part, marks.get(part)) for part in (WHOLE, *grade.parts)},
         extension=extension,
         attempts=attempts_of(book, live.name, person.id),
         log=book.history(live.name, person.id),
