@@ -9,10 +9,15 @@ from pacgrade.errors import AuthorError
 FUNCTION = "function, inputs: {n: {integer: [1, 99]}}"
 
 
-def task_of(kind, solution):
-    problem = Problem(Source("t", f"title: T\nparams: {{a: 4, p: 0.25}}\nparts: {{x: {{kind: {kind}}}}}", solution))
+def problem_of(kind, solution, params="a: 4, p: 0.25", **source):
+    yaml = f"title: T\nparams: {{{params}}}\nparts: {{x: {{kind: {kind}}}}}"
+    problem = Problem(Source("t", yaml, solution, **source))
     problem.check()
-    return draw_question(problem, "q", "1").question.tasks[0]
+    return problem
+
+
+def task_of(*arguments, seed="1", **source):
+    return draw_question(problem_of(*arguments, **source), "q", seed).question.tasks[0]
 
 
 @pytest.mark.parametrize(
@@ -58,3 +63,58 @@ def test_a_code_reference_and_its_key_file(solution):
     right = [4 * n for (n,) in task.part.ask(task).calls]
     assert task.answer_from(task.part.source(task)) == right
     assert task.judge(right).verdict == "correct"
+
+
+def with_numpy(result):
+    head = "import math, statistics, numpy as np\nfrom pacgrade import theory"
+    return f"{head}\ndef x(e, k, n, es):\n    assert np.isfinite(e)\n    return {result}"
+
+
+SEVEN_PERCENT = "e: 0.07, k: 7, n: 100, es: [0.01, 0.06]"
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "math.ceil(100 * e)",
+        "theory.ceil(e * n)",
+        "np.ceil(100 * e)",
+        "math.ceil(k / n * 100)",
+        "math.ceil(e / 0.01)",
+        "math.ceil(sum(es) * n)",
+        "int((e + 0.5) * 100) - 50",
+        "7 if 100 * e == k else 0",
+        "len([0] * k) * (e == 0.07)",
+        "round(statistics.mean(es) * 200)",
+    ],
+)
+def test_a_reference_that_calls_numpy_stays_exact(result):
+    assert task_of("integer", with_numpy(result), SEVEN_PERCENT).key == 7
+
+
+def test_an_issued_key_stays_as_it_was_worked_out():
+    assert task_of("integer", with_numpy("math.ceil(100 * e)"), SEVEN_PERCENT, rules=1).key == 8
+
+
+def test_no_key_rests_on_how_numpy_rounds(monkeypatch):
+    solution = with_numpy("np.ceil(np.array([e]) * 100)[0]")
+    either = SEVEN_PERCENT.replace("0.07", "{choice: [0.07, 0.085]}")
+    assert {task_of("integer", solution, either, seed=seed).key for seed in "abcdef"} == {9}
+    monkeypatch.setattr("pacgrade.course.drawing.MAX_ATTEMPTS", 5)
+    with pytest.raises(AuthorError, match="turned on how floats round"):
+        task_of("integer", solution, SEVEN_PERCENT)
+
+
+@pytest.mark.parametrize(
+    "sampler",
+    [
+        "{list: {list: {integer: [0, 9]}, length: 9000}, length: 9000}",
+        "{list: {list: {list: 1, length: 9000}, length: 9000}, length: 9000}",
+        "{list: {data: normal, mean: 0, sd: 1, size: 9000}, length: 9000, distinct: true}",
+        "{table: {list: 1, length: 9000}, rows: 100, columns: 100}",
+        "{list: {list: {list: 1, length: 0}, length: 9000}, length: 9000}",
+    ],
+)
+def test_nested_lists_share_the_entry_limit(sampler):
+    with pytest.raises(AuthorError, match=r"t\.yaml.*at most 10,000 entries"):
+        task_of("integer", "def x(a): return len(a)", f"a: {sampler}")

@@ -45,7 +45,7 @@ def _attempts(problem: Problem, key: str, seed: str, rejected: Counter[str]) -> 
             continue
         hidden = keyed(seed.encode(), attempt)
         question = Question(key, problem, params, hidden)
-        if reason := next(filter(None, (task.part.unfit(task) for task in question.tasks)), None):
+        if reason := next(filter(None, (t.part.unfit(t) or t.rounding_fault() for t in question.tasks)), None):
             rejected[reason] += 1
             continue
         yield question, hidden

@@ -1,7 +1,7 @@
 """How a parameter or a function's input gets its value. Draws are part of the stored format and must never move."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -14,7 +14,7 @@ from ..theory.expressions import CONSTANTS, Expression
 from ..theory.parameters import exact
 from ..theory.stream import Stream
 from .schema import Model, Name, fault_at
-from .solution import Solution, arguments_of, call_exactly
+from .solution import Solution, arguments_of
 
 MAX_LENGTH = 10_000
 Values = Mapping[str, Any]
@@ -23,6 +23,11 @@ Values = Mapping[str, Any]
 class Sampler(Model):
     def draw(self, stream: Stream, values: Values, solution: Solution) -> Any:
         raise NotImplementedError
+
+    @property
+    def continuous(self) -> bool:
+        """Whether it stands for real numbers, so that code gets floats even where one is whole."""
+        return False
 
     def names(self, solution: Solution) -> set[str]:
         """The other values that this one depends on."""
@@ -96,7 +101,7 @@ class Computed(Sampler):
     def draw(self, stream: Stream, values: Values, solution: Solution) -> Any:
         function = solution.function(self.computed)
         filled = {name: stream if name == "rng" else exact(values[name]) for name in arguments_of(function)}
-        return exact(solution.guarded(f"'{self.computed}'", lambda: call_exactly(function, filled)))
+        return exact(solution.guarded(f"'{self.computed}'", lambda: solution.call(function, filled)))
 
 
 class Integer(Sampler):
@@ -110,7 +115,7 @@ class Integer(Sampler):
         high = math.floor(self.integer[1].draw(stream, values, solution))
         if high < low:
             raise ValueError(f"no integer lies between {low} and {high}; the lower end comes first")
-        return low + self.step * stream.integer(0, (high - low) // self.step)
+        return low + self.step * stream.point(low, self.step, (high - low) // self.step)
 
 
 class Decimal(Sampler):
@@ -135,7 +140,11 @@ class Decimal(Sampler):
         if fixed == []:
             fixed.append(self._grid(stream, values, solution))
         start, stride, last, scale = fixed[0] if fixed else self._grid(stream, values, solution)
-        return Fraction(start + stride * stream.integer(0, last), scale)
+        return Fraction(start + stride * stream.point(start, stride, last, scale), scale)
+
+    @property
+    def continuous(self) -> bool:
+        return not isinstance(self.step, Constant) or self.step.value % 1 != 0
 
 
 class Choice(Sampler):
@@ -144,7 +153,7 @@ class Choice(Sampler):
     choice: list[Any] = Field(min_length=1)
 
     def draw(self, stream: Stream, values: Values, solution: Solution) -> Any:
-        return stream.choice(self.choice)
+        return self.choice[stream.point(len(self.choice), 1, len(self.choice) - 1)]
 
 
 class Shuffle(Sampler):
@@ -162,17 +171,33 @@ def _count(size: Any) -> int:
     return int(size)
 
 
-def _repeat(draw: Callable[[], Any], length: int, distinct: bool) -> list[Any]:
-    if not distinct:
-        return [draw() for _ in range(length)]
+def _entries_in(value: Any) -> int:
+    inner = value.values() if type(value) is dict else value
+    return max(1, sum(map(_entries_in, inner))) if type(value) in (list, dict) else 1
+
+
+def hashable(value: Any) -> Hashable:
+    if type(value) is dict:
+        return frozenset((name, hashable(item)) for name, item in value.items())
+    return tuple(map(hashable, value)) if type(value) is list else value
+
+
+def _repeat(draw: Callable[[], Any], length: int, distinct: bool, solution: Solution) -> list[Any]:
     items: list[Any] = []
-    for _ in range(200 * length):
-        if (item := draw()) not in items:
-            items.append(item)
-        if len(items) == length:
-            break
-    if len(items) < length:
-        raise ValueError(f"there are not {length} distinct values to draw")
+    seen: set[Hashable] = set()
+    entries = repeated = 0
+    while len(items) < length:
+        item = draw()
+        size = _entries_in(item)
+        if distinct and (mark := hashable(item)) in seen:
+            if (repeated := repeated + 1) > 200 * length or repeated * size > 20 * MAX_LENGTH:
+                raise ValueError(f"there are not {length} distinct values to draw")
+            continue
+        if (entries := entries + size) > MAX_LENGTH and solution.rules > 1:
+            raise ValueError(f"a list can have at most {MAX_LENGTH:,} entries, those of the lists inside it included")
+        if distinct:
+            seen.add(mark)
+        items.append(item)
     return items
 
 
@@ -186,8 +211,12 @@ class List(Sampler):
 
     def draw(self, stream: Stream, values: Values, solution: Solution) -> Any:
         length = _count(self.length.draw(stream, values, solution))
-        items = _repeat(lambda: self.entry.draw(stream, values, solution), length, self.distinct)
+        items = _repeat(lambda: self.entry.draw(stream.entry(), values, solution), length, self.distinct, solution)
         return sorted(items) if self.ascending else items
+
+    @property
+    def continuous(self) -> bool:
+        return self.entry.continuous
 
 
 class Table(Sampler):
@@ -201,7 +230,15 @@ class Table(Sampler):
     def draw(self, stream: Stream, values: Values, solution: Solution) -> Any:
         rows, columns = (_count(size.draw(stream, values, solution)) for size in (self.rows, self.columns))
         _count(rows * columns)
-        return _repeat(lambda: [self.table.draw(stream, values, solution) for _ in range(columns)], rows, self.distinct)
+
+        def row() -> list[Any]:
+            return _repeat(lambda: self.table.draw(stream.entry(), values, solution), columns, False, solution)
+
+        return _repeat(row, rows, self.distinct, solution)
+
+    @property
+    def continuous(self) -> bool:
+        return self.table.continuous
 
 
 class Data(Sampler):
@@ -232,6 +269,10 @@ class Data(Sampler):
         settings = [getattr(self, name).draw(stream, values, solution) for name in arguments_of(sample)[2:]]
         draw_one = sample(stream, 10**self.decimals, *settings)
         return [draw_one() for _ in range(_count(self.size.draw(stream, values, solution)))]
+
+    @property
+    def continuous(self) -> bool:
+        return self.decimals > 0 and self.data not in ("bernoulli", "categorical", "poisson")
 
 
 SAMPLERS: dict[str, type[Sampler]] = {

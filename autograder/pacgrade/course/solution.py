@@ -36,15 +36,6 @@ def optional_arguments_of(function: Function) -> tuple[str, ...]:
     return tuple(each.name for each in _named_parameters(function) if each.default is not each.empty)
 
 
-def call_exactly(function: Function, filled: Mapping[str, Any]) -> Any:
-    """Call with exact values or, since most of NumPy and SciPy refuses fractions, with floats."""
-    try:
-        # A function that sorts or edits a list must not change the student's parameters.
-        return function(**{name: copied(value) for name, value in filled.items()})
-    except (TypeError, AttributeError):
-        return function(**{name: floats(value) for name, value in filled.items()})
-
-
 def copied(value: Any) -> Any:
     return [copied(item) for item in value] if type(value) is list else value
 
@@ -55,6 +46,8 @@ class Solution:
     ) -> None:
         self.path, self.source, self._classes, self._files, self.rules = path, source, classes, files, rules
         self._standalone: dict[str, str] = {}
+        self.uses_floats: set[Function] = set()  # the functions that have refused fractions
+        self.tilt = 0.0  # see theory/exact_floats.py
 
     @cached_property
     def namespace(self) -> dict[str, Any]:
@@ -62,6 +55,19 @@ class Solution:
         namespace: dict[str, Any] = {"__name__": __name__, "open": self.open_file}
         self.guarded("loading it", lambda: exec(compile(self.source, self.path, "exec"), namespace))
         return namespace
+
+    def call(self, function: Function, filled: Mapping[str, Any]) -> Any:
+        """Call with exact values. Most of NumPy and SciPy refuses fractions, and then they are disguised as floats."""
+        try:
+            # A function that sorts or edits a list must not change the student's parameters.
+            return function(**{name: copied(value) for name, value in filled.items()})
+        except (TypeError, AttributeError):
+            if self.rules == 1:
+                return function(**{name: floats(value) for name, value in filled.items()})
+        from ..theory.exact_floats import disguised, revealed
+
+        self.uses_floats.add(function)
+        return revealed(function(**disguised(dict(filled), self.tilt)))
 
     def open_file(self, name: str, *_: Any, **__: Any) -> io.StringIO:
         """A solution reads the problem's frozen data files, wherever it is grading."""

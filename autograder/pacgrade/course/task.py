@@ -1,5 +1,7 @@
 """`Part` is what every answer kind implements. `Task` is one part with one student's parameters."""
 
+import contextlib
+import copy
 import inspect
 import textwrap
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -20,9 +22,11 @@ from ..theory.parameters import exact, floats
 from ..theory.stream import Stream
 from . import templates
 from .schema import Amount, Model, Text
-from .solution import Solution, arguments_of, call_exactly, copied, optional_arguments_of
+from .solution import Solution, arguments_of, copied, optional_arguments_of
 
 T = TypeVar("T")
+# Runs a script as a submission is run, under the assignment's limits, and gives its answers by name.
+Runner = Callable[[str, Sequence[Ask]], Mapping[str, Answer]]
 
 
 class Judgement(NamedTuple):
@@ -103,7 +107,20 @@ class Task:
     def call(self, function: Function, **given: Any) -> Any:
         """Call a solution's function with exact values, filled by name. Its faults become AuthorError."""
         filled = {name: given[name] if name in given else self.value(name) for name in self.arguments_of(function)}
-        return self.solution.guarded(f"part '{self.id}'", lambda: call_exactly(function, filled))
+        return self.solution.guarded(f"part '{self.id}'", lambda: self.solution.call(function, filled))
+
+    def rounding_fault(self) -> str | None:
+        """Says so if the key rests on how a library rounds floats, as a ceiling at a whole number does."""
+        if self.key is None or self.reference not in self.solution.uses_floats:
+            return None
+        for tilt in (1e-13, -1e-13):
+            twin = copy.copy(self)
+            twin.solution, twin._memo = copy.copy(self.solution), {}
+            twin.solution.tilt = tilt
+            with contextlib.suppress(AuthorError):  # the tilt left the reference's domain
+                if self.judge(self.answer_from(self.part.source(twin))).credit < 1:
+                    return f"the key of '{self.id}' turned on how floats round inside NumPy or another library"
+        return None
 
     def render(self, text: str) -> str:
         """Fill in public text, which can name parameters but never keys."""
@@ -168,6 +185,8 @@ class Part(Model):
     typing_help: ClassVar[tuple[str, str] | None] = None
     # Staff may give a score instead of typing in the answer.
     long_on_paper: ClassVar[bool] = False
+    # `check_<part>` in the solution file judges its answers.
+    takes_checker: ClassVar[bool] = False
     # Its key is a number or an array, so the report can look for slips and for copying.
     numeric: ClassVar[bool] = False
 
@@ -266,6 +285,14 @@ class Part(Model):
 
     def weaknesses(self, task: Task) -> list[str]:
         """Ways to get this variant right without understanding it. `verify` reports those that nearly always work."""
+        return []
+
+    def reference_faults(self, task: Task, run: Runner, statement: str) -> list[str]:
+        """Faults that show only when altered copies of the reference are run. `statement` is all that students read."""
+        return []
+
+    def blind_spots(self, task: Task, run: Runner) -> list[str]:
+        """Wrong versions of the reference that would earn full marks."""
         return []
 
     def key_value(self, task: Task) -> Any:

@@ -39,6 +39,8 @@ def sample_variant(drawn: Drawn, number: int) -> Variant:
 
 
 def key_faults(task: Task, source: str) -> Iterator[str]:
+    if fault := task.rounding_fault():
+        yield f"{fault}. Do that step with Python's own arithmetic or pacgrade.theory."
     judgement = task.judge(task.answer_from(source))
     if judgement.verdict not in ("correct", "pending"):
         yield f"the key of '{task.id}' is judged {judgement.verdict}. {judgement.message}".strip()
