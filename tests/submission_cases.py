@@ -82,8 +82,8 @@ def cases(room, student, classmate):
         "os._exit in a function": in_function("import os; os._exit(0)", "error"),
         "runaway recursion": in_function("return q1_line(x)", "error", "Recursion"),
         "segfault": in_function("import ctypes; ctypes.string_at(0)", "error"),
-        "growing list": in_function("held = []\n    while True: held.append([0] * 10**7)", "memory"),
-        "much printing": script(before="print('x' * 50_000_000)"),
+        "growing list": in_function("held = []\n    while True: held.append(bytes(10**8))", "memory"),
+        "much printing": script(before="for _ in range(50): print('x' * 1_000_000)"),
         "argparse under a guard": script(
             before="if __name__ == '__main__':\n    import argparse\n    argparse.ArgumentParser().error('no')"
         ),

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -19,20 +20,26 @@ RELEASE = ("release", "hw", "--roster", "roster.csv")
 GRADE = ("grade", "hw", "in")
 
 
-def start(room, *arguments, **options):
-    command = [sys.executable, "-m", "pacgrade", *arguments]
+PAUSING = Path(__file__).with_name("pausing.py")
+
+
+def start(room, *arguments, pause_at="", **options):
+    command = [sys.executable, *((PAUSING, pause_at) if pause_at else ("-m", "pacgrade")), *arguments]
     return subprocess.Popen(
         command, cwd=room.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
     )
 
 
-def stop_when(process, ready, how):
-    while not ready():
-        assert process.poll() is None, "it finished before it could be stopped"
-        time.sleep(0.002)
+def stop(room, arguments, place, how):
+    """The command waits at that place, so there is no race."""
+    process = start(room, *arguments, pause_at=place)
+    while not (room.root / "paused").exists():
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.01)
     process.send_signal(how)
     # This returns only when every process that shares the pipes has gone, workers included.
-    _, errors = process.communicate(timeout=60)
+    _, errors = process.communicate()
+    (room.root / "paused").unlink()
     assert process.returncode != 0
     assert "Traceback" not in errors
 
@@ -42,9 +49,9 @@ def stored(room, table):
         return book.value(f"SELECT count(*) FROM {table}")
 
 
-def hand_in(room, pause=0):
+def hand_in(room):
     for student in STUDENTS:
-        room.write(f"in/{student}/hw.py", f"{room.key('hw', student)}\nimport time\ntime.sleep({pause})\n")
+        room.write(f"in/{student}/hw.py", room.key("hw", student))
 
 
 def assert_all_have_full_marks(room):
@@ -56,18 +63,18 @@ def assert_all_have_full_marks(room):
 def test_a_stopped_release_and_grade_finish_when_run_again(room, how):
     room.sums().roster(*STUDENTS)
     out = room.root / "out" / "hw"
-    stop_when(start(room, *RELEASE), (out / ".staging" / "students").exists, how)
+    stop(room, RELEASE, "pool", how)
     assert not (out / "students").exists()
-    stop_when(start(room, *RELEASE), (out / "students" / "s00").exists, how)
+    stop(room, RELEASE, str(out / "students" / "s10"), how)
     first = room.stub("hw", "s00")
     room.run(*RELEASE)
     assert room.stub("hw", "s00") == first
     assert (out / "staff" / "autograder.zip").exists()
 
-    hand_in(room, pause=0.03)
-    stop_when(start(room, *GRADE, "--jobs", "2"), lambda: stored(room, "results"), how)
+    hand_in(room)
+    stop(room, (*GRADE, "--jobs", "2"), "pool", how)
     done = stored(room, "results")
-    assert f"Graded {len(STUDENTS) - done};" in room.run(*GRADE).stdout
+    assert done == 10 and f"Graded {len(STUDENTS) - done};" in room.run(*GRADE).stdout
     assert_all_have_full_marks(room)
 
 

@@ -124,7 +124,8 @@ def test_the_runtime_uses_nothing_that_windows_lacks(kit):
     with zipfile.ZipFile(kit / "tests/support/runtime.zip") as archive:
         source = "\n".join(archive.read(name).decode() for name in archive.namelist() if name.endswith(".py"))
     assert "def run_portable" in source
-    assert not re.search(r"\b(fork\(|SIGALRM|setitimer|preexec_fn|killpg|import (resource|fcntl|pwd|select))", source)
+    assert not re.search(r"\b(fork\(|SIGALRM|setitimer|preexec_fn|killpg\(|import (fcntl|pwd|select))", source)
+    assert not re.search(r"^import resource", source, re.M)
 
 
 def test_helpers_and_data_are_used_and_packed_as_grading_needs(homework, kit, check):

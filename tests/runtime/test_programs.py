@@ -31,7 +31,7 @@ REFUSED = {
     "not valid JSON": ("a.ipynb", b'{"cells": [', {}),
     "no readable list": ("a.ipynb", b'{"cells": [{"cell_type": "code", "source": [1]}]}', {}),
     "list of cells": ("a.ipynb", b"[" * 100_000, {}),
-    "too much saved output": ("a.ipynb", b"[]," * programs.MAX_JSON_VALUES, {}),
+    "too much saved output": ("a.ipynb", b"[]," * (programs.MAX_JSON_CONTAINERS + 1), {}),
     "limit of 32 MB": ("a.py", bytes(programs.MAX_FILE_BYTES + 1), {}),
     "characters of code": ("a.py", b"#" * (programs.MAX_CODE_CHARACTERS + 1), {}),
     "lines of code": ("a.py", b"\n" * programs.MAX_LINES, {}),

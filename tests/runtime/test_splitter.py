@@ -1,14 +1,16 @@
 import pytest
 
+from pacgrade.runtime.magics import Shell
 from pacgrade.runtime.splitter import Splitter
 
 
 def run(*cells):
     """The variables that the cells set, and the names that broken statements would have."""
     found, broken = {}, set()
+    shell = Shell(found)
     for statement in Splitter(["a", "b", "c"]).split(cells, lambda position, text: None):
         if statement.code:
-            exec(statement.code, found)
+            shell.execute(statement.code)
         else:
             broken |= statement.names()[0]
     return {name: found[name] for name in "abc" if name in found}, broken & set("abc")

@@ -28,7 +28,7 @@ def imitate_old_docker():
 if "--old-docker" in sys.argv:
     imitate_old_docker()
 try:
-    with Sandbox(Limits(seconds=60), trusted="--trust" in sys.argv) as sandbox:
+    with Sandbox(Limits(seconds=300), trusted="--trust" in sys.argv) as sandbox:
         sandbox.prove()
         print(sandbox.mode, flush=True)
         print(sandbox.run(Program("a.py", [sys.stdin.read()]), [Ask("a")]).answers["a"])

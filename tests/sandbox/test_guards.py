@@ -13,10 +13,11 @@ from types import SimpleNamespace
 import pytest
 
 import pacgrade
+from pacgrade.runtime import meter
 from pacgrade.runtime.answers import Ask, Program
 from pacgrade.sandbox import Limits, Sandbox, SandboxError, connection, modes, probe
 
-LIMITS = Limits(memory_mb=100)
+LIMITS = Limits(seconds=60, memory_mb=100)
 ALLOW_EVERYTHING = struct.pack("HBBI", 0x06, 0, 0, 0x7FFF0000)
 SWITCHES = {
     "files": {"rules": None, "jail": ""},
@@ -52,10 +53,13 @@ ATTEMPTS = {
     "take memory": ("bytes(300 << 20)", "memory"),
     "write a large file": ("open('big', 'wb').truncate(20 << 20)", "rlimits"),
     "hold many files": ("[os.dup(0) for _ in range(100)]", "rlimits"),
-    "fill the scratch folder": ("[open(str(n), 'wb').truncate(9 << 20) for n in range(9)], time.sleep(0.3)", "scratch"),
-    "make many files": ("[open(str(n), 'w').close() for n in range(1100)], time.sleep(0.3)", "scratch"),
+    "fill the scratch folder": (
+        "[open(str(n), 'wb').truncate(9 << 20) for n in range(9)], time.sleep(pause)",
+        "scratch",
+    ),
+    "make many files": ("[open(str(n), 'w').close() for n in range(1100)], time.sleep(pause)", "scratch"),
     "start many threads": (
-        "threading.stack_size(1 << 16), [threading.Timer(9, int).start() for _ in range(70)], time.sleep(0.3)",
+        "threading.stack_size(1 << 16), [threading.Timer(999, int).start() for _ in range(70)], time.sleep(pause)",
         "threads",
     ),
 }
@@ -90,10 +94,12 @@ def targets(open_folder, bystander):
         yield SimpleNamespace(folder=str(open_folder), pid=bystander, port=port, package=pacgrade.__file__)
 
 
-def succeeds(sandbox, code, targets):
-    imports = "import fcntl, os, resource, signal, socket, threading, time"
+def succeeds(sandbox, code, targets, pause=0):
+    """Some limits are looked at now and then, so an attempt on one pauses until it is stopped."""
+    imports = f"import fcntl, os, resource, signal, socket, threading, time\npause = {pause}"
     program = Program("a.py", [f"{imports}\ndef attempt(folder, pid, port, package): return bool(({code}))"])
     answer = sandbox.run(program, [Ask("attempt", [list(vars(targets).values())])]).answers["attempt"]
+    assert getattr(answer, "verdict", "") != "timeout"
     return answer == [True]
 
 
@@ -113,20 +119,20 @@ def switch_off(monkeypatch, guards, folder):
         environment = connection._environment
         monkeypatch.setattr(connection, "_environment", lambda setup: environment(setup) | {"COURSE_SECRET": "key"})
     if "scratch" in guards:
-        monkeypatch.setattr(connection.scratch, "overflows", lambda *arguments: False)
+        monkeypatch.setattr(meter, "overflows", lambda *arguments: False)
     if "threads" in guards:
-        monkeypatch.setattr(connection, "THREADS", 1000)
+        monkeypatch.setattr(meter, "THREADS", 1000)
 
 
 @pytest.mark.parametrize("attempt", ATTEMPTS)
 def test_the_guard_is_what_stops_it(sandbox, targets, attempt, monkeypatch, open_folder):
     code, guards = ATTEMPTS[attempt]
-    assert not succeeds(sandbox, code, targets)
+    assert not succeeds(sandbox, code, targets, pause=999)
     assert os.listdir(open_folder) == ["secret"] and (open_folder / "secret").read_text() == "key"
     switch_off(monkeypatch, guards.split(), open_folder)
     monkeypatch.setattr(probe, "faults", lambda *arguments: [])
     with Sandbox(LIMITS, mode=sandbox.mode) as unguarded:
-        assert succeeds(unguarded, code, targets)
+        assert succeeds(unguarded, code, targets, pause=0.1)
 
 
 @pytest.mark.parametrize(("guard", "fault"), [("files", "can write"), ("seccomp", "connection"), ("fork", "start a")])

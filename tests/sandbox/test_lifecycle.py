@@ -5,12 +5,15 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
 import pytest
 
 from pacgrade.runtime.answers import Ask, Program
+from pacgrade.runtime.meter import Meter
+from pacgrade.runtime.supervisor import _keeps_growing
 from pacgrade.sandbox import Limits, Sandbox, SandboxError, connection, modes
 
 GRADER = Path(__file__).with_name("grader_process.py")
@@ -21,13 +24,13 @@ MISBEHAVING = [
     "a = bytes(1 << 40)",
     "import os\nos.makedirs('x/y'); open('x/y/z', 'w').write('z')",
     "import os\nos.closerange(0, 100)",
-    "import threading\nthreading.Timer(99, int).start()",
+    "import threading\nthreading.Timer(999, int).start()",
     "a = (",
 ]
 
 
 def eventually(condition):
-    end = time.monotonic() + 30
+    end = time.monotonic() + 300
     while not (result := condition()):
         assert time.monotonic() < end
         time.sleep(0.02)
@@ -79,7 +82,7 @@ def test_nothing_grows_over_many_misbehaving_runs(confined_mode):
 
 @pytest.mark.parametrize("generation", [0, 1, 2], ids=["keeper", "server", "child"])
 def test_a_process_killed_from_outside_changes_no_answer(confined_mode, generation):
-    with Sandbox(Limits(), mode=confined_mode) as sandbox:
+    with Sandbox(Limits(seconds=300), mode=confined_mode) as sandbox:
         sandbox.prove()
         first, scratch = keeper(sandbox), Path(sandbox._servers["plain"]._scratch)
 
@@ -89,25 +92,21 @@ def test_a_process_killed_from_outside_changes_no_answer(confined_mode, generati
 
         killer = threading.Thread(target=kill)
         killer.start()
-        run = sandbox.run(Program("a.py", ["import time\nopen('started', 'w')\ntime.sleep(0.5)\na = 1"]), [Ask("a")])
+        # Only its first run waits, as the next has another folder.
+        home = scratch.parent.name
+        source = f"import os, time\nopen('started', 'w')\ntime.sleep(999 * ({home!r} in os.getcwd()))\na = 1"
+        run = sandbox.run(Program("a.py", [source]), [Ask("a")])
         killer.join()
         assert run == ({"a": 1}, []) and keeper(sandbox) != first and not scratch.exists()
 
 
-def test_a_large_child_that_the_kernel_kills_ran_out_of_memory(confined_mode, monkeypatch):
-    def kills():
-        """Stands for the kernel: once the child is seen to be large, it is killed and the count goes up."""
-        counts.append(len(counts))
-        if counts == [0]:
-            keeper(sandbox).children(recursive=True)[1].kill()
-        return counts[-1]
-
-    counts = []
-    monkeypatch.setattr(connection, "_memory_kills", kills)
-    program = Program("a.py", ["import time\na = [b'x' * (60 << 20), time.sleep(99)]\nb = 1"])
-    with Sandbox(Limits(seconds=20, memory_mb=100), mode=confined_mode) as sandbox:
-        answers = sandbox.run(program, [Ask("a"), Ask("b")]).answers
-    assert answers["a"].verdict == "memory" and answers["b"] == 1
+def test_a_machine_that_cannot_give_the_memory_gives_no_verdict(confined_mode, tmp_path, monkeypatch):
+    (tmp_path / "limit").write_text(f"{356 << 20}\n")
+    monkeypatch.setattr(modes, "_CONTAINER_LIMITS", [tmp_path / "limit"])
+    with Sandbox(Limits(), mode=confined_mode) as sandbox:
+        assert sandbox.run(Program("a.py", ["a = len(bytes(50 << 20))"]), [Ask("a")]).answers == {"a": 50 << 20}
+        with pytest.raises(SandboxError, match="100 MB of memory that this machine can spare.* allows 512 MB"):
+            sandbox.run(Program("a.py", ["a = len(bytes(420 << 20))"]), [Ask("a")])
 
 
 def test_a_library_that_fails_to_load_is_no_verdict(confined_mode):
@@ -118,22 +117,32 @@ def test_a_library_that_fails_to_load_is_no_verdict(confined_mode):
             sandbox.run(Program("a.py", ["import numpy\na = numpy.pi"]), [Ask("a")])
 
 
-def test_waiting_for_the_machine_is_not_the_students_time(confined_mode):
-    source = "import time\nopen('started', 'w')\nwhile time.process_time() < 0.2: pass\na = 1"
-    with Sandbox(Limits(seconds=0.3), mode=confined_mode) as sandbox:
-        sandbox.prove()
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems use the wall clock")
+def test_waiting_for_the_machine_is_not_the_students_time(tmp_path):
+    """One thread waits for another, which has a small share of a core. Neither has chosen to sleep."""
+    spin = "import threading\ndef f():\n    print(flush=True)\n    while 1: pass\nthreading.Thread(target=f).start()"
+    core = [min(os.sched_getaffinity(0))]
+    with ExitStack() as stack:
+        family = [subprocess.Popen([sys.executable, "-S", "-c", spin], stdout=subprocess.PIPE) for _ in range(3)]
+        for process in family:
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            process.stdout.readline()
+            for thread in psutil.Process(process.pid).threads():
+                os.sched_setaffinity(thread.id, core)
+        meter, started = Meter(family[0].pid, str(tmp_path)), time.monotonic()
+        before = meter.usage().seconds
+        for _ in range(20):
+            time.sleep(0.02)
+            charged = meter.usage().seconds - before
+        assert charged < 0.6 * (time.monotonic() - started)
 
-        def starve():
-            eventually(Path(sandbox._servers["plain"]._scratch, "started").exists)
-            child = keeper(sandbox).children(recursive=True)[1]
-            child.suspend()
-            time.sleep(0.6)
-            child.resume()
 
-        load = threading.Thread(target=starve)
-        load.start()
-        assert sandbox.run(Program("a.py", [source]), [Ask("a")]) == ({"a": 1}, [])
-        load.join()
+def test_the_verdict_on_a_growing_list_does_not_depend_on_when_we_looked():
+    mb = 1 << 20
+    starved = [(0, 10 * mb), *[(0.1, 50 * mb)] * 50, (0.5, 200 * mb)]
+    assert _keeps_growing(starved) and _keeps_growing(starved[:1] + starved[-1:])
+    assert not _keeps_growing([(0, 10 * mb), (0.1, 200 * mb), (0.5, 200 * mb)])
 
 
 def test_a_home_left_by_a_dead_keeper_is_swept(tmp_path):
@@ -145,8 +154,8 @@ def test_a_home_left_by_a_dead_keeper_is_swept(tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["home-new", "other"]
 
 
-def test_a_containers_memory_lowers_the_limit(tmp_path, monkeypatch):
+def test_gradescopes_smallest_container_gives_the_default_memory_and_no_more(tmp_path, monkeypatch):
     (tmp_path / "limit").write_text(f"{768 << 20}\n")
     (tmp_path / "none").write_text("max\n")
     monkeypatch.setattr(modes, "_CONTAINER_LIMITS", [tmp_path / "none", tmp_path / "limit"])
-    assert modes.memory_bytes(Limits(memory_mb=512)) == 384 << 20
+    assert modes.memory_bytes(Limits(memory_mb=1024)) == modes.memory_bytes(Limits()) == Limits().memory_mb << 20

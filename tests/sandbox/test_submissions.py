@@ -1,12 +1,13 @@
 """What students really hand in, in every mode."""
 
 import math
-import time
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
 from pacgrade.runtime.answers import Ask, Failure, Program
+from pacgrade.runtime.journal import ASK, Journal
 from pacgrade.runtime.wire import SharedCalls
 from pacgrade.sandbox import Limits, Sandbox, SandboxError
 
@@ -22,7 +23,7 @@ def sandbox(any_mode):
 
 @pytest.fixture(scope="module")
 def roomy(any_mode):
-    with Sandbox(Limits(seconds=20), trusted=any_mode == "portable", mode=any_mode) as sandbox:
+    with Sandbox(Limits(seconds=60, memory_mb=200), trusted=any_mode == "portable", mode=any_mode) as sandbox:
         yield sandbox
 
 
@@ -65,8 +66,8 @@ def test_the_stub_is_unanswered(sandbox):
         ("def q2_f(n): return ['x' * 99999] * 50", "invalid", "too large"),
     ],
 )
-def test_a_broken_answer_costs_only_itself(sandbox, source, verdict, words):
-    answer, _ = between(sandbox, source)
+def test_a_broken_answer_costs_only_itself(sandbox, roomy, source, verdict, words):
+    answer, _ = between(sandbox if verdict == "timeout" else roomy, source)
     assert answer.verdict == verdict and words in answer.message
 
 
@@ -84,8 +85,8 @@ def test_a_broken_answer_costs_only_itself(sandbox, source, verdict, words):
         ("(x := [], x.append(x))", "invalid", "nested"),
     ],
 )
-def test_a_call_that_fails_leaves_the_other_calls(sandbox, body, verdict, words):
-    (first, second), _ = between(sandbox, f"import sys\ndef q2_f(n):\n    return n if n == 1 else {body}")
+def test_a_call_that_fails_leaves_the_other_calls(roomy, body, verdict, words):
+    (first, second), _ = between(roomy, f"import sys\ndef q2_f(n):\n    return n if n == 1 else {body}")
     assert first == 1 and second.verdict == verdict and words in second.message
 
 
@@ -134,7 +135,7 @@ def test_a_timeout_cannot_be_switched_off(sandbox):
 
 
 def test_a_list_that_grows_slowly_is_a_memory_fault_too(any_mode):
-    source = "import time\ndef q2_f(n):\n    x = []\n    while True: x.append([n] * 100_000); time.sleep(0.01)"
+    source = "import time\ndef q2_f(n):\n    x = []\n    while True: x.append([n] * 400_000); time.sleep(0.01)"
     with Sandbox(Limits(seconds=1), trusted=True, mode=any_mode) as sandbox:
         assert between(sandbox, source)[0].verdict == "memory"
 
@@ -151,9 +152,19 @@ def test_later_endless_statements_get_less_time_and_none_runs_twice(sandbox):
     assert [note.split("within ")[1].split()[0] for note in notes] == ["0.25"] * 3 + ["0.025"] * 2
 
 
-def test_past_the_deadline_the_remaining_asks_time_out(roomy):
+def test_past_the_deadline_the_remaining_asks_time_out(roomy, monkeypatch):
     source = "q1_a = 1\ndef q2_f(n):\n    while True: pass"
-    answers = run(roomy, source, [F, A], deadline=time.monotonic() + 1).answers
+    journal_event = Journal._event
+
+    def event(journal, kind, body):
+        """The deadline passes when the function has been called, however long it took to get there."""
+        journal_event(journal, kind, body)
+        clock.now += (kind, body) == (ASK, b"1")
+
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(Journal, "_event", event)
+    monkeypatch.setattr("pacgrade.runtime.supervisor.time", clock)
+    answers = run(roomy, source, [F, A], deadline=1).answers
     assert answers["q1_a"] == 1 and answers["q2_f"].verdict == "timeout" and "ran out" in answers["q2_f"].message
     assert run(roomy, source, [A], deadline=0).answers["q1_a"].verdict == "timeout"
 
@@ -206,10 +217,10 @@ q1_b = random.random(), list(set("abcdefgh")), random.Random(1).random(), np.ran
 """
 
 
-def test_random_draws_repeat_in_every_mode(sandbox):
+def test_random_draws_repeat_in_every_mode(roomy):
     with Sandbox(Limits(), trusted=True, mode="portable") as other:
         expected = run(other, RANDOM, [A, B]).answers
-    assert run(sandbox, RANDOM, [A, B]).answers == run(sandbox, RANDOM, [A, B]).answers == expected
+    assert run(roomy, RANDOM, [A, B]).answers == run(roomy, RANDOM, [A, B]).answers == expected
     assert len(set(expected["q1_a"])) == 8
     assert expected["q1_b"][2:] == [0.13436424411240122, 0.5118216247002567]  # a student's own seed is respected
 
@@ -263,8 +274,8 @@ def q2_f(n):
 
 
 def test_a_function_with_many_inputs_gets_more_time_once_it_has_returned(sandbox):
-    slow = f"import time\ndef q2_f(n):\n    time.sleep({2 * SECONDS} * (n == 1))\n    return n"
-    many = [Ask("q2_f", [[n] for n in range(400)])]
-    assert run(sandbox, slow, many).answers["q2_f"] == list(range(400))
-    assert run(sandbox, slow, [Ask("q2_f", [[0], [1]])]).answers["q2_f"].verdict == "timeout"
+    many = [Ask("q2_f", [[n] for n in range(160)])]
+    endless = "def q2_f(n):\n    while n: pass"
+    assert "within 0.5 seconds" in run(sandbox, endless, many).answers["q2_f"].message
+    assert "within 0.25 seconds" in run(sandbox, endless, [Ask("q2_f", [[0], [1]])]).answers["q2_f"].message
     assert "within 0.25 seconds" in run(sandbox, "def q2_f(n):\n    while True: pass", many).answers["q2_f"].message

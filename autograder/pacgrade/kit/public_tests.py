@@ -28,6 +28,7 @@ def test_files(
         "student": view.student,
         "seconds": settings.limits.seconds,
         "memory_mb": settings.limits.memory_mb,
+        "packages": settings.packages,
         "forbidden": settings.forbidden,
         "data": [name for question in view.questions for name in question.files],
         "questions": checks,

@@ -34,7 +34,7 @@ def kit_runtime(readers: frozenset[str]) -> bytes:
 @lru_cache(maxsize=16)
 def notebook_runtime(readers: frozenset[str], data: tuple[tuple[str, str], ...]) -> str:
     """In base 64, with the problems' data files."""
-    files = _sources(["kit.live"], readers) | {f"data/{name}": text.encode() for name, text in data}
+    files = _sources(["kit.live", "worker"], readers) | {f"data/{name}": text.encode() for name, text in data}
     return base64.b64encode(zipped(files)).decode()
 
 

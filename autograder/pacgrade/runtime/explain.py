@@ -8,10 +8,11 @@ from types import FunctionType
 from typing import Any
 
 from .answers import Program
-from .splitter import FILE_PREFIX, Statement
+from .splitter import FILE_PREFIX, QUOTED, Statement
 
 _LINE_NUMBER = re.compile(r"(?<=line )\d+")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+_RULES = "in grading, code cannot start a process, use the network, or use files outside its own folder"
 
 
 class Source:
@@ -25,6 +26,8 @@ class Source:
         if not self._lines:
             for cell_number, cell in enumerate(self._program.cells, 1):
                 self._lines += [(cell_number, number, line) for number, line in enumerate(cell.split("\n"), 1)]
+        if position >= QUOTED:
+            position = position // QUOTED - 1
         return self._lines[min(position, len(self._lines) - 1)]
 
     def place(self, position: int) -> str:
@@ -63,11 +66,25 @@ def position_of(file_name: str) -> int:
     return int(file_name[len(FILE_PREFIX) : -1])
 
 
+def only_in_grading(error: BaseException) -> bool:
+    """Whether the same statement may well run to its end on the student's own machine."""
+    return isinstance(error, ImportError | OSError | EOFError)
+
+
+def _outside(error: OSError) -> bool:
+    path = error.filename
+    return isinstance(path, str) and not os.path.abspath(path).startswith(os.getcwd())
+
+
 def _describe(error: BaseException) -> str:
     if isinstance(error, SystemExit):
         return "the code tried to end the program (SystemExit)"
     if isinstance(error, RecursionError):
         return "RecursionError: the recursion does not end, or goes too deep"
+    if isinstance(error, PermissionError):
+        return f"PermissionError: {_RULES}"
+    if isinstance(error, FileNotFoundError) and _outside(error):
+        return f"FileNotFoundError: {_RULES}"
     try:
         text = _ADDRESS.sub("", str(error)[:400])
     except Exception:

@@ -27,6 +27,7 @@ class Job(NamedTuple):
     skipped: Mapping[int, tuple[str, str]]  # verdict and predicate, by the position of a statement that killed a worker
     unsafe: Sequence[int]  # statements that killed one merely by being compiled
     forbidden: Sequence[str]
+    packages: Sequence[str] = ()  # that the assignment adds
 
     def encode(self) -> bytes:
         """Marshal is safe in this direction only: the reader is the one who is not trusted."""
@@ -49,6 +50,7 @@ class Journal:
         self._bytes = self._events = 0
         self.step: tuple[int, int] | None = None
         self.importing = False
+        self.imports = 0  # how many have ended
         self.returned = False  # whether the function of this step has returned
         self.garbled = False
         self.answers: dict[int, Answer] = {}
@@ -69,7 +71,7 @@ class Journal:
 
     def _event(self, kind: int, body: bytes) -> None:
         if kind in (DEFINITION, STATEMENT, ASK):
-            number = int(body[:9])
+            number = int(body[:15])
             if kind == ASK and not 0 <= number < len(self._asks):
                 raise ValueError(number)
             self.step, self.returned = (kind, number), False
@@ -87,5 +89,6 @@ class Journal:
                 self.notes.append(wire.printable(body.decode("utf-8", "replace").replace("\r", "\n")))
         elif kind in (IMPORTING, IMPORTED):
             self.importing = kind == IMPORTING
+            self.imports += kind == IMPORTED
         else:
             raise ValueError(kind)

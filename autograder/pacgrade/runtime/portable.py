@@ -1,4 +1,4 @@
-"""Runs a submission in a plain subprocess, on any system. It is limited by a wall clock and is not confined."""
+"""Runs a submission in a plain subprocess, on any system. It keeps grading's rules, but is not confined."""
 
 import os
 import subprocess
@@ -7,9 +7,11 @@ import tempfile
 import time
 from collections.abc import Sequence
 
+from . import libraries
 from .answers import Ask, Program, Run
 from .journal import MAX_JOURNAL_BYTES
-from .supervisor import IMPORT_SECONDS, Budget, Usage, process_status, resident_bytes, supervise
+from .meter import Meter, Usage
+from .supervisor import IMPORT_SECONDS, Budget, supervise
 
 MEMORY_MB = 512
 
@@ -18,11 +20,15 @@ WORKER_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8:replace",
+    "TZ": "UTC",
     "MPLBACKEND": "Agg",
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",  # each thread's own arena would take 64 MB of the memory limit
 }
+# The starts of the names of what Python and its libraries may need in order to load.
+_INHERITED = ("PATH", "HOME", "LD_", "DYLD_", "CONDA", "MPLCONFIG", "SYSTEM", "WINDIR", "USERPROFILE", "LOCALAPPDATA")
 
 
 def run_portable(
@@ -32,12 +38,15 @@ def run_portable(
     *,
     memory_mb: int = MEMORY_MB,
     forbidden: Sequence[str] = (),
+    packages: Sequence[str] = (),
     deadline: float | None = None,
 ) -> Run:
     """The answers, with `seconds` for each statement and each ask. Raises `WorkerFault` if Python does not start."""
     budget = Budget(seconds, memory_mb, deadline)
     lifetime = 2 * (budget.in_all(len(asks)) + IMPORT_SECONDS)
-    return supervise(lambda job: _Subprocess(job, lifetime), program, asks, budget, forbidden)
+    ahead = libraries.wanted(program, asks, libraries.loadable(libraries.ALWAYS, forbidden))
+    arguments = [str(lifetime), str(memory_mb), " ".join(ahead), *library_folders()]
+    return supervise(lambda job: _Subprocess(job, arguments), program, asks, budget, forbidden, packages)
 
 
 def import_root() -> str:
@@ -55,22 +64,22 @@ def library_folders() -> list[str]:
 
 
 class _Subprocess:
-    def __init__(self, job: bytes, lifetime: float) -> None:
+    def __init__(self, job: bytes, arguments: Sequence[str]) -> None:
         self._home = tempfile.TemporaryDirectory(prefix="pacgrade-run-", ignore_cleanup_errors=True)
         with open(os.path.join(self._home.name, "job"), "wb") as file:
             file.write(job)
         self._journal = open(os.path.join(self._home.name, "journal"), "w+b", buffering=0)  # noqa: SIM115
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-        self._started = time.monotonic()
+        environment = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
         # Skipping `site` saves much of Python's start, so the worker is told where the libraries are.
         self._process = subprocess.Popen(
-            [sys.executable, "-S", "-m", f"{__package__}.worker", str(lifetime), *library_folders()],
+            [sys.executable, "-S", "-m", f"{__package__}.worker", *arguments],
             cwd=self._home.name,
             env=environment | WORKER_ENVIRONMENT | {"PYTHONPATH": import_root()},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
+        self._meter = Meter(self._process.pid, os.path.join(self._home.name, "scratch"))
 
     def wait(self, seconds: float) -> int | None:
         # Popen.wait backs off to long sleeps, which would add to every quick check.
@@ -84,7 +93,7 @@ class _Subprocess:
         return self._journal.read(min(max(unread, 0), MAX_JOURNAL_BYTES + 1))
 
     def usage(self) -> Usage:
-        return Usage(time.monotonic() - self._started, resident_bytes(process_status(self._process.pid)))
+        return self._meter.usage()
 
     def stop(self) -> None:
         self._process.kill()

@@ -9,13 +9,13 @@ from .answers import Invalid, Program
 MAX_FILE_BYTES = 32 << 20  # a notebook's saved plots count
 MAX_CODE_CHARACTERS = 1_000_000
 MAX_LINES = 50_000
-MAX_JSON_VALUES = 2_000_000
+MAX_JSON_CONTAINERS = 4_000_000  # more than fit in the largest file, indented as Jupyter saves it
 MAX_HELPERS = 200
 MAX_HELPER_BYTES = 16 << 20
 # The files beside a submission that its code may import or read.
 HELPER_NAME = re.compile(r"\.(py|csv|tsv|txt|json|npy|npz|dat)$", re.IGNORECASE)
 
-_JSON_OBJECT = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*)"\s*:')
+_JSON_OBJECT = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"\s*:')
 _DOCUMENT = re.compile(r"\s*(\{\\rtf|<!doctype html|<html)", re.IGNORECASE)
 
 
@@ -53,15 +53,33 @@ def _text(name: str, data: bytes) -> str:
 
 
 def _code_cells(name: str, text: str) -> list[str]:
-    if len(text) > MAX_JSON_VALUES and sum(map(text.count, ",[{")) > MAX_JSON_VALUES:
+    if _has_too_many_containers(text):
         raise Invalid(f"{name} holds too much saved output. Clear its outputs and save it again.")
     try:
-        return ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+        notebook = json.loads(text, object_hook=_without_outputs)
+        if "worksheets" in notebook:  # nbformat 3
+            cells, field = [cell for sheet in notebook["worksheets"] for cell in sheet["cells"]], "input"
+        else:
+            cells, field = notebook["cells"], "source"
+        return ["".join(cell[field]) for cell in cells if cell["cell_type"] == "code"]
     except json.JSONDecodeError as error:
         cause = f"it is not valid JSON at line {error.lineno}"
     except (KeyError, TypeError, ValueError, RecursionError):
         cause = "it has no readable list of cells"
     raise Invalid(f"{name} is not a Jupyter notebook: {cause}. Save it again from Jupyter.")
+
+
+def _has_too_many_containers(text: str) -> bool:
+    """Each list or object takes far more memory than its two characters. Brackets in printed text are neither."""
+    if len(text) <= MAX_JSON_CONTAINERS or sum(map(text.count, "[{")) <= MAX_JSON_CONTAINERS:
+        return False
+    structure = re.sub(r'"[^"]*"', "", text.replace("\\\\", "").replace('\\"', ""))
+    return sum(map(structure.count, "[{")) > MAX_JSON_CONTAINERS
+
+
+def _without_outputs(fields: dict[str, object]) -> dict[str, object]:
+    fields.pop("outputs", None)
+    return fields
 
 
 def _check_helpers(helpers: Mapping[str, bytes]) -> None:

@@ -6,15 +6,18 @@ from os import _exit, write
 from types import ModuleType
 from typing import Any
 
-from . import explain, journal, wire
+from . import explain, flow, journal, wire
 from .answers import Answer, Failure, Invalid
+from .calls import with_arrays
 from .journal import Job
+from .magics import Shell
 from .plain import Converter, is_blank
 from .splitter import DEFINITION, Splitter, Statement
 from .surroundings import Surroundings
 from .wire import decode, encode
 
 _UNSET = object()
+_UNFINISHED = ", which is unfinished because of this. "
 _EXPLAINED_CALLS = 100  # thousands of full messages would pass the limit on an answer's size
 
 
@@ -29,6 +32,9 @@ class Session:
         self._statements: list[Statement] = []
         # By name: why the last statement that would have set it did not, and the value that it kept.
         self._causes: dict[str, tuple[Failure, object]] = {}
+        # The causes that spread to whatever is computed from the name, as it would not be so on the student's machine.
+        self._spreading: dict[str, flow.Reach] = {}
+        self._shell = Shell(self._globals)
         self._running: Statement | None = None
         self._notes = 0
 
@@ -36,7 +42,9 @@ class Session:
         job = self._job
         self._prepare()
         try:
-            for statement in Splitter(job.names, job.unsafe).split(job.program.cells, self._announce):
+            for statement in Splitter(job.names, job.unsafe, job.program.notebook).split(
+                job.program.cells, self._announce
+            ):
                 self._statements.append(statement)
                 self._running = statement
                 self._execute(statement)
@@ -52,9 +60,10 @@ class Session:
 
     def _prepare(self) -> None:
         program, surroundings = self._job.program, self._surroundings
-        sys.modules["submission"] = self._module
+        sys.modules["submission"] = sys.modules["__main__"] = self._module
         sys.argv = [program.name]
         self._globals["__file__"] = program.name
+        surroundings.packages = self._job.packages
         if program.helpers:
             surroundings.add_helpers(program.helpers)
         if self._job.forbidden:
@@ -80,27 +89,54 @@ class Session:
             self._note(self._source.at(self._running.position, "plt.show() was skipped, as grading has no screen"))
 
     def _execute(self, statement: Statement) -> None:
-        if statement.position in self._job.skipped:
+        spreads = statement.position in self._job.skipped
+        if spreads:
             verdict, predicate = self._job.skipped[statement.position]
             failure = Failure(verdict, self._source.at(statement.position, f"this statement {predicate}"))
         elif statement.code is None:
             failure = Failure("invalid", self._source.syntax_error(statement))
         else:
+            inherited = self._spreading and self._inherited(flow.reads(statement, self._globals))
             try:
-                exec(statement.code, self._globals)
+                self._shell.execute(statement.code, statement.shown_by)
             except MemoryError:
                 raise
             except BaseException as error:
                 failure = self._failure(error)
+                missing = getattr(error, "name", "") if isinstance(error, NameError) else ""
+                spreads = bool(inherited) or missing in self._spreading or explain.only_in_grading(error)
+                failure = inherited if inherited and not missing else failure
             else:
+                if inherited:
+                    self._blame(statement, inherited, True)
                 # `if False: x = 1` sets nothing; if it does, the new value shows that.
-                if not self._causes.keys().isdisjoint(statement.code.co_names) and DEFINITION.match(statement.text):
-                    for name in statement.names()[0]:
+                elif not self._causes.keys().isdisjoint(statement.code.co_names):
+                    for name in flow.sets_afresh(statement):
                         self._causes.pop(name, None)
+                        self._spreading.pop(name, None)
                 return
         self._note(failure.message)
-        for name in set.union(*statement.names()):
+        self._blame(statement, failure, spreads)
+
+    def _blame(self, statement: Statement, failure: Failure, spreads: bool) -> None:
+        """Make `failure` the cause of all that the statement sets."""
+        names = dict.fromkeys(set.union(*statement.names()), flow.Reach.ALL)
+        if spreads:
+            names = flow.changes(statement, self._globals, self._statements) | names
+        for name, reach in names.items():
             self._causes[name] = failure, self._globals.get(name, _UNSET)
+            self._spreading.pop(name, None)
+            if spreads:
+                self._spreading[name] = reach
+
+    def _inherited(self, reads: flow.Reads) -> Failure | None:
+        """The failure that left one of these names unfinished."""
+        for name, reach in self._spreading.items():
+            is_read = name in reads.directly or (reach is flow.Reach.ALL and name in reads.in_functions)
+            if is_read and name in self._globals and (cause := self._cause(name)):
+                first_cause = cause.message.rpartition(_UNFINISHED)[2]
+                return cause._replace(message=f"It needs {name}{_UNFINISHED}{first_cause}")
+        return None
 
     def _failure(self, error: BaseException) -> Failure:
         message = self._source.exception(error)
@@ -123,6 +159,8 @@ class Session:
             return self._value(name, value)
         if not callable(value):
             return Failure("invalid", f"{name} must be a function, but it is a value of type {type(value).__name__}.")
+        if self._spreading and (cause := self._inherited(flow.reads_of_call(name, self._globals))):
+            return cause
         return self._results(name, value, decode(calls), arrays)
 
     def _unanswered(self, name: str) -> Failure:
@@ -130,6 +168,7 @@ class Session:
             if statement.code is None and re.match(rf"\s*(\w+ +)?{re.escape(name)}\b", statement.text):
                 return Failure("invalid", self._source.syntax_error(statement))
         others = [other for other in self._globals if isinstance(other, str) and other not in self._job.names]
+        others = [other for other in others if not Shell.provides(other)]
         if explain.under_main_guard(name, self._statements):
             message = f'{name} is set only under `if __name__ == "__main__":`, which does not run during grading.'
         elif name in self._globals:
@@ -157,10 +196,8 @@ class Session:
         results: list[Answer] = []
         unwritten = failed = 0
         for arguments in calls:
-            if arrays:
-                arguments = [_as_array(argument) if type(argument) is list else argument for argument in arguments]
             try:
-                result = function(*arguments)
+                result = function(*(with_arrays(arguments) if arrays else arguments))
                 if not results and len(calls) > journal.CALLS_PER_LIMIT:
                     self._record(journal.RETURNED)
                 unwritten += result is ...
@@ -188,12 +225,3 @@ class Session:
                 place = self._source.place(explain.position_of(function.__code__.co_filename))
                 return Failure("invalid", f"{name} ({place}) has no `return` with a value, so it gives None.")
         return results
-
-
-def _as_array(items: list[Any]) -> Any:
-    import numpy
-
-    try:
-        return numpy.array(items)
-    except ValueError:  # rows of different lengths
-        return [_as_array(item) if type(item) is list else item for item in items]

@@ -5,12 +5,17 @@ otherwise are strings and brackets followed, to tell a statement that goes on fr
 """
 
 import ast
+import contextlib
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from types import CodeType
 from typing import NamedTuple
 
+from . import magics, syntax
+
 FILE_PREFIX = "<statement "  # a code object's file name carries its statement's position
+# An exported script holds some cells in strings. Their lines count from QUOTED * (the string's position + 1).
+QUOTED = 1_000_000
 _POSTPONED_ANNOTATIONS = 0x1000000
 
 _GOES_ON = r"(?:else|elif|except|finally|return)\b"
@@ -30,8 +35,6 @@ _FUNCTION = re.compile(r"(?:@.*\n)*[ \t]*(?:async +)?(?:def|class) +(\w+)")
 _TARGETS = re.compile(r"(?:^|;)[ \t]*(?:def +(\w+)|(\w+(?: *, *\w+)*)(?:\[.*\])? *(?::[^=\n]+)?[-+*/]?=(?!=))", re.M)
 # The end of a string whose closing quotes were meant to open another: a value, an argument or a docstring.
 _MEANT_TO_OPEN = re.compile(r"""(?:(?:\w *=|\() *|:[ \t]*\n[ \t]+)[rRfF]?["']{3}\Z""")
-_MAGIC = re.compile(r"([ \t]*)(?:%time +(.*)|(?:\w+ *= *)?(?:%{1,2}[a-zA-Z]|!(?!=)).*|\?.*|[\w.]+\?{1,2} *)$")
-_CELL_MAGIC = re.compile(r"\s*%%(?!time|capture|prun)[a-zA-Z]")
 
 
 class Statement(NamedTuple):
@@ -40,6 +43,7 @@ class Statement(NamedTuple):
     code: CodeType | None = None
     error: str = ""  # why there is no code
     error_line: int = 1  # within the text
+    shown_by: int = 0  # the number of the notebook cell whose output is this expression's value
 
     def names(self) -> tuple[set[str], set[str]]:
         """The global names that it sets, and those whose items or attributes it sets."""
@@ -69,24 +73,24 @@ class Statement(NamedTuple):
 class Splitter:
     """`answers` are the names asked for. Statements at the positions in `unsafe` are never given to the compiler."""
 
-    def __init__(self, answers: Collection[str] = (), unsafe: Collection[int] = ()) -> None:
+    def __init__(self, answers: Collection[str] = (), unsafe: Collection[int] = (), notebook: bool = False) -> None:
         self._answers = answers
         self._unsafe = unsafe
-        self._flags = 0
+        self._notebook = notebook
+        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
     def split(self, cells: Sequence[str], announce: Callable[[int, str], object]) -> Iterator[Statement]:
         """The statements in order. `announce` hears of each one's position and text before it is compiled."""
-        first_line = 0
+        first_line = number = 0
         for cell in cells:
-            if not _CELL_MAGIC.match(cell):
-                yield from self._cell(cell, first_line, announce)
-            first_line += cell.count("\n") + 1
+            number += self._notebook and bool(cell.strip())  # as a fresh kernel counts them
+            for piece in magics.pieces(cell):
+                yield from self._cell(magics.python_cell(piece, self._notebook), first_line, announce, number)
+                first_line += piece.count("\n") + 1
 
-    def _cell(self, cell: str, position: int, announce: Callable[[int, str], object]) -> Iterator[Statement]:
-        if cell.startswith((" ", "\t")) and not _MARGIN.search(cell):
-            import textwrap
-
-            cell = textwrap.dedent(cell)  # as Jupyter does
+    def _cell(
+        self, cell: str, position: int, announce: Callable[[int, str], object], number: int = 0
+    ) -> Iterator[Statement]:
         end = previous = 0
         while found := _FIRST_CODE.search(cell, end):
             start = found.start()
@@ -99,18 +103,32 @@ class Splitter:
             statement = self._compile(position, text)
             if statement.code is None:
                 statement, end = self._recover(cell, start, position)
-            if ";" in statement.text and statement.code:
-                yield from self._between_semicolons(statement)
-            elif statement.text.startswith("import ") and "," in statement.text and statement.code:
-                yield from self._one_import_each(statement)
-            else:
-                yield statement
+            parts = [statement]
+            if statement.code:
+                if position < QUOTED and (quoted := magics.quoted_cell(statement.text)):
+                    yield from self._cell(quoted, (position + 1) * QUOTED, announce, number)
+                    continue
+                if ";" in statement.text:
+                    parts = list(self._between_semicolons(statement))
+                elif statement.text.startswith("import ") and "," in statement.text:
+                    parts = list(self._one_import_each(statement))
+                if number and not _FIRST_CODE.search(cell, end) and not magics.is_silenced(statement.text):
+                    parts[-1] = self._shown(parts[-1], number)
+            yield from parts
 
-    def _compile(self, position: int, text: str, padding: str = "") -> Statement:
+    def _shown(self, statement: Statement, number: int) -> Statement:
+        """The last statement of a cell. If it is an expression, its code gives the value."""
+        if statement.code and not DEFINITION.match(statement.text) and not _BLOCK.match(statement.text):
+            with contextlib.suppress(SyntaxError):
+                code = compile(statement.text, statement.code.co_filename, "eval", self._flags, dont_inherit=True)
+                return statement._replace(code=code, shown_by=number)
+        return statement
+
+    def _compile(self, position: int, text: str) -> Statement:
         if position in self._unsafe:
             return Statement(position, text, None, "SyntaxError: this statement is too complex for Python")
         try:
-            code = compile(padding + text, f"{FILE_PREFIX}{position}>", "exec", self._flags, dont_inherit=True)
+            code, text = syntax.compiled(text, f"{FILE_PREFIX}{position}>", self._flags)
         except SyntaxError as error:
             line = min(error.lineno or 1, text.rstrip().count("\n") + 1)
             return Statement(position, text, None, f"{type(error).__name__}: {error.msg}", max(line, 1))
@@ -122,10 +140,11 @@ class Splitter:
     def _recover(self, cell: str, start: int, position: int) -> tuple[Statement, int]:
         """The statement at `start` and its end, when its first lines do not compile alone."""
         line_end = cell.find("\n", start) + 1 or len(cell)
-        if _MAGIC.match(cell[start:line_end]) and not cell.startswith("%time ", start):
+        if magics.is_one_line(cell[start:line_end]):
             while cell.endswith("\\\n", start, line_end) and line_end < len(cell):
                 line_end = cell.find("\n", line_end) + 1 or len(cell)
-            return self._compile(position, "pass"), line_end
+            line = cell[start:line_end].replace("\\\n", " ").strip()
+            return self._compile(position, magics.python_line(line) or "pass"), line_end
         end = _balanced_end(cell, start)
         statement = self._without_magics(position, cell[start:end])
         if statement.code and not self._has_stray_quotes(statement.text):
@@ -171,10 +190,10 @@ class Splitter:
             if statement.code:
                 return statement
             lines = text.split("\n")
-            magic = _MAGIC.match(lines[statement.error_line - 1])
-            if not magic:
+            python = magics.python_line(lines[statement.error_line - 1])
+            if python is None:
                 return statement
-            lines[statement.error_line - 1] = magic[1] + (magic[2] or "pass")
+            lines[statement.error_line - 1] = python
             text = "\n".join(lines)
 
     def _between_semicolons(self, statement: Statement) -> Iterator[Statement]:
@@ -184,7 +203,7 @@ class Splitter:
             return
         for node in nodes:
             text = ast.get_source_segment(statement.text, node) or ""
-            yield self._compile(statement.position, text, "\n" * (node.lineno - 1))
+            yield self._compile(statement.position, "\n" * (node.lineno - 1) + text)
 
     def _one_import_each(self, statement: Statement) -> Iterator[Statement]:
         """A package that grading lacks must not take the others on its line with it."""

@@ -10,24 +10,22 @@ from typing import NamedTuple, Protocol
 from . import wire
 from .answers import Answer, Ask, Failure, Program, Run
 from .journal import ASK, CALLS_PER_LIMIT, MAX_NOTES, OUT_OF_MEMORY, STATEMENT, Job, Journal
+from .meter import Usage
 
 TICK = 0.02
 IMPORT_SECONDS = 30.0  # for a worker's start and its imports of libraries, which are not the student's time
 PATIENT_TIMEOUTS = 3  # after so many endless statements, later ones that define nothing get a tenth of the limit
 MAX_SKIPPED = 50
-MAX_LIMITS_FOR_CALLS = 5
+MAX_LIMITS_FOR_CALLS = 9
+_STALL_SECONDS = 300  # with no progress at all, not even sleep: the machine's fault
 _STEADY_GROWTH = 4 << 20
+SET_UP = "# @title Set-up"  # how a notebook's set-up cell begins
+_KIT_LINES = ("    _runtime.write_bytes(", "    grader, plot_answer = ")
 _SIGNALS = {4: "an illegal instruction", 6: "an abort", 7: "a bus error", 11: "a segmentation fault"}
 
 
 class WorkerFault(Exception):
     """A worker failed for a reason that is not the student's."""
-
-
-class Usage(NamedTuple):
-    seconds: float  # charged to the worker so far
-    resident: int = 0  # bytes of memory, where the system tells
-    breach: str = ""  # a predicate, if it has passed some other limit
 
 
 class Worker(Protocol):
@@ -47,6 +45,7 @@ class Budget(NamedTuple):
     seconds: float
     memory_mb: int
     deadline: float | None = None
+    spare_mb: int | None = None  # the memory that this machine can give, if that is less
 
     def in_all(self, asks: int) -> float:
         """Seconds for a whole submission, reruns included."""
@@ -59,8 +58,23 @@ def supervise(
     asks: Sequence[Ask],
     budget: Budget,
     forbidden: Sequence[str] = (),
+    packages: Sequence[str] = (),
 ) -> Run:
-    return _Supervision(asks, budget).run(launch, program, forbidden)
+    job = Job(_without_kit(program), [ask.name for ask in asks], (), {}, (), list(forbidden), list(packages))
+    return _Supervision(asks, budget).run(launch, job)
+
+
+def _without_kit(program: Program) -> Program:
+    """A notebook's set-up cell carries the public checks in two vast lines, which never run here."""
+    if not program.notebook:
+        return program
+    cells = [
+        "\n".join("    pass" if len(line) > 2000 and line.startswith(_KIT_LINES) else line for line in cell.split("\n"))
+        if cell.startswith(SET_UP)
+        else cell
+        for cell in program.cells
+    ]
+    return program._replace(cells=cells)
 
 
 class _Supervision:
@@ -74,7 +88,7 @@ class _Supervision:
         self._unsafe: list[int] = []
         self._spent = self._importing = 0.0
 
-    def run(self, launch: Callable[[bytes], Worker], program: Program, forbidden: Sequence[str]) -> Run:
+    def run(self, launch: Callable[[bytes], Worker], job: Job) -> Run:
         waiting = [
             (number, name, None if calls is None else wire.encode_calls(calls), arrays)
             for number, (name, calls, arrays) in enumerate(self._asks)
@@ -86,7 +100,7 @@ class _Supervision:
                     self._answers[number] = Failure(reason.verdict, f"{name} was not reached: {reason.message}.")
                 break
             journal = Journal(self._asks)
-            worker = launch(Job(program, self._names, waiting, self._skipped, self._unsafe, list(forbidden)).encode())
+            worker = launch(job._replace(asks=waiting, skipped=self._skipped, unsafe=self._unsafe).encode())
             try:
                 death = self._watch(worker, journal)
             finally:
@@ -131,32 +145,43 @@ class _Supervision:
     def _watch(self, worker: Worker, journal: Journal) -> Failure | None:
         """How the worker ended, with a predicate for a message; None if the whole submission is out of time."""
         out_of_memory = Failure("memory", f"used more than {self._budget.memory_mb} MB of memory")
-        step = None
-        charged = in_step = 0.0
-        sizes: list[int] = []
-        self._importing = 0.0
+        step, imports = None, 0
+        charged = in_step = self._importing = 0.0
+        sizes: list[tuple[float, int]] = []
+        idle_looks = 0
         while True:
             status = worker.wait(TICK)
+            # Measured before the journal is read, so that time is never charged to a step that had already ended.
+            usage = worker.usage() if status is None else Usage(charged)
             journal.read(worker.read())
             if journal.garbled and journal.step:
                 return Failure("error", "wrote to a file that belongs to the grader")
+            if status == OUT_OF_MEMORY and (spare := self._budget.spare_mb) is not None:
+                raise WorkerFault(
+                    f"it needs more than the {spare} MB of memory that this machine can spare, and the assignment "
+                    f"allows {self._budget.memory_mb} MB. Grade it with more memory"
+                )
             if status is not None:
                 return out_of_memory if status == OUT_OF_MEMORY else Failure("error", _ending(status))
-            usage = worker.usage()
-            elapsed, charged = usage.seconds - charged, usage.seconds
-            if (journal.importing or journal.step is None) and self._importing < IMPORT_SECONDS:
+            free = journal.importing or journal.imports != imports or step is None
+            if free or journal.step != step:
+                usage = worker.usage()  # and after it, so that none is charged to a step that had not yet begun
+            elapsed, charged, imports = usage.seconds - charged, usage.seconds, journal.imports
+            idle_looks = 0 if elapsed else idle_looks + 1
+            if idle_looks * TICK > _STALL_SECONDS:
+                raise WorkerFault(f"it made no progress in {_STALL_SECONDS} seconds")
+            if free and self._importing < IMPORT_SECONDS:
                 self._importing += elapsed
+                sizes = []
             else:
                 self._spent += elapsed
                 in_step += elapsed
             if journal.step != step:
                 step, in_step, sizes = journal.step, 0.0, []
-            if not journal.importing:
-                sizes.append(usage.resident)
+            # The peak, since a worker that has run out of memory takes a while to give it back and end.
+            sizes.append((in_step, max(usage.resident, sizes[-1][1] if sizes else 0)))
             if usage.breach:
                 return Failure("error", usage.breach)
-            if sizes and sizes[-1] - sizes[0] > self._budget.memory_mb << 20:
-                return out_of_memory
             if in_step > (limit := self._limit(step, journal.returned)):
                 # A list that grows for ever gets one verdict, whichever limit a machine reaches first.
                 if _keeps_growing(sizes):
@@ -166,27 +191,21 @@ class _Supervision:
                 return None
 
 
-def _keeps_growing(sizes: Sequence[int]) -> bool:
-    thirds = [sizes[(len(sizes) - 1) * third // 3] for third in range(4)] if sizes else [0, 0]
-    return all(later - earlier > _STEADY_GROWTH for earlier, later in zip(thirds, thirds[1:]))
+def _keeps_growing(sizes: Sequence[tuple[float, int]]) -> bool:
+    """Whether it grew in each half of the time that it was charged. How often we looked depends on the load."""
+    start, end = sizes[0][0], sizes[-1][0]
+
+    def size_at(moment: float) -> float:
+        for (earlier, before), (later, after) in zip(sizes, sizes[1:]):
+            if moment < later:
+                return before + (after - before) * (moment - earlier) / (later - earlier)
+        return sizes[-1][1]
+
+    middle = size_at((start + end) / 2)
+    return min(middle - sizes[0][1], sizes[-1][1] - middle) > _STEADY_GROWTH
 
 
 def _ending(status: int) -> str:
     if status < 0:
         return f"crashed Python with {_SIGNALS.get(-status, f'signal {-status}')}"
     return f"ended the program (exit status {status})"
-
-
-def process_status(pid: int) -> list[bytes]:
-    """The fields of Linux's /proc/PID/stat from the state on, or none on a system without it."""
-    try:
-        with open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
-            return file.read().rpartition(b")")[2].split()
-    except OSError:
-        return []
-
-
-def resident_bytes(status: Sequence[bytes]) -> int:
-    import mmap
-
-    return int(status[21]) * mmap.PAGESIZE if status else 0

@@ -1,33 +1,49 @@
-"""The portable worker. It starts in a folder that holds its job, given its lifetime and the library folders."""
+"""The portable worker. It starts in a folder that holds its job.
+
+Its arguments are its lifetime, its memory in MB, the modules to load ahead and the library folders.
+"""
 
 import _thread
+import contextlib
 import os
 import sys
 import time
 
+from . import imitation
 from .journal import Job
 from .session import Session
 from .surroundings import Surroundings
 
 
 def main() -> None:
-    lifetime, *libraries = sys.argv[1:]
+    lifetime, memory_mb, ahead, *libraries = sys.argv[1:]
     home = os.getcwd()
-    sys.path[:] = [path for path in sys.path if path not in (home, os.environ["PYTHONPATH"])] + libraries
+    start = (home, os.environ.pop("PYTHONPATH"))
+    sys.path[:] = [path for path in sys.path if path not in start] + libraries
     with open("job", "rb") as file:
         job = Job.decode(file.read())
     journal = os.open("journal", os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
     os.mkdir("scratch")
     os.chdir("scratch")
-    _thread.start_new_thread(_end_when_abandoned, (os.getppid(), time.monotonic() + float(lifetime), home))
-    Session(job, Surroundings(), journal).run()
+    os.environ["TMPDIR"] = os.getcwd()
+    surroundings = Surroundings()
+    end = time.monotonic() + float(lifetime)
+    _thread.start_new_thread(_end_when_abandoned, (os.getppid(), end, home, surroundings))
+    for module in ahead.split():
+        with contextlib.suppress(Exception):  # the student's own import will say what is wrong
+            __import__(module)
+    imitation.hide_packages(surroundings, libraries, job.packages)
+    imitation.set_limits(int(memory_mb))
+    imitation.refuse_as_the_sandbox_does(surroundings, libraries)
+    Session(job, surroundings, journal).run()
     os._exit(0)
 
 
-def _end_when_abandoned(parent: int, end: float, home: str) -> None:
-    """Windows never changes a process's parent, so there only the lifetime ends a worker whose supervisor died."""
-    while os.getppid() == parent and time.monotonic() < end:
+def _end_when_abandoned(parent: int, end: float, home: str, surroundings: Surroundings) -> None:
+    """Windows never changes a process's parent, so there the lifetime ends a worker whose supervisor died."""
+    while os.getppid() == parent and (os.name != "nt" or time.monotonic() < end):
         time.sleep(0.2)
+    surroundings.loading = "shutil"  # lifts the refusals
     import shutil
 
     shutil.rmtree(home, ignore_errors=True)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..runtime import libraries
 from ..runtime.answers import Ask, Program, Run
 from ..runtime.portable import run_portable
 from ..runtime.supervisor import Budget, WorkerFault, supervise
-from . import libraries, modes, probe
+from . import modes, probe
 from .limits import Limits, SandboxError
 
 if TYPE_CHECKING:
@@ -91,7 +92,9 @@ class Sandbox:
             if not (obstacle := modes.obstacle(mode)):
                 try:
                     self._setup = modes.make_setup(mode, self._limits, self._protect)
-                    self._loadable = libraries.loadable(self._setup.packages, self._limits.forbidden)
+                    self._loadable = libraries.loadable(
+                        map(os.path.basename, self._setup.packages), self._limits.forbidden
+                    )
                     self._server("plain")
                 except OSError as error:
                     obstacle = f"{mode} mode did not start ({error})"
@@ -121,10 +124,17 @@ class Sandbox:
     def _run(self, program: Program, asks: Sequence[Ask], limits: Limits, deadline: float | None) -> Run:
         if self._setup is None:
             return run_portable(
-                program, asks, limits.seconds, memory_mb=limits.memory_mb, forbidden=limits.forbidden, deadline=deadline
+                program,
+                asks,
+                limits.seconds,
+                memory_mb=limits.memory_mb,
+                forbidden=limits.forbidden,
+                packages=limits.packages,
+                deadline=deadline,
             )
         modules = libraries.wanted(program, asks, self._loadable)
         server = self._server(libraries.weight(modules))
         server.preload(modules)
-        budget = Budget(limits.seconds, self._setup.memory_bytes >> 20, deadline)
-        return supervise(server.launch, program, asks, budget, limits.forbidden)
+        given = self._setup.memory_bytes >> 20
+        budget = Budget(limits.seconds, limits.memory_mb, deadline, given if given < limits.memory_mb else None)
+        return supervise(server.launch, program, asks, budget, limits.forbidden, limits.packages)

@@ -9,6 +9,7 @@ import struct
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ..runtime.meter import lower_limit
 from . import landlock
 from .syscalls import call, libc
 
@@ -78,12 +79,6 @@ def confine(setup: Setup) -> None:
         own = [(f"{setup.home}/packages", landlock.READ), (".", landlock.WRITE), (os.devnull, landlock.WRITE)]
         landlock.restrict([*setup.rules, *own])
     filter_installer(setup.server_filter)()
-
-
-def lower_limit(kind: int, limit: int) -> None:
-    ceiling = resource.getrlimit(kind)[1]
-    limit = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
-    resource.setrlimit(kind, (limit, limit))
 
 
 def _keep_capabilities(wanted: int) -> None:

@@ -10,14 +10,14 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 
-from ..runtime.journal import MAX_JOURNAL_BYTES, OUT_OF_MEMORY
+from ..runtime.journal import MAX_JOURNAL_BYTES
+from ..runtime.meter import Meter, Usage
 from ..runtime.portable import WORKER_ENVIRONMENT, import_root
-from ..runtime.supervisor import TICK, Usage, WorkerFault, process_status, resident_bytes
+from ..runtime.supervisor import WorkerFault
 from . import scratch, syscalls
 from .confinement import Setup
-from .limits import SCRATCH_BYTES, SCRATCH_FILES, THREADS
 
-_STALL_SECONDS = 300  # with no progress at all, not even sleep: the machine's fault
+_KILL_SECONDS = 300
 _STALE_SECONDS = 60
 _FIXED_ADDRESSES = 0x40000
 _ONE_HEAP = {"PYTHONMALLOC": "malloc"}  # so that warmup.merge_heap covers every object
@@ -30,7 +30,6 @@ class Connection:
         setup = setup._replace(home=setup.home + os.urandom(12).hex())
         self._home = setup.jail + setup.home
         self._scratch = f"{self._home}/scratch"
-        self._memory_bytes = setup.memory_bytes
         environment = _environment(setup) | (_ONE_HEAP if large else {})
         self._loaded: set[str] = set()
         self._wanted: list[str] = []
@@ -85,9 +84,7 @@ class Connection:
         self._pid = self._offset = 0
         self._status = None
         self._killed = False
-        self._cpu = self._asleep = 0.0
-        self._kills_when_large: int | None = None
-        self._looked = self._progressed = time.monotonic()
+        self._meter: Meter | None = None
         try:
             os.write(self._commands, " ".join(self._wanted).encode() + b"\n")
         except BrokenPipeError:
@@ -104,9 +101,7 @@ class Connection:
             self._status = int(status)
             # A submission cannot send these: someone else did, or the machine ran out of memory.
             if -self._status in (signal.SIGKILL, signal.SIGTERM) and not self._killed:
-                if self._kills_when_large is not None and _memory_kills() > self._kills_when_large:
-                    return OUT_OF_MEMORY
-                raise WorkerFault("its process was killed from outside")
+                raise WorkerFault("its process was killed from outside, as happens when the machine is out of memory")
         return self._status
 
     def read(self) -> bytes:
@@ -116,28 +111,10 @@ class Connection:
         return data
 
     def usage(self) -> Usage:
-        """Its CPU time, plus the time it chose to sleep. Time spent waiting for a busy machine is free."""
-        now = time.monotonic()
-        interval, self._looked = min(now - self._looked, 5 * TICK), now
-        if now - self._progressed > _STALL_SECONDS and interval < 5 * TICK:
-            raise WorkerFault(f"it made no progress in {_STALL_SECONDS} seconds")
         if not self._child():
             return Usage(0.0)
-        status = process_status(self._pid)
-        cpu = time.clock_gettime(~self._pid << 3 | 2)  # Linux's clock for the CPU time of that process
-        if status[0] == b"S" if status else cpu == self._cpu:
-            self._asleep += max(interval - (cpu - self._cpu), 0)
-        if cpu > self._cpu or status[:1] in ([b"S"], []):
-            self._progressed = now
-        self._cpu = cpu
-        if self._kills_when_large is None and resident_bytes(status) > self._memory_bytes // 2:
-            self._kills_when_large = _memory_kills()
-        breach = ""
-        if status and int(status[17]) > THREADS:
-            breach = f"started more than {THREADS} threads"
-        elif scratch.overflows(self._scratch, SCRATCH_BYTES, SCRATCH_FILES):
-            breach = f"wrote more than {SCRATCH_BYTES >> 20} MB or {SCRATCH_FILES:,} files"
-        return Usage(cpu + self._asleep, resident_bytes(status), breach)
+        self._meter = self._meter or Meter(self._pid, self._scratch)
+        return self._meter.usage()
 
     def stop(self) -> None:
         if self.closed:
@@ -148,7 +125,7 @@ class Connection:
                 return
             self._killed = True
             os.kill(self._pid, signal.SIGKILL)
-            if self.wait(_STALL_SECONDS) is None:
+            if self.wait(_KILL_SECONDS) is None:
                 raise WorkerFault("its process could not be killed")
         scratch.empty(self._scratch)
 
@@ -171,16 +148,9 @@ class Connection:
 def _environment(setup: Setup) -> dict[str, str]:
     folder = f"{setup.home}/scratch"
     inherited = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "PYTHONHOME") if name in os.environ}
-    own = {"PYTHONPATH": import_root(), "HOME": folder, "TMPDIR": folder, "MPLCONFIGDIR": folder, "TZ": "UTC"}
-    # Each thread's own arena would take 64 MB of the memory limit. Binding symbols now saves every child from it.
-    return WORKER_ENVIRONMENT | inherited | own | {"MALLOC_ARENA_MAX": "1", "LD_BIND_NOW": "1"}
-
-
-def _memory_kills() -> int:
-    """How many processes the kernel has killed for want of memory."""
-    with contextlib.suppress(OSError, IndexError), open("/proc/vmstat") as file:
-        return int(file.read().split("oom_kill ")[1].split()[0])
-    return 0
+    own = {"PYTHONPATH": import_root(), "HOME": folder, "TMPDIR": folder, "MPLCONFIGDIR": folder}
+    # Binding symbols now saves every child from it.
+    return WORKER_ENVIRONMENT | inherited | own | {"LD_BIND_NOW": "1"}
 
 
 def _pipe(reader: contextlib.ExitStack, writer: contextlib.ExitStack) -> tuple[int, int]:

@@ -4,9 +4,10 @@ import platform
 import sys
 from importlib.util import find_spec
 
+from ..runtime.meter import SCRATCH_BYTES
 from . import modes
 from .client import CHOICES, Sandbox
-from .limits import SCRATCH_BYTES, Limits, SandboxError
+from .limits import Limits, SandboxError
 
 _DESCRIPTIONS = {
     "landlock": "Landlock and seccomp",

@@ -5,12 +5,6 @@ from dataclasses import dataclass
 
 from ..errors import PacgradeError
 
-SCRATCH_BYTES = 32 << 20
-SCRATCH_FILES = 1000
-FILE_BYTES = 16 << 20
-OPEN_FILES = 32
-THREADS = 64
-
 
 class SandboxError(PacgradeError):
     """The sandbox is missing or failed. It is never a verdict on the student."""

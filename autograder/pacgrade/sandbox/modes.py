@@ -7,8 +7,9 @@ import tempfile
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..runtime.meter import FILE_BYTES, OPEN_FILES
 from . import policy
-from .limits import FILE_BYTES, OPEN_FILES, Limits, SandboxError
+from .limits import Limits, SandboxError
 
 if TYPE_CHECKING:
     from .confinement import Setup
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 MODES = ("landlock", "user", "portable")
 HOME_PREFIX = "pacgrade-sandbox-"
 _NOBODY = 65534
-_GRADER_BYTES = 384 << 20  # kept free in a container for the grader and its servers
+_GRADER_BYTES = 256 << 20  # kept free in a container for the grader and its servers
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 

@@ -7,15 +7,11 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ..runtime import libraries
 from ..runtime.portable import library_folders
 from .limits import Limits, SandboxError
 
-_SCIENTIFIC = ("numpy", "scipy", "pandas", "matplotlib", "mpl_toolkits", "pylab", "sympy", "mpmath")
-_THEIR_NEEDS = (
-    *("dateutil", "pytz", "tzdata", "six", "pil", "pillow", "contourpy", "cycler", "fonttools", "kiwisolver"),
-    *("packaging", "pyparsing"),
-)
-_NOT_STANDARD = {"site-packages", "dist-packages", "test", "idlelib", "ensurepip", "sitecustomize.py"}
+_NOT_STANDARD = {"site-packages", "dist-packages", "sitecustomize.py", *libraries.LEFT_OUT}
 _SYSTEM_DATA = ("/etc/ld.so.cache", "/usr/share/zoneinfo", "/usr/share/matplotlib", "/etc/matplotlibrc")
 _SHARED_LIBRARY = re.compile(r"\.so(\.|$)")
 
@@ -36,7 +32,7 @@ def readable(limits: Limits, protect: Iterable[str]) -> Readable:
     standard = [path for path in _entries(STANDARD_LIBRARY) if os.path.basename(path) not in _NOT_STANDARD]
     standard += [path for path in sys.path if path.endswith("lib-dynload") and path not in standard]
     # NumPy stays, as some parts are given arrays; the import itself is still refused.
-    names = {*_SCIENTIFIC, *_THEIR_NEEDS, *map(str.lower, _with_dependencies(limits.packages))}
+    names = {*libraries.ALWAYS, *map(str.lower, libraries.with_dependencies(limits.packages))}
     names -= {"pacgrade", *set(limits.forbidden) - {"numpy"}}
     packages: dict[str, str] = {}
     for folder in library_folders():
@@ -95,28 +91,6 @@ def _locations(packages: Iterable[str]) -> list[str]:
             )
         found += list(spec.submodule_search_locations or [spec.origin or ""])
     return found
-
-
-def _with_dependencies(packages: Sequence[str]) -> set[str]:
-    """The import and distribution names of these packages and of all that they require."""
-    if not packages:
-        return set()
-    from importlib import metadata
-
-    names = {package.partition(".")[0] for package in packages}
-    owners = metadata.packages_distributions()
-    waiting = [owner for name in names for owner in owners.get(name, [name])]
-    seen = {"pacgrade"}
-    while waiting:
-        name = re.sub(r"[-.]", "_", waiting.pop()).lower()
-        if name not in seen:
-            seen.add(name)
-            with contextlib.suppress(metadata.PackageNotFoundError):
-                distribution = metadata.distribution(name)
-                names |= {re.split("[-.]", file.parts[0])[0] for file in distribution.files or ()}
-                needs = [need for need in distribution.requires or () if "extra" not in need.partition(";")[2]]
-                waiting += [re.split(r"[^\w.-]", need)[0] for need in needs]
-    return (names | seen) - {"", "__pycache__"}
 
 
 def _refuse_overlap(packages: Iterable[str], protect: Sequence[str]) -> None:

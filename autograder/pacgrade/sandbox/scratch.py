@@ -1,29 +1,7 @@
-"""Measures and empties the folder that a submission writes in, however it has arranged it."""
+"""Empties the folder that a submission writes in, however it has arranged it."""
 
 import os
 import stat
-
-
-def overflows(folder: str, max_bytes: int, max_files: int) -> bool:
-    """A part that cannot be measured, being closed or too deep, counts as too much."""
-    size = files = 0
-    folders = [folder]
-    while folders:
-        try:
-            with os.scandir(folders.pop()) as entries:
-                for entry in entries:
-                    status = entry.stat(follow_symlinks=False)
-                    size += status.st_size
-                    files += 1
-                    if size > max_bytes or files > max_files:
-                        return True
-                    if stat.S_ISDIR(status.st_mode):
-                        folders.append(entry.path)
-        except (FileNotFoundError, NotADirectoryError):
-            continue  # the submission is still running, and has moved it
-        except OSError:
-            return True
-    return False
 
 
 def empty(folder: str) -> None:

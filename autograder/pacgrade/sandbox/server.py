@@ -12,6 +12,7 @@ import sys
 from typing import NamedTuple, NoReturn
 
 from ..runtime.journal import Job
+from ..runtime.meter import lower_limit
 from ..runtime.session import Session
 from ..runtime.surroundings import Surroundings
 from . import confinement, scratch, warmup
@@ -139,7 +140,7 @@ class _Server:
         channels = self._channels
         job = Job.decode(os.pread(channels.job, os.lseek(channels.job, 0, os.SEEK_END), 0))
         self._die_with_parent()
-        confinement.lower_limit(resource.RLIMIT_AS, self._address_space)
+        lower_limit(resource.RLIMIT_AS, self._address_space)
         self._install_filter()
         os.write(channels.pids, b"%d" % os.getpid())
         for descriptor in channels[1:-1]:

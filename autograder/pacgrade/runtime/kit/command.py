@@ -38,6 +38,8 @@ def main(folder: str) -> int:
         passed = _check(kit, work, [name for name in options.names if name not in files])
         if options.pack:
             _pack(kit, work, passed)
+        elif own := [name for name in work.program.helpers if name not in kit.data]:
+            print(f"{work.program.name} uses {', '.join(own)}, so hand in the zip from: python check.py --pack")
         elif passed:
             print(f"Hand in {work.program.name}, or pack it with its helper files: python check.py --pack")
     except (Invalid, WorkerFault, OSError) as problem:

@@ -44,6 +44,7 @@ class Kit:
         self.seconds: float = described["seconds"]
         self.memory_mb: int = described["memory_mb"]
         self.forbidden: list[str] = described["forbidden"]
+        self.packages: list[str] = described["packages"]
         self.data: list[str] = described["data"]
         self.questions: dict[str, list[Check]] = described["questions"]
         self.checks = {check["name"]: check for checks in self.questions.values() for check in checks}

@@ -6,24 +6,68 @@ import base64
 import copy
 import json
 import os
+import re
 import shutil
 import threading
 import traceback
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ..answers import Answer, Ask, Failure, Invalid
-from ..checks import Outcome, ask_for, run_check
+from ..answers import Answer, Ask, Failure, Invalid, Program
+from ..calls import with_arrays
+from ..checks import Check, Outcome, ask_for, run_check
 from ..plain import Converter, is_blank
+from ..supervisor import SET_UP, WorkerFault
 from .folder import Kit
+from .work import helpers_of, run
 
 # Nothing here can tell a slow import from a slow answer, so the limit is looser than in grading.
 EXTRA_SECONDS = 10
+_IN_A_CELL = re.compile(r"(?i)line \d+ of code cell \d+: ")  # the cells of a replay are not the notebook's
+_replayed: dict[object, Mapping[str, Answer]] = {}  # the latest replay, which serves all of a question's answers
 
 
 def outcome_of(kit: Kit, name: str, namespace: Mapping[str, Any]) -> Outcome:
+    """An answer passes if it does so in memory, and also when the cells that were run are run under grading's rules."""
+    outcome = _in_memory(kit, name, namespace)
+    if not outcome.passed or not (cells := _history(namespace)):
+        return outcome
+    checks = next(checks for checks in kit.questions.values() if kit.checks[name] in checks)
+    try:
+        answer = _replay(kit, cells, checks)[name]
+    except (OSError, WorkerFault):
+        return outcome  # this kernel cannot start a process
+    if isinstance(answer, Failure) and " was not reached: " in answer.message:
+        return outcome  # a long session takes more time than the notebook will
+    replayed = run_check(kit.checks[name], answer)
+    if replayed.passed:
+        return outcome
+    return replayed._replace(message=f"It works here, but would not in grading. {_IN_A_CELL.sub('', replayed.message)}")
+
+
+def _history(namespace: Mapping[str, Any]) -> list[str]:
+    """The cells that the kernel has run. Of those that were run again and again, the first time and the last."""
+    shell = namespace.get("get_ipython", lambda: None)()
+    cells = shell.history_manager.input_hist_raw if shell else []
+    last = {cell: index for index, cell in enumerate(cells)}
+    return [cells[index] for index in sorted({*last.values(), *map(cells.index, last)})]
+
+
+def _replay(kit: Kit, cells: Sequence[str], checks: Sequence[Check]) -> Mapping[str, Answer]:
+    key = (*cells, checks[0]["name"])
+    if key not in _replayed:
+        name = f"{kit.assignment}.ipynb"
+        own = [cell for cell in cells if not cell.startswith(SET_UP)]
+        helpers = helpers_of(kit, os.path.abspath(name), own)
+        helpers |= {data: kit.read(os.path.abspath(data)) for data in kit.data if os.path.exists(data)}
+        _replayed.clear()
+        _replayed[key] = run(kit, Program(name, cells, True, helpers), checks).answers
+    return _replayed[key]
+
+
+def _in_memory(kit: Kit, name: str, namespace: Mapping[str, Any]) -> Outcome:
     check, limit = kit.checks[name], kit.seconds + EXTRA_SECONDS
     timer = threading.Timer(limit, _thread.interrupt_main)
     timer.start()
@@ -45,11 +89,7 @@ def _answer(ask: Ask, namespace: Mapping[str, Any]) -> Answer:
         return _result(ask.name, lambda: value)
     if not callable(value):
         return Failure("invalid", f"{ask.name} must be a function.")
-    calls = copy.deepcopy(ask.calls)
-    if ask.arrays:
-        from numpy import array
-
-        calls = [[array(argument) if type(argument) is list else argument for argument in call] for call in calls]
+    calls = [with_arrays(call) if ask.arrays else copy.deepcopy(call) for call in ask.calls]
     results = [_result("The result", value, *call) for call in calls]
     if all(result is None for result in results):
         return Failure("unanswered", f"{ask.name} is not answered yet: it returns nothing.")
@@ -120,7 +160,7 @@ def _write(path: str, data: bytes) -> None:
 
 def _plot(kit: Kit, name: str, argument: int | None, namespace: Mapping[str, Any]) -> None:
     check = kit.drawable(name)
-    outcome = outcome_of(kit, check["name"], namespace)
+    outcome = _in_memory(kit, check["name"], namespace)
     if outcome.verdict in ("unanswered", "error", "timeout"):
         raise Invalid(f"Nothing to draw. {outcome.message}")
     from ..plotting import plot_answer

@@ -43,7 +43,9 @@ def find_work(kit: Kit, path: str = "") -> Work:
 
 def run(kit: Kit, program: Program, checks: Sequence[Check]) -> Run:
     asks = [ask_for(check) for check in checks]
-    return run_portable(program, asks, kit.seconds, memory_mb=kit.memory_mb, forbidden=kit.forbidden)
+    return run_portable(
+        program, asks, kit.seconds, memory_mb=kit.memory_mb, forbidden=kit.forbidden, packages=kit.packages
+    )
 
 
 def check_work(kit: Kit, work: Work, checks: Sequence[Check]) -> Report:
@@ -79,16 +81,16 @@ def _has_answers(kit: Kit, program: Program) -> bool:
 def _load(kit: Kit, name: str) -> Work:
     path, data = kit.path(name), kit.read(name)
     program = read_program(os.path.basename(name), data)
-    helpers = _helpers(kit, path, "\n".join(program.cells)) | {name: kit.read(name) for name in kit.data}
+    helpers = helpers_of(kit, path, program.cells) | {name: kit.read(name) for name in kit.data}
     return Work(path, read_program(program.name, data, helpers) if helpers else program)
 
 
-def _helpers(kit: Kit, path: str, code: str) -> dict[str, bytes]:
+def helpers_of(kit: Kit, path: str, cells: Sequence[str]) -> dict[str, bytes]:
     """The student's own modules and data that the code names, directly or through one of those."""
     folder = os.path.dirname(path)
     unused = set(os.listdir(folder)) - {os.path.basename(path), "check.py", "tests", f"{kit.assignment}.py"}
     helpers: dict[str, bytes] = {}
-    texts = [code]
+    texts = ["\n".join(cells)]
     while texts:
         text = texts.pop()
         for name in sorted(name for name in unused if _names(text, name)):
@@ -106,5 +108,6 @@ def _names(code: str, name: str) -> bool:
     stem = name.removesuffix(".py")
     if stem not in code:
         return False
-    imported = rf"^[ \t]*(?:from +|import +(?:.*, *)?){re.escape(stem)}\b"
-    return bool(re.search(rf"""{imported}|["'/]{re.escape(name)}["'/]""", code, re.M))
+    imported = rf"\b(?:from +|import +(?:.*, *)?|import_module\(.){re.escape(stem)}\b"
+    run = rf"""(?:%run|["']run["'], *["']).*\b{re.escape(stem)}\b"""
+    return bool(re.search(rf"""{imported}|{run}|["'/]{re.escape(name)}["'/]""", code, re.M))

@@ -1,0 +1,99 @@
+"""Makes the portable worker refuse what the sandbox refuses, so that a kit's check fails where grading would.
+
+This guards against accidents only: code that wants to can get round it.
+"""
+
+import errno
+import os
+import sys
+from collections.abc import Sequence
+from functools import cache
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+
+from . import libraries, standins
+from .meter import FILE_BYTES, OPEN_FILES, lower_limit
+from .surroundings import Surroundings, not_in_grading
+
+# Python's audit events.
+_NEVER = {
+    *("os.fork", "os.forkpty", "os.exec", "os.spawn", "os.posix_spawn", "os.startfile", "subprocess.Popen"),
+    *("socket.__new__", "socket.getaddrinfo", "socket.gethostbyname", "os.kill", "os.killpg", "signal.pthread_kill"),
+    *("os.chmod", "os.chown", "os.utime", "os.link", "os.symlink", "fcntl.flock", "fcntl.lockf"),
+}
+_READS = {"open", "os.listdir", "os.scandir"}
+_WRITES = {"os.mkdir", "os.remove", "os.rmdir", "os.rename"}
+_FONTS = (".ttf", ".ttc", ".otf", ".afm")
+
+
+def hide_packages(surroundings: Surroundings, folders: Sequence[str], packages: Sequence[str]) -> None:
+    """Hide what is installed here and not in grading. A library still gets what it needs in order to load."""
+    needed = cache(lambda: libraries.with_dependencies(packages))
+
+    def granted(name: str) -> bool:
+        return name.lower() in libraries.ALWAYS or name in packages or name in needed()
+
+    class Finder(PathFinder):
+        @classmethod
+        def find_spec(
+            cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+        ) -> ModuleSpec | None:
+            if path is None and surroundings.loading.partition(".")[0] in ("", name):
+                if name in libraries.LEFT_OUT:
+                    path = [os.getcwd()]
+                elif name in sys.stdlib_module_names or not granted(name):
+                    path = [folder for folder in sys.path if folder not in folders]
+            return super().find_spec(name, path, target)
+
+    def refuse_if_a_library_loaded_it(module: str, *_: str) -> None:
+        name = module.partition(".")[0]
+        origin = vars(sys.modules[name]).get("__file__") if sys.modules.get(name) else None
+        installed = name == __name__.partition(".")[0] or (origin and origin.startswith(tuple(folders)))
+        if installed and name not in sys.stdlib_module_names and name not in standins.MODULES and not granted(name):
+            raise not_in_grading(name)
+
+    sys.meta_path[sys.meta_path.index(PathFinder)] = Finder
+    surroundings.vet_imports(refuse_if_a_library_loaded_it)
+
+
+def set_limits(memory_mb: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    limits = {resource.RLIMIT_FSIZE: FILE_BYTES, resource.RLIMIT_NOFILE: OPEN_FILES, resource.RLIMIT_CORE: 0}
+    if os.path.exists("/proc/self/statm"):
+        with open("/proc/self/statm") as file:
+            limits[resource.RLIMIT_AS] = int(file.read().split()[0]) * resource.getpagesize() + (memory_mb << 20)
+    for kind, limit in limits.items():
+        lower_limit(kind, limit)
+
+
+def refuse_as_the_sandbox_does(surroundings: Surroundings, folders: Sequence[str]) -> None:
+    writable = (_inside(os.getcwd()), _inside(os.devnull))
+    shared = (os.path.dirname(os.__file__), *folders, "/usr/share/zoneinfo", "/usr/share/matplotlib")
+    readable = (*writable, *map(_inside, shared))
+
+    def is_allowed(event: str, arguments: tuple[object, ...]) -> bool:
+        if event in _NEVER:
+            return False
+        if not isinstance(arguments[0], str | bytes | os.PathLike):
+            return True
+        path, flags = os.fsdecode(arguments[0]), arguments[-1]
+        if event in _WRITES or (event == "open" and isinstance(flags, int) and flags & (os.O_WRONLY | os.O_RDWR)):
+            return _inside(path).startswith(writable) or (event == "os.mkdir" and os.path.isdir(path))
+        return _inside(path).startswith(readable) or path.endswith(_FONTS)
+
+    watched = _NEVER | _READS | _WRITES
+
+    def audit(event: str, arguments: tuple[object, ...]) -> None:
+        if event in watched and not surroundings.loading and not is_allowed(event, arguments):
+            raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+
+    vars(os)["system"] = lambda command: 127 << 8  # the sandbox's answer: no shell could be started
+    sys.addaudithook(audit)
+
+
+def _inside(path: str) -> str:
+    """What the paths in that folder start with."""
+    return os.path.join(os.path.normcase(os.path.abspath(path)), "")
