@@ -1,10 +1,12 @@
 """The one zip reader and the one zip writer. Reading raises Invalid, in words that a student may be shown."""
 
 import io
+import shutil
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -33,26 +35,45 @@ def members_of(archive: zipfile.ZipFile) -> list[Member]:
     return [(path, info) for path, info in named if not (path.endswith("/") or stat.S_ISLNK(info.external_attr >> 16))]
 
 
+@contextmanager
+def _opened(archive: zipfile.ZipFile, path: str, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+    if path.startswith("/") or ".." in path.split("/"):
+        raise Invalid(f"The zip has a member, {path!r}, that points outside the archive.")
+    # Only these two methods decompress within a bound, whatever size the archive claims.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Invalid(f"{member.filename} is compressed in an unusual way. Make an ordinary zip file.")
+    try:
+        with archive.open(member) as file:
+            yield file
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
+        raise Invalid(f"{member.filename} cannot be read from its archive: {error}.") from None
+
+
 def read_members(
     archive: zipfile.ZipFile, members: Iterable[Member], spend: Callable[[int], None] = lambda size: None
 ) -> dict[str, bytes]:
     """`spend` is told each size first, and may refuse it."""
     files = {}
     for path, member in members:
-        if path.startswith("/") or ".." in path.split("/"):
-            raise Invalid(f"The zip has a member, {path!r}, that points outside the archive.")
         if path in files:
             raise Invalid(f"The zip has two members called {path!r}.")
         spend(member.file_size)
-        # Only these two methods decompress within a bound, whatever size the archive claims.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Invalid(f"{member.filename} is compressed in an unusual way. Make an ordinary zip file.")
-        try:
-            with archive.open(member) as file:
-                files[path] = file.read(member.file_size + 1)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
-            raise Invalid(f"{member.filename} cannot be read from its archive: {error}.") from None
+        with _opened(archive, path, member) as file:
+            files[path] = file.read(member.file_size + 1)
     return files
+
+
+def extract(archive: zipfile.ZipFile, members: list[Member], folder: Path) -> None:
+    """Streams files to disk, each at the path that it is paired with."""
+    if sum(member.file_size for _, member in members) > shutil.disk_usage(folder).free:
+        raise Invalid("It holds more than this disk has room for.")
+    for path, member in members:
+        with _opened(archive, path, member) as source:
+            if Path(path).drive:
+                raise ValueError("its name has a drive letter")
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            with open(folder / path, "wb") as target:
+                shutil.copyfileobj(source, target)
 
 
 def unzipped(data: bytes, name: str) -> dict[str, bytes]:

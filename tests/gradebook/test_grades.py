@@ -6,8 +6,8 @@ import pytest
 
 from lms_helpers import JOSE, WEI4, ZOE, released_room
 from pacgrade.course.assignment import Late
+from pacgrade.course.deadlines import Deadline
 from pacgrade.gradebook import attempts
-from pacgrade.gradebook.policy import Policy
 from pacgrade.grading.result import PartResult, Result
 
 DUE = datetime.fromisoformat("2026-10-09T23:59-07:00")
@@ -29,13 +29,13 @@ def queue(room):
     [(-3600, 0, 0), (59, 0, 0), (60, 0, 1), (86400, 0, 1), (86460, 0, 2), (900, 15, 0), (960, 15, 1)],
 )
 def test_days_late(after, grace, days):
-    policy = Policy(DUE, Late(percent_per_day=10, grace_minutes=grace), {})
-    assert policy.days_late(DUE + timedelta(seconds=after), DUE) == days
+    deadline = Deadline(DUE, Late(percent_per_day=10, grace_minutes=grace))
+    assert deadline.days_late(DUE + timedelta(seconds=after)) == days
 
 
 def test_the_penalty_is_capped():
-    assert [Policy(DUE, Late(percent_per_day=40), {}).penalty_share(days) for days in (1, 3)] == [0.4, 1]
-    assert [Policy(DUE, Late(percent_per_day=1, max_days=2), {}).penalty_share(days) for days in (2, 3)] == [0.02, 1]
+    assert [Deadline(DUE, Late(percent_per_day=40)).penalty_share(days) for days in (1, 3)] == [0.4, 1]
+    assert [Deadline(DUE, Late(percent_per_day=1, max_days=2)).penalty_share(days) for days in (2, 3)] == [0.02, 1]
 
 
 def test_with_no_times_the_latest_import_counts_and_nothing_is_stored_twice(room):

@@ -2,13 +2,15 @@
 
 import io
 import os
+import re
 import zipfile
+from datetime import datetime
 
 import openpyxl
 import pytest
 import yaml
 
-from lms_helpers import JOSE, LMS, THAO, WEI4, ZOE, released_room
+from lms_helpers import ASSIGNMENT, JOSE, LMS, THAO, WEI4, ZOE, released_room
 from pacgrade.errors import PacgradeError
 from pacgrade.gradebook.releases import load_release
 from pacgrade.grading.result import Result
@@ -170,6 +172,15 @@ def test_only_an_earlier_export_is_replaced(room, command, name):
         write()
 
 
+def test_saving_an_upload_keeps_an_edited_copy(room):
+    for _ in range(2):
+        room.cli("show", "hw", JOSE, "--files", "saved")
+    edited = room.write("saved/attempt-1/hw.py", "my notes")
+    with pytest.raises(PacgradeError, match="is kept"):
+        room.cli("show", "hw", JOSE, "--files", "saved")
+    assert edited.read_text() == "my notes"
+
+
 @pytest.mark.parametrize("to, name", [("json", "x.xlsx"), ("csv", "x.xls"), ("feedback", "x.html"), ("csv", "out")])
 def test_a_name_that_promises_another_kind_of_file_is_refused(room, to, name):
     with pytest.raises(PacgradeError, match="cannot be written as|is a folder"):
@@ -183,3 +194,12 @@ def test_a_workbook_has_numbers_and_keeps_text(room, options):
     header, first, *_ = openpyxl.load_workbook(room.root / "Grades.XLSX").active.iter_rows()
     cells = {title.value: (cell.value, cell.data_type) for title, cell in zip(header, first)}
     assert [cells[title] for title in ("student", "score", "comment")] == [(JOSE, "s"), (10, "n"), ("=1+1", "s")]
+
+
+def test_with_no_due_date_nothing_waits_and_times_are_this_machines(room):
+    room.write("problems/assignments/hw.yaml", re.sub(r"(timezone|due|late): .*\n", "", ASSIGNMENT))
+    room.release("hw", accept=True)
+    assert told_verdicts(room) == {JOSE, ZOE}
+    assert hand_in(room, JOSE) == set()
+    room.cli("extend", "hw", ZOE, "2027-03-14 23:59")
+    assert room.grade_of(ZOE).due.timestamp() == datetime(2027, 3, 14, 23, 59).timestamp()

@@ -5,15 +5,17 @@ import json
 import sqlite3
 import sys
 import zipfile
+from contextlib import closing
 from datetime import datetime
 
 import pytest
 
 from gradescope_layout import DUE, Layout, by_name, metadata, scores, seen_at_once, text_seen_at_once, user
-from helpers import SUMS_SOLUTION, Classroom
+from helpers import DATA, SUMS_SOLUTION, Classroom
 from pacgrade.gradebook.policy import adjust
 from pacgrade.gradebook.releases import load_release
 from pacgrade.platforms.autograder import assess
+from pacgrade.platforms.autograder.frozen import FILE_NAME, open_frozen
 from pacgrade.platforms.results import read_results
 
 LATE = "due: 2027-02-05 23:59 -08:00\nlate: {percent_per_day: 10}\n"
@@ -275,3 +277,10 @@ def test_running_out_of_time_gives_results_and_a_held_import(layout, monkeypatch
 def test_our_own_failures_leave_valid_results(layout, about, env):
     results = layout.grade(key(layout), about, script=True, env=env)
     assert "NOT GRADED" in text_seen_at_once(results) and layout.imported(results).held
+
+
+def test_a_zip_of_format_1_opens_under_the_installed_pacgrade(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        db.executescript((DATA / "format-1/gradebook.sql").read_text(encoding="utf-8") + "PRAGMA user_version = 1;")
+    with open_frozen(tmp_path) as book:
+        assert load_release(book, "hw").settings.due_time == datetime.fromisoformat("2027-02-05T23:59+00:00")

@@ -10,14 +10,6 @@ _MINUTE, _DAY = timedelta(minutes=1), timedelta(days=1)
 _LONGEST_WAIT_DAYS = 365
 
 
-def penalty_share(late: Late | None, days: int) -> float:
-    if not late:
-        return 0
-    if late.max_days is not None and days > late.max_days:
-        return 1
-    return min(1, days * late.percent_per_day / 100)
-
-
 class Deadline(NamedTuple):
     """One student's or one group's, with extensions already in `due`."""
 
@@ -34,7 +26,11 @@ class Deadline(NamedTuple):
         return max(1, (end - start) // _DAY + 1)
 
     def penalty_share(self, days: int) -> float:
-        return penalty_share(self.late, max(0, days - self.free_days))
+        if not self.late or (days := days - self.free_days) <= 0:
+            return 0
+        if self.late.max_days is not None and days > self.late.max_days:
+            return 1
+        return min(1, days * self.late.percent_per_day / 100)
 
     def is_on_time(self, at: datetime) -> bool:
         """Whether there is a due date, and work handed in then meets it."""

@@ -13,6 +13,7 @@ from ..files import write_whole
 from ..gradebook import attempts, releases
 from ..gradebook.grades import Grade, class_grades
 from ..gradebook.new_course import init_course
+from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
 from ..grading.pool import Report
 from ..marking import grade
@@ -81,7 +82,8 @@ def run_demo(folder: Path | None, students: int, say: Callable[[str], None], rep
         assert shown.attempt
         variant = releases.variants_of(book, ASSIGNMENT, shown.student)[0]
         result = attempts.result_of(book, shown.attempt)
-        page = feedback_page(frozen, variant, f"Made-up Student {shown.student[1:]}", shown, result, "verdicts")
+        level = Disclosure(book, frozen).level(shown.student)
+        page = feedback_page(frozen, variant, f"Made-up Student {shown.student[1:]}", shown, result, level)
         out = course.out(ASSIGNMENT)
         write_whole(feedback := out / "staff" / "feedback" / f"{shown.student}.html", page)
         return Demo(folder, grades, out / "students" / shown.student, feedback, book.path)

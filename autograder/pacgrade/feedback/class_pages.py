@@ -20,7 +20,6 @@ from ..grading.result import Result
 from ..runtime.answers import Invalid
 from ..sandbox import SandboxError
 from .page import feedback_page
-from .publishing import waiting_lines
 
 
 class Page(NamedTuple):
@@ -36,7 +35,7 @@ def feedback_pages(course: Course, book: Gradebook, release: Release, notices: l
         grades = [grade for grade in class_grades(book, release) if grade.attempt and grade.variant]
         levels = {grade.student: disclosure.level(grade.student) for grade in grades}
         record_shown(book, release.name, levels)
-    notices += waiting_lines(book, disclosure, levels, "Early feedback only, as they can still earn marks")
+    notices += disclosure.waiting(levels, "Early feedback only, as they can still earn marks")
     if not disclosure.policy.published and not {*levels.values()} <= {*EARLY}:
         notices.append(f"The pages have no worked solutions until you run `pacgrade publish {release.name}`.")
     with ExitStack() as stack:

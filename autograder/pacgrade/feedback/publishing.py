@@ -1,7 +1,5 @@
 """Letting worked solutions out."""
 
-from collections.abc import Iterable
-
 from ..course.release import Release
 from ..errors import PacgradeError
 from ..gradebook.grades import class_list
@@ -10,10 +8,6 @@ from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
 
 _OPEN = "Can still earn marks"
-
-
-def waiting_lines(book: Gradebook, disclosure: Disclosure, students: Iterable[str], lead: str) -> list[str]:
-    return disclosure.waiting(students, lead)
 
 
 def publish(book: Gradebook, release: Release, anyway: bool, reason: str) -> list[str]:

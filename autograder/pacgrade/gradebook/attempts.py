@@ -126,6 +126,11 @@ def held_attempts(book: Gradebook, name: str) -> list[Attempt]:
     return [a for a in held if a.student is None or a in standing(attempts_of(book, name, a.student))[1]]
 
 
+def dropped_with_work(book: Gradebook, name: str) -> list[str]:
+    query = "SELECT DISTINCT student FROM attempts JOIN students ON student = students.id WHERE assignment = ?"
+    return book.column(f"{query} AND NOT active AND NOT dismissed", name)
+
+
 def files_of(book: Gradebook, attempt: Attempt) -> dict[str, bytes]:
     return book.files(attempt.upload)
 

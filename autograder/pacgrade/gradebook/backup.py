@@ -3,12 +3,14 @@
 import os
 import shutil
 import tempfile
-import zipfile
-import zlib
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from ..course.folder import STATE, Course
 from ..errors import PacgradeError
+from ..runtime.answers import Invalid
+from ..zips import extract, members_of, open_zip, write_zip
 from . import secret, store
 from .store import Gradebook
 from .term import ARCHIVE
@@ -31,33 +33,36 @@ def write_backup(course: Course, target: Path) -> list[str]:
         secret.read_secret(course, book)
     try:
         with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-                for term in (course, *earlier):
-                    _add_gradebook(archive, course, term)
-                for path in files:
-                    if path.is_file() and "__pycache__" not in path.parts:
-                        archive.write(path, path.relative_to(course.root).as_posix())
+            paths = (path for path in files if path.is_file() and "__pycache__" not in path.parts)
+            write_zip(file, chain(_snapshots(course, earlier), ((_name(course, path), path) for path in paths)))
             file.flush()
             os.fsync(file.fileno())
-        with zipfile.ZipFile(draft) as written:
+        with open_zip(draft, str(target)) as written:
             if written.testzip():
-                raise PacgradeError(f"{target} did not read back as it was written. Check its disk, and try again.")
+                raise Invalid(f"{target} did not read back as it was written.")
         draft.replace(target)
+    except Invalid as cause:
+        raise PacgradeError(f"{cause} Check its disk, and try again.") from None
     finally:
         draft.unlink(missing_ok=True)
     others = [path for path in course.root.iterdir() if path.name not in (*KEPT, ARCHIVE)]
     others += [term.root / "out" for term in earlier if (term.root / "out").exists()]
-    names = (path.relative_to(course.root).as_posix() + "/" * path.is_dir() for path in sorted(others))
+    names = (_name(course, path) + "/" * path.is_dir() for path in sorted(others))
     return [name for name in names if not name.startswith(".") and not name.endswith(ENDING) and name != target.name]
 
 
-def _add_gradebook(archive: zipfile.ZipFile, course: Course, term: Course) -> None:
-    with Gradebook.open(term) as book, tempfile.TemporaryDirectory(dir=course.state) as scratch:
-        book.copy_to(snapshot := Path(scratch) / "snapshot")
-        with Gradebook(snapshot) as copy:
-            if found := copy.damage():
-                raise book.damaged(f"{found}, so no backup was written")
-        archive.write(snapshot, (term.root / GRADEBOOK).relative_to(course.root).as_posix())
+def _name(course: Course, path: Path) -> str:
+    return path.relative_to(course.root).as_posix()
+
+
+def _snapshots(course: Course, earlier: list[Course]) -> Iterator[tuple[str, Path]]:
+    for term in (course, *earlier):
+        with Gradebook.open(term) as book, tempfile.TemporaryDirectory(dir=course.state) as scratch:
+            book.copy_to(snapshot := Path(scratch) / "snapshot")
+            with Gradebook(snapshot) as copy:
+                if found := copy.damage():
+                    raise book.damaged(f"{found}, so no backup was written")
+            yield _name(course, term.root / GRADEBOOK), snapshot
 
 
 def restore_backup(backup: Path, folder: Path) -> list[str]:
@@ -92,16 +97,15 @@ def restore_backup(backup: Path, folder: Path) -> list[str]:
 
 def _unpack(backup: Path, into: Course) -> None:
     try:
-        with zipfile.ZipFile(backup) as archive:
-            archive.getinfo(GRADEBOOK)
-            if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(into.root).free:
-                raise PacgradeError(f"{backup} holds more than this disk has room for.")
-            archive.extractall(into.root)
+        with open_zip(backup, "It") as archive:
+            if GRADEBOOK not in archive.namelist():
+                raise Invalid("It has no gradebook.")
+            extract(archive, members_of(archive), into.root)
         with Gradebook(into.root / GRADEBOOK) as book:
             if found := book.damage():
-                raise zipfile.BadZipFile(f"its gradebook is damaged: {found}")
-    except (zipfile.BadZipFile, zlib.error, KeyError) as error:
-        raise PacgradeError(f"{backup} is not a whole pacgrade backup: {error}") from None
+                raise Invalid(f"Its gradebook is damaged: {found}")
+    except Invalid as error:
+        raise PacgradeError(f"{backup} is not a whole pacgrade backup. {error}") from None
     with Gradebook.open(into) as book:
         secret.read_secret(into, book)
     for path in into.root.rglob(f"{STATE}/*"):

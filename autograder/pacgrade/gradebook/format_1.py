@@ -110,4 +110,4 @@ def old_score(old: Gradebook, release: Release, policy: Policy, grade: Grade, at
         if summary and submitted and due:
             minutes = (datetime.fromisoformat(submitted).timestamp() - due.timestamp()) // 60
             days = max(0, math.ceil((minutes - (policy.late.grace_minutes if policy.late else 0)) / 1440))
-    return round(raw * (1 - policy.penalty_share(days)), 6), days
+    return round(raw * (1 - policy.deadline(due).penalty_share(days)), 6), days

@@ -103,7 +103,7 @@ def _from_attempt(
         grade.flags.append(Flag("the answers changed after the whole assignment was marked", "answer_changed"))
     # Whatever the platform's own deadline was, an upload that was imported by this one met it.
     is_late = attempt.marked_late and not attempt.submitted_at
-    if is_late and not policy.is_open(grade.due, datetime.fromisoformat(attempt.imported_at)):
+    if is_late and not policy.deadline(grade.due).is_on_time(datetime.fromisoformat(attempt.imported_at)):
         grade.flags.append(TIME_UNKNOWN if policy.late else Flag("late", "late"))
         grade.status = "held" if policy.late else grade.status
     # The result of a fault or of a stale zip names no release, and says so itself.
@@ -146,8 +146,8 @@ def apply_policy(
             status = "pending"
     due = policy.due_for(student, platform_due)
     grade = Grade(student, round(most, 6), status, round(score, 6), 0, 0, due, flags, parts, "", summary.variant)
-    if submitted and due and (days := policy.days_late(submitted, due)):
-        grade.days_late, grade.penalty = days, round(grade.raw_score * policy.penalty_share(days), 6)
+    if submitted and due and (days := policy.deadline(due).days_late(submitted)):
+        grade.days_late, grade.penalty = days, round(grade.raw_score * policy.deadline(due).penalty_share(days), 6)
         flags.append(Flag(f"{days} day{'s' * (days > 1)} late", "late"))
     return grade
 

@@ -1,10 +1,8 @@
 """A TA's working copy of one assignment: a course folder with a gradebook and no secret."""
 
 import json
-import shutil
 import sqlite3
 import tempfile
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,12 +13,12 @@ from ..course.release import Release
 from ..course.roster import fold
 from ..errors import PacgradeError
 from ..files import folder_name
+from ..runtime.answers import Invalid
+from ..zips import extract, members_of, open_zip, write_zip
 from .grades import class_list
 from .store import FILE_NAME, Gradebook
 from .students import all_students
 from .subset import write_subset
-
-MAX_PACKET_BYTES = 20 << 30
 
 _README = """\
 This is {ta}'s packet for {name}. It holds keys and students' work, so keep it private.
@@ -79,9 +77,8 @@ def _write_packet(book: Gradebook, label: Label, students: Sequence[str], path: 
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".packet-") as scratch:
         copy, draft = Path(scratch) / FILE_NAME, Path(scratch) / path.name
         write_subset(book, label.assignment, copy, {"packet": json.dumps(label._asdict())}, students)
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.write(copy, f"{path.stem}/{STATE}/{FILE_NAME}")
-            archive.writestr(f"{path.stem}/README.txt", _README.format(ta=label.ta, name=label.assignment, state=STATE))
+        readme = _README.format(ta=label.ta, name=label.assignment, state=STATE)
+        write_zip(draft, [(f"{path.stem}/{STATE}/{FILE_NAME}", copy), (f"{path.stem}/README.txt", readme)], True)
         draft.replace(path)
 
 
@@ -104,7 +101,7 @@ def opened_packet(course: Course, path: Path) -> Iterator[tuple[Gradebook, Label
             if found := packet.damage():
                 packet.close()
                 raise PacgradeError(f"its gradebook is damaged: {found}.")
-        except (PacgradeError, zipfile.BadZipFile, sqlite3.DatabaseError) as error:
+        except (PacgradeError, Invalid, sqlite3.DatabaseError) as error:
             cause = str(error).replace(str(copy.state / FILE_NAME), "in it")
             raise PacgradeError(f"{path} cannot be read as a packet: {cause}") from None
         with packet:
@@ -114,17 +111,13 @@ def opened_packet(course: Course, path: Path) -> Iterator[tuple[Gradebook, Label
 
 
 def _extract(path: Path, state: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        names = {name.replace("\\", "/"): name for name in archive.namelist()}
+    with open_zip(path, "it") as archive:
+        names = dict(members_of(archive))
         books = [name for name in names if name.rpartition("/")[2] == FILE_NAME]
         if len(books) != 1:
             raise PacgradeError(
                 f"it must hold one {STATE}/{FILE_NAME}. That folder is hidden, so zip the one around it."
             )
         # The latest marks are in the second file if the review page was still running.
-        for ending in ("", "-wal"):
-            if member := names.get(books[0] + ending):
-                if archive.getinfo(member).file_size > MAX_PACKET_BYTES:
-                    raise PacgradeError(f"it expands past the limit of {MAX_PACKET_BYTES >> 30} GB.")
-                with archive.open(member) as source, open(state / (FILE_NAME + ending), "wb") as target:
-                    shutil.copyfileobj(source, target)
+        endings = [ending for ending in ("", "-wal") if books[0] + ending in names]
+        extract(archive, [(FILE_NAME + ending, names[books[0] + ending]) for ending in endings], state)

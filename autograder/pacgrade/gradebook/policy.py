@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 
 from ..course.assignment import Late
 from ..course.dates import in_words, parse_time
-from ..course.deadlines import Deadline, penalty_share
+from ..course.deadlines import Deadline
 from ..course.release import Release
 from ..errors import PacgradeError, did_you_mean
 from .decisions import Fields, note_decision
@@ -51,15 +51,6 @@ class Policy:
 
     def deadline(self, due: datetime | None) -> Deadline:
         return Deadline(due, self.late, self.zone)
-
-    def is_open(self, due: datetime | None, at: datetime) -> bool:
-        return self.deadline(due).is_on_time(at)
-
-    def days_late(self, submitted: datetime, due: datetime) -> int:
-        return self.deadline(due).days_late(submitted)
-
-    def penalty_share(self, days: int) -> float:
-        return penalty_share(self.late, days)
 
     @property
     def published(self) -> datetime | None:

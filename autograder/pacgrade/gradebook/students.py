@@ -42,6 +42,10 @@ def student_by_id(book: Gradebook, student: str) -> Student:
     return _select(book, "WHERE id = ?", student)[0]
 
 
+def by_canvas_id(book: Gradebook) -> dict[str, str]:
+    return dict(book.rows("SELECT value, student FROM aliases WHERE kind = 'canvas'"))
+
+
 def aliases_by_student(book: Gradebook) -> dict[str, list[tuple[str, str]]]:
     """Each student's (kind, case-folded value) pairs."""
     aliases: dict[str, list[tuple[str, str]]] = {}

@@ -124,5 +124,8 @@ def save_files(book: Gradebook, attempt: Attempt, folder: Path) -> Path:
         "/".join(folder_name(step).replace("%20", " ") for step in name.split("/") if step): data
         for name, data in files_of(book, attempt).items()
     }
+    for name, data in safe.items():
+        if (target / name).exists() and (target / name).read_bytes() != data:
+            raise PacgradeError(f"{target / name} is kept, as it differs from the upload. Choose another folder.")
     write_tree(target, safe)
     return target

@@ -11,7 +11,7 @@ from ..errors import PacgradeError
 from ..gradebook.attempts import Arrival
 from ..gradebook.sheets import SheetRow, canvas_points, sheet_rows
 from ..gradebook.store import Gradebook
-from ..gradebook.students import import_sheet, match_account
+from ..gradebook.students import by_canvas_id, import_sheet, match_account
 from .listing import Item
 from .uploads import Upload, sheets_near, strays, whose
 
@@ -67,11 +67,10 @@ def canvas_uploads(book: Gradebook, items: Sequence[Item], near: Sequence[Path])
 
 def _users(book: Gradebook, wanted: set[str], near: Sequence[Path]) -> dict[str, str]:
     """Students by Canvas id. For ids that are new, a gradebook is looked for beside the files."""
-    query = "SELECT value, student FROM aliases WHERE kind = 'canvas'"
-    if unknown := wanted - dict(book.rows(query)).keys():
+    if unknown := wanted - by_canvas_id(book).keys():
         for roster in sheets_near(near, "canvas", unknown):
             import_sheet(book, roster, "")
-    return dict(book.rows(query))
+    return by_canvas_id(book)
 
 
 class Column(NamedTuple):

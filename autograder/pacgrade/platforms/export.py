@@ -15,13 +15,13 @@ from ..course.release import Release
 from ..course.tables import column_key, csv_text, inert
 from ..errors import PacgradeError
 from ..files import folder_name
-from ..gradebook.attempts import attempts_by_student, held_attempts, results_of
+from ..gradebook.attempts import attempts_by_student, dropped_with_work, held_attempts, results_of
 from ..gradebook.grades import Grade, class_grades
 from ..gradebook.outputs import note_output
 from ..gradebook.policy import time_in_words
 from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
-from ..gradebook.students import all_students, listed
+from ..gradebook.students import all_students, naming
 from ..grading.result import Result
 from ..zips import zipped
 from . import canvas, moodle
@@ -35,7 +35,7 @@ _Rows = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
-class Options:
+class ExportOptions:
     column: str = ""  # Canvas's title or id for the assignment
     missing_zero: bool = False
     comments: bool = False  # fill Moodle's feedback comments too
@@ -47,7 +47,9 @@ class Export(NamedTuple):
     notices: list[str]
 
 
-def export(course: Course, book: Gradebook, release: Release, to: str, options: Options = Options()) -> Export:
+def export(
+    course: Course, book: Gradebook, release: Release, to: str, options: ExportOptions = ExportOptions()
+) -> Export:
     """`to` is one of ENDINGS."""
     # Feedback records what it shows, in a short transaction of its own.
     with nullcontext() if to == "feedback" else book.transaction(write=False):
@@ -107,7 +109,7 @@ def _record(grade: Grade, result: Result | None) -> dict[str, Any]:
 
 
 class _Exporter:
-    def __init__(self, course: Course, book: Gradebook, release: Release, options: Options) -> None:
+    def __init__(self, course: Course, book: Gradebook, release: Release, options: ExportOptions) -> None:
         self.course, self.book, self.release, self.options = course, book, release, options
         self.grades, self.students = class_grades(book, release), all_students(book)
         self.notices: list[str] = []
@@ -123,8 +125,7 @@ class _Exporter:
         return zip(self.grades, results_of(self.book, (grade.attempt for grade in self.grades)))
 
     def _notice(self, text: str, students: Sequence[str]) -> None:
-        if students:
-            self.notices.append(f"{text} ({len(students)}): {listed([self.students[id] for id in students])}")
+        self.notices += naming(self.book, text, students)
 
     def note_unfinished(self) -> None:
         name = self.release.name
@@ -142,9 +143,7 @@ class _Exporter:
             typed = {part for part, graded in parts if graded.verdict != "unanswered" or graded.note}
             if untyped := dict.fromkeys(part for part, _ in parts if part not in typed):
                 self.notices.append(f"Nobody has an answer to {', '.join(untyped)}. Is a sheet still to be imported?")
-        query = "SELECT DISTINCT student FROM attempts JOIN students ON student = students.id WHERE assignment = ?"
-        dropped = self.book.rows(f"{query} AND NOT active AND NOT dismissed", name)
-        self._notice("Left out, as they handed in work but are off the roster", [student for (student,) in dropped])
+        self._notice("Left out, as they handed in work but are off the roster", dropped_with_work(self.book, name))
         if held := len(held_attempts(self.book, name)):
             self.notices.append(f"{held} upload{'s are' if held > 1 else ' is'} held; see `pacgrade held {name}`.")
 

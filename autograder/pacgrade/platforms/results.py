@@ -11,7 +11,7 @@ from ..gradebook.store import Gradebook
 from ..grading.result import Hold, PartResult, Result
 from .seal import seal, seal_key, unseal
 
-Entry = dict[str, Any]
+GradescopeTest = dict[str, Any]
 
 FORMAT = 2
 NOT_GRADED = "NOT GRADED"
@@ -33,11 +33,11 @@ class Imported(NamedTuple):
     students: Sequence[str] = ()  # whom the zip took the submitters to be
 
 
-def entry(name: str, output: str, visibility: str, **fields: Any) -> Entry:
+def entry(name: str, output: str, visibility: str, **fields: Any) -> GradescopeTest:
     return {"name": name, **fields, "visibility": visibility, "output": output}
 
 
-def not_graded(cause: str) -> list[Entry]:
+def not_graded(cause: str) -> list[GradescopeTest]:
     """Gradescope needs some score, but shows the student none while an entry is hidden."""
     advice = "This is not a grade. Put it right and upload again if you can; otherwise tell the course staff."
     return [
@@ -53,7 +53,7 @@ def _part_text(graded: PartGrade, judged: PartResult | None) -> str:
     return "\n".join(dict.fromkeys(filter(None, lines)))
 
 
-def scored_entries(grade: Grade, result: Result, visibility: str) -> list[Entry]:
+def scored_entries(grade: Grade, result: Result, visibility: str) -> list[GradescopeTest]:
     """They add up to the grade."""
     entries = [
         entry(name, _part_text(part, result.parts.get(name)), visibility, score=part.score, max_score=part.max_score)
@@ -68,7 +68,7 @@ def lateness(grade: Grade) -> str:
     return f"Handed in {grade.days_late} day{'s' * (grade.days_late != 1)} late."
 
 
-def document(lines: Sequence[str], entries: Sequence[Entry], score: float | None) -> dict[str, Any]:
+def document(lines: Sequence[str], entries: Sequence[GradescopeTest], score: float | None) -> dict[str, Any]:
     """Every text is declared plain, as Gradescope would read the top one as HTML."""
     return {
         **({} if score is None else {"score": score}),

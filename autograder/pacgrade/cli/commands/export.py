@@ -29,7 +29,7 @@ def export(
     from ...errors import PacgradeError, did_you_mean
     from ...files import write_whole
     from ...gradebook.outputs import check_target
-    from ...platforms.export import ENDINGS, Options, export
+    from ...platforms.export import ENDINGS, ExportOptions, export
 
     ending = output.suffix.lower() if output else ""
     to = to.lower() or ending[1:]
@@ -41,7 +41,9 @@ def export(
             output = course.out(assignment) / "staff" / ("feedback.zip" if to == "feedback" else "grades.xlsx")
         if output:
             check_target(book, output, *ENDINGS[to])
-        content, notices = export(course, book, release, to, Options(column, missing_zero, comments, ending == ".xlsx"))
+        content, notices = export(
+            course, book, release, to, ExportOptions(column, missing_zero, comments, ending == ".xlsx")
+        )
     if output:
         write_whole(output, content)
         notices.append(f"Wrote {output}.")

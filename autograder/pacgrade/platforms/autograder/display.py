@@ -21,7 +21,7 @@ from ..results import (
     AFTER_PUBLISHED,
     NO_ANSWERS,
     NOT_GRADED,
-    Entry,
+    GradescopeTest,
     Imported,
     carry,
     document,
@@ -91,7 +91,7 @@ def heading(assessment: Assessment) -> list[str]:
     if assessment.due:
         lines.append(f"Your due date: {assessment.due:%Y-%m-%d %H:%M %z}.")
     if grade.days_late and assessment.variant:
-        share = assessment.policy.penalty_share(grade.days_late)
+        share = assessment.policy.deadline(assessment.due).penalty_share(grade.days_late)
         lines.append(lateness(grade) + f" The penalty is {share:.0%} of the score." * bool(share))
     # That an earlier issue scored best would tell the student which key they hit.
     flags = (flag for flag in assessment.result.flags if flag.code != "earlier_issue")
@@ -102,7 +102,7 @@ def outcome_line(outcome: Outcome) -> str:
     return f"{outcome.name}: {outcome.verdict}. {outcome.message}"
 
 
-def _public_tests(assessment: Assessment) -> Entry:
+def _public_tests(assessment: Assessment) -> GradescopeTest:
     if not assessment.public:
         return entry(PUBLIC_TESTS, f"The public checks could not run. {OUR_FAULT}", "visible", status="failed")
     outcomes, notes = assessment.public
@@ -111,7 +111,7 @@ def _public_tests(assessment: Assessment) -> Entry:
     return entry(PUBLIC_TESTS, output, "visible", status="passed" if all(o.passed for o in outcomes) else "failed")
 
 
-def _no_answers(assessment: Assessment) -> Entry:
+def _no_answers(assessment: Assessment) -> GradescopeTest:
     lines = [
         assessment.result.held or "The upload has no answers.",
         "It does not count as an attempt.",
@@ -120,10 +120,10 @@ def _no_answers(assessment: Assessment) -> Entry:
     return entry("No answers", "\n".join(lines), "visible", status="failed")
 
 
-def _own_kits(assessment: Assessment) -> list[Entry]:
+def _own_kits(assessment: Assessment) -> list[GradescopeTest]:
     if assessment.release.settings.exam:
         return []  # its questions are seen only on paper
-    entries: list[Entry] = []
+    entries: list[GradescopeTest] = []
     for variant in assessment.issued or filter(None, [assessment.variant]):
         try:
             entries += _kit(assessment.release, variant)
@@ -133,7 +133,7 @@ def _own_kits(assessment: Assessment) -> list[Entry]:
     return entries
 
 
-def _kit(release: Release, variant: Variant) -> Iterator[Entry]:
+def _kit(release: Release, variant: Variant) -> Iterator[GradescopeTest]:
     """The stub, which holds the student's own statement, and the figures and data that it names."""
     questions = variant.questions(release)
     stub = script(release, variant, questions)
@@ -151,7 +151,7 @@ def _tasks(assessment: Assessment) -> list[Task]:
     return assessment.variant.tasks(assessment.release) if assessment.variant and assessment.public else []
 
 
-def _early_verdicts(assessment: Assessment) -> Entry:
+def _early_verdicts(assessment: Assessment) -> GradescopeTest:
     judged, graded = assessment.result.parts, assessment.grade.parts
     parts = [early_feedback(task, judged[task.name], graded[task.name]) for task in _tasks(assessment)]
     lines = [f"{part.name}: {'. '.join(filter(None, [part.verdict, part.message]))}" for part in parts]
@@ -160,6 +160,6 @@ def _early_verdicts(assessment: Assessment) -> Entry:
     )
 
 
-def _solutions(assessment: Assessment, visibility: str) -> list[Entry]:
+def _solutions(assessment: Assessment, visibility: str) -> list[GradescopeTest]:
     parts = [part_feedback(task, None, solution=True) for task in _tasks(assessment)]
     return [entry(f"Solution to {part.name}", plain(f"{part.solution}\n\n{part.key}"), visibility) for part in parts]

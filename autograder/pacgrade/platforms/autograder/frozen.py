@@ -20,6 +20,11 @@ def freeze(book: Gradebook, name: str, folder: Path) -> Path:
 
 def open_frozen(source: Path) -> Gradebook:
     book = Gradebook(source / FILE_NAME)
+    if 0 < book.format < FORMAT:
+        # Under `otter run` an older zip meets the installed pacgrade. Otter has unpacked a copy, so the zip stays.
+        from ...gradebook.migration import migrate
+
+        migrate(book)
     if book.format != FORMAT:
         book.close()
         raise PacgradeError("This autograder.zip comes from another version of pacgrade. Release the assignment again.")
