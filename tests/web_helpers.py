@@ -5,11 +5,17 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from functools import cache
 
+from flask import Flask, request
+from werkzeug.serving import make_server
+
 from lms_helpers import Room
 from pacgrade.release.command import Options, release
+from pacgrade.web.review import review_pages
+from pacgrade.web.review.desk import Desk, Staff
 
 HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(2)>\"'{{7*7}}"
 ADA, BEN, CHO, DEV, EVE = "ada01", "ben02", "cho03", "dev04", "eve05"
@@ -74,7 +80,7 @@ class Visitor:
     def __init__(self, app):
         app.testing = True
         self.app, self.client = app, app.test_client()
-        self.client.get(f"/?token={app.config['TOKEN']}")
+        self.client.get(f"/?token={app.config.get('TOKEN')}")
 
     def get(self, path):
         response = self.client.get(path, follow_redirects=True)
@@ -88,6 +94,32 @@ class Visitor:
         csrf, _, seen = next(found for found in re.findall(pattern, page.text) if found[1] == name)
         hidden = {"csrf": csrf, "form": name, "seen": html.unescape(seen)}
         return lambda **fields: self.client.post(page.request.url, data=hidden | fields, follow_redirects=True)
+
+
+def site_with_review(room, book):
+    """Another app that mounts the review pages under /staff, and whose sign-in is a cookie."""
+    people = {"prof": Staff("prof", True), "sam": Staff("sam", False), "kim": Staff("kim", False)}
+    app = Flask("site")
+    app.secret_key = "made up"
+    pages = review_pages(Desk(room.course, book, trusted=True), lambda: people.get(request.cookies.get("who", "prof")))
+    app.register_blueprint(pages, url_prefix="/staff")
+    return app
+
+
+@contextmanager
+def threaded(app):
+    with make_server("127.0.0.1", 0, app, threaded=True) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.port}"
+        finally:
+            server.shutdown()
+
+
+def resubmit(room, student, **files):
+    for name, text in files.items():
+        room.write(f"again/{student}/{name}.py", text.encode())
+    room.grade("hw", "again", trusted=True)
 
 
 @contextmanager

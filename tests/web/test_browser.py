@@ -1,10 +1,10 @@
-"""The real commands, used through headless Chromium."""
+"""The pages, used through headless Chromium."""
 
 import shutil
 
 import pytest
 
-from web_helpers import ADA, BEN, DEV, EVE, PROOF, served
+from web_helpers import ADA, BEN, DEV, EVE, NAMES, PROOF, resubmit, served, site_with_review, threaded, work
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium or chrome is on PATH")
@@ -23,21 +23,20 @@ def browser():
 def page(browser):
     """It fails the test on a script error, a breach of the security policy, a dialog or a request to elsewhere."""
     faults = []
-    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page = browser.new_context(viewport={"width": 1440, "height": 700}).new_page()
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
     yield page
-    page.close()
+    page.context.close()
     assert not faults
 
 
 @pytest.fixture
 def review(page, graded):
-    with served(graded.root, "review", "--trust-submissions") as address:
-        page.goto(address)
-        assert "token" not in page.url
+    with graded.book() as book, threaded(site_with_review(graded, book)) as address:
+        page.goto(f"{address}/staff/hw/")
         yield page
 
 
@@ -97,6 +96,109 @@ def test_a_score_is_overridden(review, graded):
     assert (graded_part.score, graded_part.comment) == (1.5, "Off by one.")
 
 
+def go(page, path):
+    page.goto(f"{page.url.partition('/hw/')[0]}/hw/{path}")
+
+
+def override(page, part, score):
+    form = page.locator(f"#{part}")
+    form.get_by_text("Override or comment").click()
+    form.get_by_label("Score").fill(score)
+    form.get_by_label("Reason").fill(f"worth {score}")
+
+
+@pytest.mark.parametrize("by_rubric", [True, False])
+def test_going_back_does_not_save_over_a_newer_mark(review, graded, by_rubric):
+    if by_rubric:
+        go(review, f"mark/{PROOF}")
+        review.keyboard.type("2")
+    else:
+        go(review, f"student?id={ADA}")
+        override(review, PROOF, "3")
+    press_and_load(review, "Enter")
+    assert graded.grade_of(ADA).parts[PROOF].score == 3
+    graded.cli("mark", "hw", ADA, PROOF, "--score", "0.5", "--reason", "r")
+    review.go_back()
+    if not by_rubric:
+        review.locator(f"#{PROOF}").get_by_label("Score").focus()
+    press_and_load(review, "Enter")
+    expect(review.get_by_role("alert")).to_contain_text("after you opened it")
+    assert graded.grade_of(ADA).parts[PROOF].score == 0.5
+
+
+def test_a_new_deduction_comes_off_a_typed_score_and_back_finds_the_page(review, graded):
+    go(review, f"mark/{PROOF}")
+    review.keyboard.type("s3")
+    review.get_by_label("New criterion").fill("Omits $n = 0$")
+    review.get_by_label("Points").fill("-1")
+    press_and_load(review, "Enter")
+    expect(review.locator(".criterion math")).to_be_visible()
+    for total in ("2", "3", "2"):
+        expect(review.locator("#total")).to_have_text(total)
+        review.keyboard.type("3")
+    review.keyboard.type("3")
+    press_and_load(review, "Enter")
+    assert graded.grade_of(ADA).parts[PROOF].score == 2
+    review.go_back()
+    expect(review.get_by_text("Marked 2 by")).to_be_visible()
+    review.keyboard.type("f")
+    press_and_load(review, "Enter")
+    assert graded.grade_of(ADA).parts[PROOF].score == 4
+
+
+def test_a_filtered_list_is_walked_and_other_forms_keep_their_text(review, graded):
+    review.get_by_label("Part").focus()
+    review.keyboard.press("ArrowDown")
+    review.keyboard.press("ArrowDown")
+    review.keyboard.press("ArrowUp")
+    press_and_load(review, "Enter")
+    with review.expect_navigation():
+        review.get_by_role("link", name=NAMES[BEN]).click()
+    assert review.url.endswith("#q1_total") and review.evaluate("scrollY") > 0
+    override(review, "q1_line", "2.5")
+    override(review, "q1_total", "2")
+    press_and_load(review, "Enter")
+    assert graded.grade_of(BEN).parts["q1_total"].score == 2
+    expect(review.locator("#q1_line").get_by_label("Reason")).to_have_value("worth 2.5")
+    press_and_load(review, "j")
+    expect(review.locator("h1")).to_contain_text(NAMES[EVE])
+    expect(review.locator("#q1_line").get_by_label("Reason")).to_have_value("")
+    press_and_load(review, "b")
+    expect(review.get_by_text("1 found")).to_be_visible()
+
+
+def test_rival_files_are_compared_and_enter_decides_nothing(review, graded):
+    resubmit(graded, ADA, hw=work(graded, ADA, "Mine."), hw2=work(graded, ADA, "Mine.", total=False))
+    go(review, "held")
+    expect(review.locator("main")).not_to_contain_text("Hand in one")
+    review.get_by_role("row", name=NAMES[ADA]).get_by_role("link", name="Inspect").click()
+    expect(review.locator("#differences code").first).to_have_text("q1_total")
+    expect(review.locator("#differences")).not_to_contain_text(PROOF)
+    expect(review.locator("main")).not_to_contain_text("Hand in one")
+    expect(review.get_by_text(f"of {NAMES[ADA]}, which scores 6 of 10")).to_be_visible()
+    review.get_by_label("Reason").fill("asked her")
+    review.keyboard.press("Enter")
+    with review.expect_navigation():
+        review.get_by_role("link", name="hw2.py").click()
+    expect(review.get_by_label("Reason")).to_have_value("asked her")
+    with graded.book() as book:
+        assert not [entry for entry in book.history("hw") if entry.reason == "asked her"]
+
+
+def test_names_stay_hidden_when_the_command_is_started_again(page, graded):
+    with served(graded.root, "review") as address:
+        page.goto(address)
+        assert "token" not in page.url
+        page.goto(f"{page.url}hw/mark/{PROOF}")
+        press_and_load(page, "h")
+        answer, text = page.url.partition("answer=")[2][:16], page.locator("#answer").text_content()
+    with served(graded.root, "review") as address:
+        page.goto(address)
+        page.goto(f"{page.url}hw/mark/{PROOF}?answer={answer}")
+        expect(page.get_by_text("Name hidden")).to_be_visible()
+        assert page.locator("#answer").text_content() == text
+
+
 def test_a_held_upload_is_assigned(review, graded):
     review.get_by_role("link", name="Held 2").click()
     review.get_by_role("row", name="final version").get_by_role("link", name="Inspect").click()
@@ -112,6 +214,18 @@ def test_a_held_upload_is_assigned(review, graded):
 def test_the_preview_follows_saves_and_keeps_the_typed_answer(page, room):
     with served(room.sums().root, "preview", "sums") as address:
         page.goto(address)
+        page.get_by_role("button", name="Grade").click()
+        expect(page.locator("#feedback")).to_contain_text("Not answered")
+        stub = page.get_by_label("Try an answer").input_value()
+        page.get_by_role("button", name="Fill in the key").click()
+        key = page.get_by_label("Try an answer").input_value()
+        page.get_by_label("Variant", exact=True).fill("7")
+        press_and_load(page, "Enter")
+        expect(page.get_by_label("Try an answer")).to_have_value(stub)
+        page.go_back()
+        expect(page.get_by_label("Try an answer")).to_have_value(key)
+        expect(page.get_by_label("Variant", exact=True)).to_have_value("1")
+
         page.get_by_label("Try an answer").fill("q1_total = 5")
         page.keyboard.press("Control+Enter")
         expect(page.locator("#feedback")).to_contain_text("Not correct")

@@ -3,6 +3,7 @@
 import re
 import shutil
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -10,22 +11,20 @@ from lms_helpers import Room
 from pacgrade.gradebook.criteria import criteria_of
 from pacgrade.gradebook.grades import class_grades
 from pacgrade.gradebook.live import LiveGrades
+from pacgrade.gradebook.marks import mark_of
 from pacgrade.gradebook.releases import load_release, spare_variants, variants_of
+from pacgrade.gradebook.students import Student
+from pacgrade.marking.names import without_name
 from pacgrade.web import site
 from pacgrade.web.review import review_app
 from pacgrade.web.review.desk import Desk
-from web_helpers import ADA, BEN, CHO, DEV, EVE, NAMES, PROOF, Visitor, upload_number, work
+from web_helpers import ADA, BEN, CHO, DEV, EVE, NAMES, PROOF, Visitor, resubmit, site_with_review, upload_number, work
 
 MARKING = f"/hw/mark/{PROOF}"
 
 
 def listed(ta, query):
     return re.findall(r"/student\?id=(\w+)", ta.get(f"/hw/?{query}").text)
-
-
-def resubmit(room, student, proof, **options):
-    room.write(f"again/{student}/hw.py", work(room, student, proof, **options).encode())
-    room.grade("hw", "again", trusted=True)
 
 
 def test_search_filters_order_and_paging(ta, graded, monkeypatch):
@@ -49,7 +48,7 @@ def test_live_grades_follow_every_kind_of_change(graded):
         lambda: graded.cli("drop", "hw", "q1_total", "--reason", "r"),
         lambda: graded.cli("give", "hw", "q1_total", "--reason", "r"),
         lambda: graded.cli("dismiss", "hw", upload_number(graded, CHO)),
-        lambda: resubmit(graded, ADA, "Another proof."),
+        lambda: resubmit(graded, ADA, hw=work(graded, ADA, "Another proof.")),
         lambda: graded.enrol(f"id,name,email\n{ADA},Ada,{ADA}@example.edu\n", drop=True),
     ]
     (graded.course.out("hw") / "staff" / "autograder.zip").unlink()
@@ -106,7 +105,7 @@ def test_the_total_extensions_and_excusals_can_be_set_and_undone(ta, graded):
 def test_a_mark_on_what_has_since_changed_is_refused(ta, graded, page, form):
     fields = {"part": PROOF, "score": "4", "reason": "r", "comment": "Well argued"}
     send = ta.form(page, form)
-    resubmit(graded, ADA, "A different proof.")
+    resubmit(graded, ADA, hw=work(graded, ADA, "A different proof."))
     response = send(**fields)
     assert all(text in response.text for text in ("the answer changed", "A different proof.", ">Well argued<"))
     assert graded.grade_of(ADA).status == "pending"
@@ -125,7 +124,7 @@ def test_a_changed_answer_returns_to_the_pile(ta, graded):
     for _ in (ADA, BEN, EVE):
         response = ta.form(MARKING, "mark")(ticked=["Factorises"])
     assert "3 of 3 marked" in response.text
-    resubmit(graded, BEN, "A better proof.")
+    resubmit(graded, BEN, hw=work(graded, BEN, "A better proof."))
     text = ta.get(MARKING).text
     assert "2 of 3 marked" in text and "A better proof." in text and "for an earlier answer" in text
 
@@ -231,3 +230,109 @@ def test_the_table_shows_a_save_and_its_undoing_by_a_command(ta, graded):
     assert listed(ta, "status=graded") == [BEN]
     graded.cli("mark", "hw", BEN, "--undo")
     assert listed(ta, "status=graded") == []
+
+
+def test_a_criterion_is_edited_and_its_marks_are_found_and_follow(ta, graded):
+    ta.form(MARKING, "mark")(add="1", criterion="No $n^2$ case", points="-0.5")
+    ta.form(MARKING, "mark")(ticked=["Says that one factor is even", "No $n^2$ case"])
+    ta.form(MARKING, "mark")(ticked=["Factorises"])
+    page = f"{MARKING}/criterion?text=No $n^2$ case"
+    text, stale = ta.get(page).text, ta.form(page, "criterion")
+    assert "<msup>" in text and NAMES[ADA] in text and NAMES[BEN] not in text
+    ta.form(page, "criterion")(criterion="No $n^2$ case", points="-1")
+    assert stale(criterion="No $n^2$ case", points="-2").status_code == 409
+    assert "Ticked in 1 mark<" in ta.form(page, "criterion")(criterion="A case is missing", points="-1").text
+    assert [graded.grade_of(student).parts[PROOF].score for student in (ADA, BEN)] == [2, 1]
+
+    text = ta.get(f"/hw/student?id={ADA}").text
+    rubric = [
+        (tone, re.sub("<.*?>|\n", "", row))
+        for tone, row in re.findall(r'"tick (\w+)">(.*?</div>.*?)</div>', text, re.S)
+    ]
+    expected = [
+        ("muted", "○Factorises0 of 1"),
+        ("good", "✓Says that one factor is even+3"),
+        ("bad", "✗A case is missing−1"),
+    ]
+    assert rubric == expected and "Awaiting a mark" not in text
+
+
+@pytest.mark.parametrize(
+    "command, cause",
+    [
+        (("mark", "hw", BEN, "--score", "5"), "staff have set this student"),
+        (("give", "hw", "q1_total"), "everyone was given full marks for q1_total"),
+        (("drop", "hw", "q1_total"), "q1_total was dropped"),
+        (("excuse", "hw", BEN), "this student is excused"),
+    ],
+)
+def test_an_override_that_changes_nothing_says_why(ta, graded, command, cause):
+    graded.cli(*command, "--reason", "r")
+    response = ta.form(f"/hw/student?id={BEN}", "mark q1_total")(part="q1_total", score="0", reason="r")
+    assert f"The grade does not change, since {cause}" in response.text
+
+
+def test_the_heading_follows_a_drop(ta, graded):
+    assert ">10 points" in ta.get("/hw/").text
+    graded.cli("drop", "hw", "q1_total", "--reason", "r")
+    assert ">8 points" in ta.get("/hw/").text
+
+
+def test_a_dismissal_stays_out_of_other_students_logs(ta, graded):
+    ta.form(f"/hw/upload/{upload_number(graded, 'final version')}", "settle")(action="dismiss", reason="a stray file")
+    assert "a stray file" not in ta.get(f"/hw/student?id={ADA}").text
+
+
+def test_work_is_replaced_only_once_its_owner_and_score_were_shown(ta, graded):
+    page = f"/hw/upload/{upload_number(graded, 'final version')}"
+    assert "choose what to do" in ta.form(page, "settle")(student=ADA, variant=DEV).text
+    text = ta.form(page, "settle")(action="assign", student=ADA, variant=DEV).text
+    assert f"<bdi>{NAMES[ADA]}</bdi>, which scores 6 of 10" in text and graded.grade_of(ADA).attempt.origin == ADA
+    ta.form(page, "settle")(action="assign", student=ADA, variant=DEV, replaces=upload_number(graded, ADA))
+    assert graded.grade_of(ADA).attempt.origin == "final version"
+
+
+def test_names_are_found_however_they_are_typed(ta, graded):
+    names = {ADA: "Søren Łukasiewicz", BEN: "Pat O'Brien", CHO: "Đặng Weiß", DEV: "Jo D’Arcy"}
+    graded.enrol("id,name,email\n" + "".join(f"{id},{name},{id}@example.edu\n" for id, name in names.items()))
+    queries = {"soren": ADA, "lukasiewicz": ADA, "O’Brien": BEN, "obrien": BEN, "dang+weiss": CHO, "d'arcy": DEV}
+    assert {query: listed(ta, f"q={query}") for query in queries} == {query: [id] for query, id in queries.items()}
+
+
+@pytest.mark.parametrize(
+    "name, text, shown",
+    [
+        ("Pat O'Brien", "By Pat O’Brien.", "By [hidden]."),
+        ("Pat O’Brien", "O'BRIEN, Pat: so", "[hidden]: so"),
+        ("Søren Å. Łukasiewicz", "So ε > 0.Soren  Lukasiewicz", "So ε > 0.[hidden]"),
+        ("Zoë Madeup", "Zoe\N{COMBINING DIAERESIS}\nMadeup", "[hidden]"),
+        ("王小明", "我是王小明。", "我是[hidden]。"),
+        ("Ann Markov", "Markov gives 12 + 34 and 0.1234 (1234)", "Markov gives 12 + 34 and 0.1234 ([hidden])"),
+    ],
+)
+def test_a_name_is_blanked_however_it_is_written(name, text, shown):
+    assert without_name(text, Student("1234", name, "")) == shown
+
+
+def test_a_site_mounts_the_pages_under_its_own_prefix_and_sign_in(graded):
+    with graded.book() as book:
+        app = site_with_review(graded, book)
+        sam, kim, student = visitors = [Visitor(app) for _ in range(3)]
+        for visitor, who in zip(visitors, ("sam", "kim", ADA)):
+            visitor.client.set_cookie("who", who)
+        assert student.client.get("/staff/").status_code == student.client.get("/staff/hw/held").status_code == 403
+
+        for path in ("", "held", "mark", f"mark/{PROOF}", f"student?id={ADA}", "upload/1", "paper", "student?id=no"):
+            text = sam.client.get(f"/staff/hw/{path}", base_url="http://localhost/ml", follow_redirects=True).text
+            addresses = re.findall('(?:href|src|action)="(/.*?)"', text)
+            assert addresses and all(address.startswith(("/ml/staff/", "/ml/-/")) for address in addresses)
+
+        send = sam.form(f"/staff/hw/student?id={ADA}", "mark q1_total")
+        refused = [send(form="excusal", reason="r"), send(form="extension"), send(score="1", reason="r")]
+        assert [response.status_code for response in refused] == [403] * 3
+
+        sends = [one.form(f"/staff/hw/student?id={BEN}", "mark q1_total") for one in (sam, kim)]
+        with ThreadPoolExecutor(2) as pool:
+            statuses = list(pool.map(lambda send: send(part="q1_total", score="1", reason="r").status_code, sends))
+        assert sorted(statuses) == [200, 409]
+        assert mark_of(book, "hw", BEN, "q1_total").who == ("sam", "kim")[statuses.index(200)]

@@ -39,7 +39,7 @@ def without_name(text: str, person: Student) -> str:
     ] + [person.id] * (person.id.isdigit() and len(person.id) >= MIN_HIDDEN_LENGTH)
     pieces, shown = list(map(_plain_character, text)), list(text)
     origins = [index for index, piece in enumerate(pieces) for _ in piece]
-    for found in re.finditer(rf"(?<!\w)(?<!\d\.)({'|'.join(signs)})(?!\w)", "".join(pieces)) if signs else ():
+    for found in re.finditer(rf"(?<!\w)(?!(?<=\d\.)\d)({'|'.join(signs)})(?!\w)", "".join(pieces)) if signs else ():
         first, last = origins[found.start()], origins[found.end() - 1]
         shown[first : last + 1] = ["[hidden]", *[""] * (last - first)]
     return "".join(shown)
