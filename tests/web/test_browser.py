@@ -41,13 +41,13 @@ def review(page, graded):
 
 
 def press_and_load(page, key):
-    with page.expect_navigation():
+    with page.expect_event("load"):
         page.keyboard.press(key)
 
 
 def test_proofs_are_marked_by_keyboard(review, graded):
     review.get_by_role("link", name="Marking").click()
-    with review.expect_navigation():
+    with review.expect_event("load"):
         review.get_by_role("link", name="Mark", exact=True).click()
     expect(review.locator("#answer math")).to_be_visible()
     review.keyboard.type("f")
@@ -79,7 +79,7 @@ def test_proofs_are_marked_by_keyboard(review, graded):
 def test_a_score_is_overridden(review, graded):
     review.keyboard.type("/ben")
     press_and_load(review, "Enter")
-    with review.expect_navigation():
+    with review.expect_event("load"):
         review.get_by_role("link", name="Ben Madeup").click()
     part = review.locator("#q1_total")
     part.get_by_text("Override or comment").click()
@@ -152,7 +152,7 @@ def test_a_filtered_list_is_walked_and_other_forms_keep_their_text(review, grade
     review.keyboard.press("ArrowDown")
     review.keyboard.press("ArrowUp")
     press_and_load(review, "Enter")
-    with review.expect_navigation():
+    with review.expect_event("load"):
         review.get_by_role("link", name=NAMES[BEN]).click()
     assert review.url.endswith("#q1_total") and review.evaluate("scrollY") > 0
     override(review, "q1_line", "2.5")
@@ -178,7 +178,7 @@ def test_rival_files_are_compared_and_enter_decides_nothing(review, graded):
     expect(review.get_by_text(f"of {NAMES[ADA]}, which scores 6 of 10")).to_be_visible()
     review.get_by_label("Reason").fill("asked her")
     review.keyboard.press("Enter")
-    with review.expect_navigation():
+    with review.expect_event("load"):
         review.get_by_role("link", name="hw2.py").click()
     expect(review.get_by_label("Reason")).to_have_value("asked her")
     with graded.book() as book:
@@ -218,6 +218,7 @@ def test_the_preview_follows_saves_and_keeps_the_typed_answer(page, room):
         expect(page.locator("#feedback")).to_contain_text("Not answered")
         stub = page.get_by_label("Try an answer").input_value()
         page.get_by_role("button", name="Fill in the key").click()
+        expect(page.locator("#feedback .total")).to_have_text("6 of 6")
         key = page.get_by_label("Try an answer").input_value()
         page.get_by_label("Variant", exact=True).fill("7")
         press_and_load(page, "Enter")
