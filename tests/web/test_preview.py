@@ -80,8 +80,8 @@ def test_invalid_yaml_gets_the_advice_that_fits(text, line, advice):
 @pytest.mark.parametrize(
     "file, good, bad",
     [
-        ("problems/sums.yaml", "The sum.", r"The sum $\frac{<< a >>$."),
-        ("problems/sums.yaml", "The sum.", r"The sum, with \epsilon."),
+        ("problems/sums.yaml", "The sum.", r"'The sum $\frac{<< a >>$.'"),
+        ("problems/sums.yaml", "The sum.", r"The sum with \epsilon."),
         ("solutions/sums.py", "It is << a >>", "It is $x^{<< a >>$"),
     ],
 )
@@ -89,7 +89,7 @@ def test_a_bad_formula_shows_its_file_and_line(author, room, file, good, bad):
     room.edit(file, good, bad)
     line = (room.root / file).read_text().partition(bad)[0].count("\n") + 1
     text = html.unescape(author.get("/").text)
-    assert f"{file}:{line}: " in text and bad in re.search(r'<li class="current">(.*?)</li>', text)[1]
+    assert re.search(f"{file}:{line}: .*formula", text) and bad in re.search('"current">(.*?)</li>', text)[1]
 
 
 def test_the_bank_is_previewed_outside_a_course():

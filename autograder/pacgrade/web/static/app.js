@@ -33,7 +33,7 @@ for (const link of document.querySelectorAll("[data-line]")) {
   });
   link.closest(".part").addEventListener("focusin", () => showLine(link));
 }
-const first = document.querySelector(":target [data-line]") ?? document.querySelector("[data-line]");
+const first = document.getElementById(location.hash.slice(1))?.querySelector("[data-line]") ?? document.querySelector("[data-line]");
 if (first) showLine(first);
 
 // A keyboard passes through every option on its way, so its choice waits for Enter.
