@@ -172,7 +172,7 @@ def test_rival_files_are_compared_and_enter_decides_nothing(review, graded):
     go(review, "held")
     expect(review.locator("main")).not_to_contain_text("Hand in one")
     review.get_by_role("row", name=NAMES[ADA]).get_by_role("link", name="Inspect").click()
-    expect(review.locator("#differences code").first).to_have_text("q1_total")
+    expect(review.locator("#differences")).to_contain_text("they answer q1_total differently")
     expect(review.locator("#differences")).not_to_contain_text(PROOF)
     expect(review.locator("main")).not_to_contain_text("Hand in one")
     expect(review.get_by_text(f"of {NAMES[ADA]}, which scores 6 of 10")).to_be_visible()

@@ -126,7 +126,7 @@ def test_a_changed_answer_returns_to_the_pile(ta, graded):
     assert "3 of 3 marked" in response.text
     resubmit(graded, BEN, hw=work(graded, BEN, "A better proof."))
     text = ta.get(MARKING).text
-    assert "2 of 3 marked" in text and "A better proof." in text and "for an earlier answer" in text
+    assert "2 of 3 marked" in text and "A better proof." in text and "changed after it was marked" in text
 
 
 def test_criteria_are_reused_and_stay_while_a_mark_has_them(ta, graded):
@@ -141,7 +141,7 @@ def test_criteria_are_reused_and_stay_while_a_mark_has_them(ta, graded):
     ta.form(f"{MARKING}/criterion?text=Unused", "criterion")(remove="1")
     assert "left the rubric" in ta.form(MARKING, "mark")(ticked=["Unused"]).text
     with graded.book() as book:
-        assert criteria_of(book, "hw", PROOF) == {"Sloppy": -1.5}
+        assert criteria_of(book, load_release(book, "hw"), PROOF) == {"Sloppy": -1.5}
 
 
 def test_hidden_names_are_in_no_page_or_address(ta, graded):
@@ -255,6 +255,19 @@ def test_a_criterion_is_edited_and_its_marks_are_found_and_follow(ta, graded):
         ("bad", "✗A case is missing−1"),
     ]
     assert rubric == expected and "Awaiting a mark" not in text
+
+
+def test_forms_show_a_marks_share_once_the_part_is_worth_more(ta, graded):
+    ta.form(MARKING, "mark")(score="3")
+    stale = ta.form(f"/hw/student?id={ADA}", f"mark {PROOF}")
+    graded.edit("problems/proof.yaml", "points: 4", "points: 8")
+    assert "without the edits to problems/proof.yaml" in ta.get("/hw/").text
+    graded.release("hw", accept=True)
+    graded.grade("hw", trusted=True)
+    assert "its points changed" in stale(part=PROOF, score="3", reason="r").text
+    assert re.search(r'max="8(.0)?" value="6"', ta.get(f"/hw/student?id={ADA}").text)
+    ta.form(f"/hw/student?id={ADA}", f"mark {PROOF}")(part=PROOF, score="6", comment="Neat")
+    assert graded.grade_of(ADA).parts[PROOF][:2] == (6, 8)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,8 @@
 """Written answers: which of them wait for a mark, and one answer with its rubric."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from ..course.task import Task
 from ..course.variant import Question, Variant
 from ..errors import PacgradeError
 from ..feedback.page import PartFeedback, part_feedback
@@ -12,16 +11,15 @@ from ..gradebook.criteria import criteria_of
 from ..gradebook.grades import Grade, grade_of
 from ..gradebook.jobs import judged_variant
 from ..gradebook.live import LiveGrades
-from ..gradebook.marks import WHOLE, Mark, mark_of, set_mark
+from ..gradebook.marks import WHOLE, mark_of, rubric_of, set_mark
 from ..gradebook.releases import variants_of
-from ..render.markup import one_line
 
 
 class Pile(NamedTuple):
     """The students whose answer to one part is for a person to mark."""
 
     students: list[str]
-    waiting: set[str]  # with no mark, or one for an answer that has changed
+    waiting: set[str]  # with no mark, or one whose answer or criteria have changed
 
     def next_waiting(self, after: int = -1) -> str | None:
         turn = self.students[after + 1 :] + self.students[: max(after, 0)]
@@ -45,7 +43,7 @@ def pile_of(live: LiveGrades, part: str) -> Pile:
     pile = Pile([], set())
     for grade in live.grades.values():
         graded = grade.parts.get(part)
-        if graded and grade.status != "excused" and (graded.verdict == "pending" or graded.note):
+        if graded and grade.status != "excused" and (graded.verdict == "pending" or graded.source != "judge"):
             pile.students.append(grade.student)
             if graded.verdict == "pending" or graded.outdated:
                 pile.waiting.add(grade.student)
@@ -59,25 +57,12 @@ def graded_questions(live: LiveGrades, grade: Grade) -> tuple[Variant | None, Se
     return variant, variant.questions(live.release) if variant else ()
 
 
-def own_rubric(task: Task) -> dict[str, float]:
-    """The solution file's criteria, if the part has any."""
-    rubric = task.part.rubric(task) if task.part.marked_by_staff else {}
-    return {one_line(text): points for text, points in rubric.items()}
-
-
 class WrittenAnswer(NamedTuple):
     question: Question
     feedback: PartFeedback
     most: float
-    own: Mapping[str, float]  # the solution file's criteria
-    rubric: Mapping[str, float]  # those, then the ones that staff added
-
-    def total(self, ticked: Sequence[str]) -> float:
-        return round(min(max(sum(self.rubric.get(text, 0) for text in set(ticked)), 0), self.most), 6)
-
-    def typed_score(self, mark: Mark | None) -> float | None:
-        """None if the ticks explain the score, so that changing a tick changes it."""
-        return mark.score if mark and not (mark.rubric and mark.score == self.total(mark.rubric)) else None
+    rubric: Mapping[str, float]
+    added: Collection[str]  # the criteria that staff added
 
 
 def answer_of(live: LiveGrades, student: str, part: str) -> WrittenAnswer | None:
@@ -85,27 +70,38 @@ def answer_of(live: LiveGrades, student: str, part: str) -> WrittenAnswer | None
     grade = grade_of(live.book, live.release, student)
     if not (grade.attempt and part in grade.parts and (result := result_of(live.book, grade.attempt))):
         return None
+    rubric, added = rubric_of(live.book, live.release, student, part), criteria_of(live.book, live.release, part)
     for question in graded_questions(live, grade)[1]:
         for task in (task for task in question.tasks if task.name == part):
-            judged, own = result.parts[part], own_rubric(task)
-            rubric = {**own, **criteria_of(live.book, live.release, part), **own}
-            return WrittenAnswer(question, part_feedback(task, judged, solution=True), judged.max_score, own, rubric)
+            judged = result.parts[part]
+            return WrittenAnswer(question, part_feedback(task, judged, solution=True), judged.max_score, rubric, added)
     return None
 
 
 def mark_answer(
     live: LiveGrades, student: str, part: str, ticked: Sequence[str], score: float | None, comment: str
-) -> float:
-    """With no `score`, the ticks give it. Returns the score."""
-    if not (answer := answer_of(live, student, part)):
-        raise PacgradeError("Not saved: this answer no longer counts.")
-    if not set(ticked) <= set(answer.rubric):
+) -> None:
+    """With no `score`, the ticks give it."""
+    if not set(ticked) <= set(rubric_of(live.book, live.release, student, part)):
         raise PacgradeError("Not saved: a criterion that you ticked has been reworded or has left the rubric.")
     if score is None and not ticked:
         raise PacgradeError("Not saved: tick a criterion or give a score. Press 0 for no marks.")
-    score = answer.total(ticked) if score is None else score
     set_mark(live.book, live.release, student, part, score, comment, "marked in the review page", ticked)
-    return score
+
+
+def override(live: LiveGrades, student: str, part: str, score: float | None, comment: str, reason: str) -> None:
+    """A new score needs a reason. So does saving an old one that is in doubt, since that vouches for it."""
+    old, grade = mark_of(live.book, live.name, student, part), grade_of(live.book, live.release, student)
+    if score is None and not comment and not old:
+        raise PacgradeError("Not saved: give a score or a comment.")
+    summary = grade.attempt.summary if grade.attempt else None
+    most = summary.parts[part].max_score if summary and part in summary.parts else grade.max_score
+    same = score == (old.scaled(most) if old else None)
+    doubts = ("answer_changed", "rubric_changed", "total_outdated")
+    in_doubt = score is not None and any(flag.part == part and flag.code in doubts for flag in grade.flags)
+    if not reason and (in_doubt or not same):
+        raise PacgradeError("Not saved: give a reason, for the log.")
+    set_mark(live.book, live.release, student, part, score, comment, reason, old.rubric if old and same else ())
 
 
 def why_unused(live: LiveGrades, student: str, part: str) -> str:

@@ -50,7 +50,7 @@ class Desk:
     def show(self, view: Callable[..., Response], name: str = "", **arguments: object) -> Response:
         with self._turn:
             live = self.grades(name)
-            self._last_shown, self.book._who = name, g.staff.name
+            self._last_shown, self.book.who = name, g.staff.name
             return view(live, **arguments)
 
     def catch_up(self) -> None:

@@ -10,7 +10,7 @@ from ...errors import PacgradeError
 from ...gradebook.criteria import add_criterion, criteria_of, edit_criterion, remove_criterion
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
-from ...gradebook.marks import counting_summary, mark_of, marks_by_student
+from ...gradebook.marks import counting_summary, mark_of, marks_by_student, rubric_of
 from ...gradebook.secret import course_fingerprint
 from ...marking.names import without_name
 from ...marking.written import answer_of, mark_answer, pile_of, why_unused, written_parts
@@ -73,12 +73,17 @@ def mark(live: LiveGrades, part: str) -> Response:
                 check_mark_seen(live, student, part)
                 score = number_field("score")
                 if field("add"):
-                    ticked.append(added := _add_criterion(live, student, part))
+                    text, points = _typed_criterion()
+                    if text in rubric_of(live.book, live.release, student, part):
+                        raise PacgradeError("That criterion is already in the rubric.")
+                    add_criterion(live.book, live.release, part, text, points)
+                    ticked.append(added := text)
                 else:
-                    score = mark_answer(live, student, part, ticked, score, field("comment"))
+                    mark_answer(live, student, part, ticked, score, field("comment"))
             if not added:
                 live.refresh_one(student)
-                flash(f"Saved {number_text(score)}.{'' if following else f' Every answer to {part} is marked.'}")
+                saved = number_text(grade_of(live.book, live.release, student).parts[part].score)
+                flash(f"Saved {saved}.{'' if following else f' Every answer to {part} is marked.'}")
                 return redirect(address(following), 303)
     with live.book.transaction(write=False):
         grade, old = grade_of(live.book, live.release, student), mark_of(live.book, live.name, student, part)
@@ -86,7 +91,8 @@ def mark(live: LiveGrades, part: str) -> Response:
     if not answer:
         abort(404, f"This student has no answer to {part} that counts. {field('comment')}")
     person, text = live.students[student], answer.feedback.answer
-    shown_score = typed("mark", "score", number_text(answer.typed_score(old), 6))
+    own_score = old.scaled(answer.most) if old and old.basis == "score" else None
+    shown_score = typed("mark", "score", number_text(own_score, 6))
     if added and shown_score:
         shown_score = number_text(min(max(float(shown_score) + answer.rubric[added], 0), answer.most), 6)
     return page(
@@ -102,7 +108,7 @@ def mark(live: LiveGrades, part: str) -> Response:
         score=shown_score,
         ticked=old.rubric if old and request.method != "POST" else ticked,
         old=old,
-        changed=bool(old and student in pile.waiting and old.score is not None),
+        doubts=[flag for flag in grade.flags if flag.part == part],
         seen=mark_seen(answers, part, old),
         pile=pile,
         at=at,
@@ -114,19 +120,10 @@ def mark(live: LiveGrades, part: str) -> Response:
     )
 
 
-def _typed_criterion(live: LiveGrades, student: str, part: str) -> tuple[str, float]:
-    text, points = one_line(field("criterion")), number_field("points")
-    if points is None:
+def _typed_criterion() -> tuple[str, float]:
+    if (points := number_field("points")) is None:
         raise PacgradeError("Give the criterion's points: negative for a deduction, or 0.")
-    if (answer := answer_of(live, student, part)) and text in answer.own:
-        raise PacgradeError("That criterion is already in the rubric.")
-    return text, points
-
-
-def _add_criterion(live: LiveGrades, student: str, part: str) -> str:
-    text, points = _typed_criterion(live, student, part)
-    add_criterion(live.book, live.release, part, text, points)
-    return text
+    return one_line(field("criterion")), points
 
 
 def criterion(live: LiveGrades, part: str) -> Response:
@@ -140,9 +137,9 @@ def criterion(live: LiveGrades, part: str) -> Response:
                     remove_criterion(book, live.release, part, text)
                     flash("Removed the criterion.")
                     return redirect(url_for(".mark", name=live.name, part=part, answer=request.args.get("answer")), 303)
-                new_text, points = _typed_criterion(live, next(iter(pile_of(live, part).students), ""), part)
+                new_text, points = _typed_criterion()
                 edit_criterion(book, live.release, part, text, new_text, points)
-            flash("Saved. The marks that tick it have followed.")
+            flash("Saved. The marks that come from ticks have followed.")
             here = url_for(".criterion", name=live.name, part=part, text=new_text, answer=request.args.get("answer"))
             return redirect(here, 303)
     marks = {student: own[part] for student, own in marks_by_student(book, live.name).items() if part in own}

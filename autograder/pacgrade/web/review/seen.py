@@ -1,5 +1,7 @@
 """Each form carries a note of what its page showed, so that a save cannot land on something its sender never saw."""
 
+from itertools import zip_longest
+
 from ...errors import PacgradeError
 from ...gradebook.live import LiveGrades
 from ...gradebook.marks import Mark, answer_digest, counting_summary, mark_of
@@ -11,19 +13,19 @@ AGAIN = "The page now shows the change, with what you typed. Check it, then save
 
 
 def mark_seen(answers: Summary | None, part: str, mark: Mark | None) -> str:
-    return f"{answer_digest(answers, part)}|{mark.at if mark else ''}"
+    most = answers.parts[part].max_score if answers and part in answers.parts else None
+    return f"{answer_digest(answers, part)}|{mark and mark.at}|{mark and mark.score} of {most}"
 
 
-def check_mark_seen(live: LiveGrades, student: str, part: str) -> Mark | None:
-    """The mark that is about to be replaced. Call it in the transaction that replaces it."""
+def check_mark_seen(live: LiveGrades, student: str, part: str) -> None:
+    """Call it in the transaction that replaces the mark."""
     mark = mark_of(live.book, live.name, student, part)
-    digest, _, time = field("seen").partition("|")
-    if digest != answer_digest(counting_summary(live.book, live.name, student), part):
-        raise PacgradeError(f"Not saved: the answer changed after you opened it. {AGAIN}")
-    if time != (mark.at if mark else ""):
-        change = f"{mark.who} marked it at {time_in_words(live.release, mark.at)}" if mark else "its mark was removed"
-        raise PacgradeError(f"Not saved: {change}, after you opened it. {AGAIN}")
-    return mark
+    now = mark_seen(counting_summary(live.book, live.name, student), part, mark)
+    marked = f"{mark.who} marked it at {time_in_words(live.release, mark.at)}" if mark else "its mark was removed"
+    changes = "the answer changed", marked, "its points changed"
+    for change, seen, current in zip_longest(changes, field("seen").split("|", 2), now.split("|")):
+        if seen != current:
+            raise PacgradeError(f"Not saved: {change} after you opened it. {AGAIN}")
 
 
 def check_seen(state: str, what: str) -> None:

@@ -6,17 +6,16 @@ from werkzeug import Response
 from ...errors import AuthorError, PacgradeError
 from ...feedback.page import part_feedback
 from ...gradebook.attempts import attempts_of, result_of
-from ...gradebook.criteria import criteria_of
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
-from ...gradebook.marks import WHOLE, counting_summary, marks_by_student, set_mark
+from ...gradebook.marks import WHOLE, counting_summary, marks_by_student, rubric_of
 from ...gradebook.policy import adjustment_of
 from ...gradebook.students import Student, find_student
 from ...grading.judge import time_limit
 from ...grading.result import Result
 from ...marking import adjust
 from ...marking.listing import listing_of, uploaded_files
-from ...marking.written import graded_questions, own_rubric, why_unused
+from ...marking.written import graded_questions, override, why_unused
 from ..site import PAGE_SIZE, field, number_field, page, refusable
 from .seen import check_mark_seen, check_seen, mark_seen
 from .table import in_list, selection, student_address, subtotals
@@ -47,18 +46,11 @@ def _reason() -> str:
 
 def _mark(live: LiveGrades, student: str) -> str:
     part, label = field("part"), field("part") or "the whole assignment"
-    old = check_mark_seen(live, student, part)
+    check_mark_seen(live, student, part)
     if field("undo"):
         adjust.unmark(live.book, live.release, student, part, field("reason"))
         return f"Removed the mark on {label}."
-    score, comment = number_field("score"), field("comment")
-    if score is None and not comment and not old:
-        raise PacgradeError("Not saved: give a score or a comment.")
-    same = score == (old.score if old else None)
-    # Saving also vouches for an old score on an answer that has changed, which is a decision too.
-    outdated = old and old.score is not None and old.digest != field("seen").partition("|")[0]
-    reason = field("reason") if same and not outdated else _reason()
-    set_mark(live.book, live.release, student, part, score, comment, reason, old.rubric if old and same else ())
+    override(live, student, part, number_field("score"), field("comment"), field("reason"))
     return f"Saved {label}."
 
 
@@ -116,11 +108,7 @@ def _student_page(live: LiveGrades, person: Student) -> Response:
             variant, questions = graded_questions(live, grade)
             tasks = [task for question in questions for task in question.tasks]
             feedback = {task.name: part_feedback(task, result.parts.get(task.name), solution=True) for task in tasks}
-            rubrics = {
-                task.name: own_rubric(task) | criteria_of(book, live.release, task.name)
-                for task in tasks
-                if task.name in marks and marks[task.name].rubric
-            }
+            rubrics = {part: rubric_of(book, release, person.id, part) for part in marks if marks[part].rubric}
         fault = ""
     except AuthorError as error:
         variant, questions, feedback, rubrics, fault = None, [], {}, {}, str(error)
