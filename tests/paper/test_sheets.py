@@ -7,8 +7,9 @@ import openpyxl
 import pytest
 
 from pacgrade.errors import PacgradeError
-from pacgrade.gradebook.attempts import held_attempts
+from pacgrade.gradebook.attempts import attempts_of, held_attempts
 from pacgrade.gradebook.grades import class_grades
+from pacgrade.gradebook.marks import mark_of, set_mark
 from pacgrade.gradebook.releases import load_release, spare_variants, variants_of
 from pacgrade.marking import queue
 from pacgrade.paper.entry import enter_answers, take_sheet
@@ -86,8 +87,8 @@ def test_two_typists_columns_add_up(hall):
     assert grades(hall)["ann"] == ("graded", 6)
     take(hall, [student, code, "-", "", ""])
     assert grades(hall)["ann"] == ("graded", 4)
-    take(hall, [student, code, total, "", ""])
-    assert grades(hall)["ann"] == ("graded", 6)
+    assert "q1_total was corrected after" in take(hall, [student, code, total, "", ""]).passed_over[0]
+    assert grades(hall)["ann"] == ("graded", 4)
 
 
 def test_an_old_sheet_does_not_undo_a_correction(hall):
@@ -174,3 +175,100 @@ def test_a_sheet_whose_columns_are_unclear_is_refused_whole(hall, header, cause)
     with pytest.raises(PacgradeError, match=cause):
         take(hall, right_row(hall, "ann"), header=header)
     assert grades(hall)["ann"] == ("missing", 0)
+
+
+def enter(hall, row, **changes):
+    with hall.book() as book:
+        enter_answers(book, load_release(book, "mid"), *row[:2], dict(zip(HEADER[2:], row[2:])) | changes)
+
+
+def rule(hall, command, student, **options):
+    """Dismisses or assigns the student's latest attempt."""
+    with hall.book() as book:
+        latest = attempts_of(book, "mid", student)[0]
+        command(hall.course, book, load_release(book, "mid"), latest.id, **options)
+
+
+def regrade(hall):
+    hall.grade("mid", force=True)
+    return grades(hall)
+
+
+def test_a_score_is_a_mark_like_any_other(hall):
+    row = right_row(hall, "ann")
+    take(hall, row)
+    with hall.book() as book:
+        assert mark_of(book, "mid", "ann", "q1_why").score == 3
+        set_mark(book, load_release(book, "mid"), "ann", "q1_why", 1, "On second thoughts")
+    take(hall, row)
+    assert regrade(hall)["ann"] == ("graded", 4)
+    take(hall, [*row[:4], "2,5"])
+    assert regrade(hall)["ann"] == ("graded", 5.5)
+    assert "not a decimal" in take(hall, [*row[:4], "25"]).problems[0]
+    assert grades(hall)["ann"] == ("pending", 3)
+    with hall.book() as book:
+        assert mark_of(book, "mid", "ann", "q1_why").comment == "On second thoughts"
+
+
+def test_taking_a_score_back_leaves_the_part_to_the_judge(hall):
+    row, header = right_row(hall, "ann"), [*HEADER, "q1_total score"]
+    take(hall, [*row, "0.5"], header=header)
+    assert grades(hall)["ann"] == ("graded", 4.5)
+    take(hall, [*row, "-"], header=header)
+    assert grades(hall)["ann"] == ("graded", 6)
+
+
+def test_an_old_sheet_does_not_undo_a_later_sheet(hall):
+    row = right_row(hall, "ann")
+    typo = [*row[:2], "7", row[3], "1"]
+    take(hall, typo)
+    take(hall, row)
+    assert "q1_total, q1_why score was corrected" in take(hall, typo).passed_over[0]
+    assert grades(hall)["ann"] == ("graded", 6)
+
+
+def test_going_back_on_the_page_counts(hall):
+    row = right_row(hall, "ann")
+    for total, score in [(row[2], 6), ("7", 4)] * 2:
+        enter(hall, row, q1_total=total)
+        assert grades(hall)["ann"] == ("graded", score)
+
+
+def test_dismissing_a_paper_dismisses_its_earlier_versions_until_it_is_typed_again(hall):
+    row = right_row(hall, "ann")
+    take(hall, [*row[:2], "7", *row[3:]])
+    take(hall, row)
+    rule(hall, queue.dismiss, "ann")
+    assert "was dismissed" in take(hall, row).passed_over[0]
+    assert grades(hall)["ann"] == ("missing", 0)
+    rule(hall, queue.dismiss, "ann", undo=True)
+    assert grades(hall)["ann"] == ("graded", 6)
+    for _ in range(2):
+        rule(hall, queue.dismiss, "ann")
+        assert grades(hall)["ann"] == ("missing", 0)
+        enter(hall, row)
+        assert grades(hall)["ann"] == ("graded", 6)
+
+
+@pytest.mark.parametrize("way", ["dismiss", "assign"])
+def test_a_spare_under_the_wrong_id_can_be_put_right(hall, way):
+    row = right_row(hall, "bob", spares(hall)[0])
+    enter(hall, ["ann", *row[1:]], q1_total="7")
+    enter(hall, ["ann", *row[1:]])
+    if way == "assign":
+        rule(hall, queue.assign, "ann", who="bob")
+    else:
+        rule(hall, queue.dismiss, "ann")
+        enter(hall, row)
+    assert grades(hall) == {"ann": ("missing", 0), "bob": ("graded", 6), "cy": ("missing", 0)}
+    take(hall, right_row(hall, "ann")[:4])
+    assert regrade(hall) == {"ann": ("pending", 3), "bob": ("graded", 6), "cy": ("missing", 0)}
+
+
+def test_a_dismissed_spare_that_another_student_has_since_used_is_held_when_restored(hall):
+    row = right_row(hall, "bob", spares(hall)[0])
+    enter(hall, ["ann", *row[1:]])
+    rule(hall, queue.dismiss, "ann")
+    enter(hall, row)
+    rule(hall, queue.dismiss, "ann", undo=True)
+    assert grades(hall) == {"ann": ("held", 0), "bob": ("graded", 6), "cy": ("missing", 0)}

@@ -154,9 +154,9 @@ def test_numbers_are_exact():
     assert float(number("ln(2)")) == pytest.approx(math.log(2))
 
 
-def test_a_score_replaces_the_judgement():
-    assert judged("why score", "1,5")[:3] == (1.5, 3, "partial")
-    assert judged("why score", "0")[:3] == (0, 3, "wrong")
+def test_a_part_with_a_score_is_left_to_its_mark():
+    result = judged("ratio score", "0,5")
+    assert (result.score, result.verdict, result.detail) == (0, "pending", "")
 
 
 def certificate_verdict(problem, text):

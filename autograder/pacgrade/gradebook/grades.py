@@ -133,6 +133,8 @@ def apply_policy(
     for name in dropped.keys() & parts.keys() if dropped else ():
         verdict = "dropped" if parts[name].verdict in ("pending", "grader_error") else parts[name].verdict
         parts[name] = PartGrade(0, 0, verdict, "dropped", parts[name].comment)
+    if flags:  # typed text that cannot be read matters only until its part has a score
+        flags = [flag for flag in flags if flag.code != "unread" or parts[flag.part].verdict == "pending"]
 
     score = most = 0.0
     status: Status = "graded"

@@ -1,11 +1,24 @@
 """What is stored about paper exams, besides their attempts and marks."""
 
+from .releases import SPARE_OWNER
 from .store import Gradebook
+
+MAKE_UP_OWNER = SPARE_OWNER.format("make-up {}")
 
 
 def stored_layout(book: Gradebook, name: str) -> str | None:
-    return book.value("SELECT value FROM meta WHERE key = ?", f"exam layout {name}")
+    return book.meta(f"exam layout {name}")
 
 
 def save_layout(book: Gradebook, name: str, layout: str) -> None:
-    book.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", f"exam layout {name}", layout)
+    book.set_meta(f"exam layout {name}", layout)
+
+
+def free_spare(book: Gradebook, name: str, code: str, student: str) -> None:
+    """Takes a spare, in all its issues, back from a student. Their own variants and make-up stay theirs."""
+    owner = book.value(
+        "SELECT owner FROM variants WHERE assignment = ? AND code = ? AND student = ?", name, code, student
+    )
+    if owner and owner.startswith(SPARE_OWNER.format("")) and not owner.startswith(MAKE_UP_OWNER.format("")):
+        book.run("UPDATE variants SET student = NULL WHERE assignment = ? AND owner = ?", name, owner)
+        book.log(f"gave back the spare variant {code}", name, student)

@@ -28,6 +28,7 @@ FlagCode = Literal[
     "out_of_date",
     "later_held",
     "fault",
+    "unread",
     "answer_changed",
     "rubric_changed",
     "total_set",

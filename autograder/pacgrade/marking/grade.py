@@ -212,6 +212,10 @@ def _run(
                 # Staff may have assigned it elsewhere in the review page while it ran.
                 if attempts.attempt_by_id(book, release.name, attempt.id) == attempt:
                     attempts.save_result(book, attempt, result, release.digest if settled else "")
+                    if attempt.platform == "paper":
+                        from ..paper.stored import mark_scores
+
+                        mark_scores(book, release, attempt)
         done += len(batch)
         report(done, len(due))
 

@@ -63,7 +63,8 @@ def listing_of(files: Mapping[str, bytes], wanted: str) -> Listing | None:
         return None
     name = wanted if wanted in files else min(files, key=lambda name: (not name.endswith((".py", ".ipynb")), name))
     try:
-        text = "\n\n".join(read_program(name, files[name]).cells)
+        is_data = name.endswith(".json") and b'"cell_type"' not in files[name]
+        text = files[name].decode(errors="replace") if is_data else "\n\n".join(read_program(name, files[name]).cells)
     except Invalid as cause:
         return Listing(name, note=str(cause))
     lines = text[:MAX_CHARACTERS].rstrip("\n").split("\n")

@@ -36,7 +36,7 @@ def assign(
         raise PacgradeError(f"Attempt {attempt_id} matches nobody, so say whose it is.")
     chosen_file = _file_named(book, attempt, file) if file else ""
     rulings.assign(book, attempt, student, chosen_file, _variant_code(book, release, variant), reason)
-    return _settle(course, book, release, attempt, trusted)
+    return _settle(course, book, release, attempt, reason, trusted)
 
 
 def unassign(
@@ -44,7 +44,7 @@ def unassign(
 ) -> Attempt:
     attempt = attempt_by_id(book, release.name, attempt_id)
     rulings.unassign(book, attempt, reason)
-    return _settle(course, book, release, attempt, trusted)
+    return _settle(course, book, release, attempt, reason, trusted)
 
 
 def dismiss(
@@ -60,17 +60,22 @@ def dismiss(
     if attempt.dismissed != undo:
         raise PacgradeError(f"Attempt {attempt_id} is {'not' if undo else 'already'} dismissed.")
     rulings.dismiss(book, attempt, reason, undo)
-    return _settle(course, book, release, attempt, trusted)
+    return _settle(course, book, release, attempt, reason, trusted)
 
 
-def _settle(course: Course, book: Gradebook, release: Release, before: Attempt, trusted: bool) -> Attempt:
-    """Grades whatever now counts for the students concerned and has no result yet."""
+def _settle(course: Course, book: Gradebook, release: Release, before: Attempt, reason: str, trusted: bool) -> Attempt:
+    """Grades whatever now counts for the students concerned and has no result yet.
+
+    A paper is judged again in any case, which claims its spare and its scores."""
+    from ..paper.stored import PLATFORM, withdraw
     from .grade import grade_attempt
 
+    with book.transaction():
+        withdraw(book, release, before, reason)
     for student in filter(None, {before.student, attempt_by_id(book, release.name, before.id).student}):
         tried = set()
-        while (counting := standing(attempts_of(book, release.name, student))[0]) and not counting.summary:
-            if counting.id in tried:
+        while counting := standing(attempts_of(book, release.name, student))[0]:
+            if counting.id in tried or (counting.summary and counting.platform != PLATFORM):
                 break
             tried.add(counting.id)
             grade_attempt(course, book, release, counting, trusted)

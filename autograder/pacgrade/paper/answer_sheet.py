@@ -10,9 +10,7 @@ from ..course.task import Part
 from .judging import BLANK, SCORE, WRONG
 from .printing import Paper
 
-HELP = [
-    ("Nothing", f"Nothing; or {BLANK} to take back what was typed before"),
-    ("Something that is no answer", WRONG),
+SHEET_HELP = [
     ("", ""),
     ("A student used a spare", "Type their id in the spare's row, and leave their own row empty"),
     ("A student was absent", "Leave the row empty"),
@@ -36,6 +34,13 @@ def answer_columns(release: Release) -> list[str]:
         columns += [name] * (not all(part.marked_by_staff for part in parts))
         columns += [name + SCORE] * any(part.marked_by_staff or part.long_on_paper for part in parts)
     return columns
+
+
+def typing_help(release: Release) -> list[tuple[str, str]]:
+    """What each sort of box in this exam holds, and how to type that."""
+    kinds = dict.fromkeys(part.typing_help for parts in _parts(release).values() for part in parts)
+    blank = ("Nothing", f"Nothing; or {BLANK} to take back what was typed before")
+    return [*filter(None, kinds), blank, ("Something that is no answer", WRONG)]
 
 
 def answer_workbook(release: Release, papers: Sequence[Paper]) -> bytes:
@@ -71,8 +76,7 @@ def answer_workbook(release: Release, papers: Sequence[Paper]) -> bytes:
         person = [cell(sheet, text) for text in (paper.person.student, paper.person.name, paper.person.code)]
         sheet.append(person + [cell(sheet, "", **style) for style in styles])
     help_sheet.column_dimensions["A"].width, help_sheet.column_dimensions["B"].width = 32, 64
-    forms = dict.fromkeys(part.typing_help for parts in _parts(release).values() for part in parts)
-    for index, row in enumerate([("What the box holds", "What to type"), *filter(None, forms), *HELP]):
+    for index, row in enumerate([("What the box holds", "What to type"), *typing_help(release), *SHEET_HELP]):
         help_sheet.append([cell(help_sheet, text, **({} if index else {"font": bold})) for text in row])
     data = io.BytesIO()
     workbook.save(data)

@@ -12,22 +12,22 @@ from ..course.variant import Variant
 from ..errors import AuthorError, PacgradeError, did_you_mean
 from ..gradebook import attempts, rulings
 from ..gradebook.attempts import Arrival, Attempt
-from ..gradebook.releases import SPARE_OWNER, current_codes, variant_by_code, variants_of
+from ..gradebook.grades import grade_of
+from ..gradebook.papers import MAKE_UP_OWNER
+from ..gradebook.releases import current_codes, variant_by_code, variants_of
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, student_by_id
 from ..grading.archives import Files
-from ..grading.result import SPARE_FLAG, Hold, Result
-from .judging import FILE_NAME, SCORE, Paper, judge_cells
-
-PLATFORM = "paper"
-MAKE_UP_OWNER = SPARE_OWNER.format("make-up {}")
+from ..grading.result import SPARE_FLAG, Flag, Hold, Result
+from .judging import BLANK, FILE_NAME, SCORE, Transcript, judge_cells
+from .stored import PLATFORM, mark_scores, typed_answers, typed_papers, waiting_parts
 
 _ID_COLUMNS = ("id", "studentid", "student")
 _CODE_COLUMNS = ("code", "variant", "variantcode")
 _IGNORED_COLUMNS = ("name", "email", "seat", "section", "note", "notes", "comment", "comments", "remarks")
 
 
-class Entry(NamedTuple):
+class TypedRow(NamedTuple):
     """One paper as it was typed."""
 
     student: str
@@ -44,12 +44,14 @@ class SheetReport:
     held: int = 0
     unmarked: int = 0
     problems: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
         counts = f"{self.new} new or changed, {self.unchanged} unchanged, {self.held} held; {self.empty} empty rows"
         lines = [f"Papers: {counts}.", *self.problems]
         if self.problems:
             lines.append("Correct those rows and import the sheet again. Everything else has been graded.")
+        lines += self.passed_over
         if self.unmarked:
             lines.append(f"Written answers that await a mark: {self.unmarked}.")
         return lines
@@ -57,29 +59,32 @@ class SheetReport:
 
 def judge_paper(release: Release, variants: Sequence[Variant], files: Files, chosen: bool = False) -> Result:
     """Judges on the variant that has the paper's code or, if staff have `chosen` one, on the first."""
-    paper = Paper.from_files(files)
-    variant = next((variant for variant in variants if chosen or variant.code == paper.code), None)
+    typed = Transcript.from_files(files)
+    variant = next((variant for variant in variants if chosen or variant.code == typed.code), None)
     if not variant:
-        return Result(held=Hold(f"The code '{paper.code}' is not this student's. Say which variant the paper is."))
+        return Result(held=Hold(f"The code '{typed.code}' is not this student's. Say which variant the paper is."))
     try:
         questions = variant.questions(release)
     except AuthorError:
         return Result(held=Hold("A problem could not be loaded; `pacgrade verify` names the fault."))
-    flags = () if variant.student else (SPARE_FLAG,)
-    return Result(variant.code, judge_cells(questions, paper.cells), FILE_NAME, flags=flags)
+    parts, flags = judge_cells(questions, typed.cells, typed.identity), [] if variant.student else [SPARE_FLAG]
+    for name, part in parts.items():
+        if part.verdict == "pending" and part.detail:
+            flags.append(Flag(f"what was typed for {name} cannot be read", "unread", name))
+    return Result(variant.code, parts, FILE_NAME, flags=flags)
 
 
-def read_sheet(release: Release, path: Path) -> list[Entry]:
+def read_sheet(release: Release, path: Path) -> list[TypedRow]:
     """Every row, the empty ones included."""
     names = [column for name in release.part_points for column in (name, name + SCORE)]
-    keys = Counter(map(column_key, names))
+    spellings = Counter(map(column_key, names))
     advice = f"It needs the columns id, code, {', '.join(list(release.part_points)[:2])} and so on."
-    table = read_table(path, {*keys, *_ID_COLUMNS, *_CODE_COLUMNS}, advice)
+    table = read_table(path, {*spellings, *_ID_COLUMNS, *_CODE_COLUMNS}, advice)
     student, code = table.column(*_ID_COLUMNS), table.column(*_CODE_COLUMNS)
     if code is None:
         raise PacgradeError(f"{path} has no column 'code', for the variant code on each paper. {advice}")
     # Parts such as q1_m and q1_M differ only in their exact spelling.
-    loosely = {column_key(name): name for name in names if keys[column_key(name)] == 1}
+    loosely = {column_key(name): name for name in names if spellings[column_key(name)] == 1}
     columns: dict[str, int] = {}
     for index, title in enumerate(table.header):
         name = title if title in names else loosely.get(column_key(title))
@@ -89,7 +94,7 @@ def read_sheet(release: Release, path: Path) -> list[Entry]:
             columns[name] = index
     _refuse_misnamed(release, table, {student, code, *columns.values()}, set(columns))
     return [
-        Entry(
+        TypedRow(
             "" if student is None else row.cells[student],
             row.cells[code],
             {name: row.cells[index] for name, index in columns.items() if row.cells[index]},
@@ -114,37 +119,37 @@ def _refuse_misnamed(release: Release, table: Table, known: set[int | None], fou
 
 
 class _Match(NamedTuple):
-    entry: Entry
+    row: TypedRow
     student: str | None
     variant: Variant | None
     hold: str
 
     @property
     def code(self) -> str:
-        return self.variant.code if self.variant else self.entry.code
+        return self.variant.code if self.variant else self.row.code
 
 
-def _match(book: Gradebook, release: Release, entry: Entry) -> _Match:
+def _match(book: Gradebook, release: Release, row: TypedRow) -> _Match:
     """Whose paper it is and which variant, or why that is in doubt."""
-    variant = variant_by_code(book, release.name, "".join(entry.code.split()))
+    variant = variant_by_code(book, release.name, "".join(row.code.split()))
     try:
-        student = find_student(book, entry.student).id if entry.student else variant.student if variant else ""
+        student = find_student(book, row.student).id if row.student else variant.student if variant else ""
     except PacgradeError as error:
-        return _Match(entry, None, variant, str(error))
+        return _Match(row, None, variant, str(error))
     hold = ""
     if student and not student_by_id(book, student).active:
         hold = "This student has been dropped from the roster."
     elif not variant:
         own = [variant.code for variant in variants_of(book, release.name, student)]
-        hold = f"No paper of {release.name} has the code '{entry.code}'." if entry.code else "The code is missing."
+        hold = f"No paper of {release.name} has the code '{row.code}'." if row.code else "The code is missing."
         hold += f" This student was issued {' and '.join(own)}." if own else ""
     elif not student:
         hold = f"The spare {variant.code} needs the id of the student who used it."
     elif variant.student not in ("", student):
         hold = f"The code {variant.code} belongs to {variant.student}."
-    elif stray := {column.removesuffix(SCORE) for column in entry.cells} - _asked(release, variant):
+    elif stray := {column.removesuffix(SCORE) for column in row.cells} - _asked(release, variant):
         hold = f"The paper {variant.code} does not ask {', '.join(sorted(stray))}; is the answer in the right column?"
-    return _Match(entry, student or None, variant, hold)
+    return _Match(row, student or None, variant, hold)
 
 
 def _asked(release: Release, variant: Variant) -> set[str]:
@@ -161,7 +166,7 @@ def _hold_repeats(matches: Sequence[_Match]) -> list[_Match]:
 
     for match in matches:
         for claim in claims(match):
-            lines.setdefault(claim, []).append(match.entry.line)
+            lines.setdefault(claim, []).append(match.row.line)
     held = []
     for match in matches:
         repeated = next((claim for claim in claims(match) if len(lines[claim]) > 1), "")
@@ -170,36 +175,57 @@ def _hold_repeats(matches: Sequence[_Match]) -> list[_Match]:
     return held
 
 
-def _earlier_paper(book: Gradebook, release: Release, match: _Match) -> tuple[Attempt | None, Paper]:
-    """The last time that this paper was typed. A held row may hold someone else's answers, so it is passed over."""
-    for attempt in attempts.attempts_of(book, release.name, match.student or ""):
-        if attempt.platform == PLATFORM and not attempt.dismissed and not attempt.hold:
-            paper = typed_answers(book, attempt)
-            if match.code in (paper.code, attempt.chosen_variant):
-                return attempt, paper
-    return None, Paper(match.code, {}, {})
+def _versions(book: Gradebook, release: Release, match: _Match) -> list[tuple[Attempt, Transcript]]:
+    """Each time that this paper was typed, latest first. A held row may be someone else's, so it is passed over."""
+    found = typed_papers(book, release, match.student or "")
+    return [(one, typed) for one, typed in found if match.code in (typed.code, one.chosen_variant) and not one.hold]
 
 
-def _store(book: Gradebook, release: Release, match: _Match, paper: Paper) -> Attempt:
-    origin = f"paper {match.code} {match.student or match.entry.student}".strip()
-    arrival = Arrival(origin, paper.to_files(), match.student, platform=PLATFORM, hold=match.hold, active=True)
-    attempt = attempts.attempt_by_id(book, release.name, attempts.record(book, release.name, arrival))
-    if match.variant and not (match.hold or attempt.hold or attempt.assigned):
+def _latest(match: _Match, versions: Sequence[tuple[Attempt, Transcript]]) -> tuple[Attempt | None, Transcript]:
+    empty = Transcript(match.code, {}, {}, match.code)
+    return next(((attempt, typed) for attempt, typed in versions if not attempt.dismissed), (None, empty))
+
+
+def _store(book: Gradebook, release: Release, match: _Match, typed: Transcript, restore: bool = False) -> Attempt:
+    origin = f"paper {match.code} {match.student or match.row.student}".strip()
+    arrival = Arrival(origin, typed.to_files(), match.student, platform=PLATFORM, hold=match.hold, active=True)
+    number = attempts.record(book, release.name, arrival)
+    attempt = attempts.attempt_by_id(book, release.name, number)
+    if (
+        restore
+        and match.student
+        and attempts.standing(attempts.attempts_of(book, release.name, match.student))[0] != attempt
+    ):
+        rulings.assign(book, attempt, match.student, "", "", "typed in again")
+        attempt = attempts.attempt_by_id(book, release.name, number)
+    if match.variant and not (match.hold or attempt.hold or attempt.dismissed) and (restore or not attempt.assigned):
         result = judge_paper(release, [match.variant], arrival.files, chosen=True)
         attempts.save_result(book, attempt, result, release.digest)
-    return attempts.attempt_by_id(book, release.name, attempt.id)
+    return attempts.attempt_by_id(book, release.name, number)
 
 
-def _take(book: Gradebook, release: Release, match: _Match, make_up: str, again: bool) -> tuple[Attempt, bool]:
-    """The row's attempt, and whether it is news. An empty cell keeps what another sheet said."""
-    before, paper = _earlier_paper(book, release, match)
-    changes = {column: text for column, text in match.entry.cells.items() if paper.sheet.get(column) != text}
-    if before and (again or not changes):
-        return before, False
-    if not (before or match.hold or match.code == make_up):
-        match = match._replace(hold=_other_paper(book, release, match, make_up))
-    attempt = _store(book, release, match, Paper(match.code, {**paper.cells, **changes}, {**paper.sheet, **changes}))
-    return attempt, not (attempt.assigned or attempt.dismissed)
+def _take(book: Gradebook, release: Release, match: _Match, make_up: str) -> tuple[Attempt, bool, list[str]]:
+    """The row's attempt, whether it is news, and the columns whose text has been corrected since a sheet had it.
+
+    An empty cell keeps what another sheet said.
+    """
+    versions = _versions(book, release, match)
+    before, typed = _latest(match, versions)
+    seen = {cell for _, version in versions for cell in version.sheet.items()}
+    news = {column: text for column, text in match.row.cells.items() if (column, text) not in seen}
+    stale = [
+        column for column, text in match.row.cells.items() if text not in (news.get(column), typed.cells.get(column))
+    ]
+    if versions and not news:
+        return before or versions[0][0], False, stale if before else []
+    if not before:
+        news, stale = dict(match.row.cells), []
+        if not (match.hold or match.code == make_up):
+            match = match._replace(hold=_other_paper(book, release, match, make_up))
+    changed = typed._replace(code=match.code, cells={**typed.cells, **news}, sheet={**typed.sheet, **news})
+    attempt = _store(book, release, match, changed)
+    mark_scores(book, release, attempt, [c for c, text in news.items() if text != typed.cells.get(c, BLANK)])
+    return attempt, not (attempt.assigned or attempt.dismissed), stale
 
 
 def _other_paper(book: Gradebook, release: Release, match: _Match, make_up: str) -> str:
@@ -218,66 +244,65 @@ def _dismiss_corrected(book: Gradebook, release: Release, codes: set[str], taken
             rulings.dismiss(book, attempt, "its row was corrected")
 
 
-def _sheet_key(release: Release, path: Path) -> str:
-    """A file that has not been saved since it was taken has no news, even where another sheet has corrected it."""
-    return f"answers {release.name} {path.stat().st_mtime_ns} {attempts.digest_of({'': path.read_bytes()})}"
-
-
 def take_sheet(book: Gradebook, release: Release, path: Path) -> SheetReport:
     """Stores and judges every row that has answers. Taking the same sheet again changes nothing."""
-    entries = read_sheet(release, path)
-    report = SheetReport(empty=sum(not entry.cells for entry in entries))
+    rows = read_sheet(release, path)
+    report = SheetReport(empty=sum(not row.cells for row in rows))
     with book.transaction():
         issued, taken, settled = current_codes(book, release.name), [], set()
-        again = bool(book.value("SELECT 1 FROM meta WHERE key = ?", key := _sheet_key(release, path)))
-        for match in _hold_repeats([_match(book, release, entry) for entry in entries if entry.cells]):
+        for match in _hold_repeats([_match(book, release, row) for row in rows if row.cells]):
             make_up, _ = issued.get(MAKE_UP_OWNER.format(match.student), ("", 0))
-            attempt, is_new = _take(book, release, match, make_up, again)
+            attempt, is_new, stale = _take(book, release, match, make_up)
             taken.append(attempt)
-            where = f"Line {match.entry.line}" + (f", {match.student}" if match.student else "")
+            where = f"Line {match.row.line}" + (f", {match.student}" if match.student else "")
             if attempt.cause and not attempt.dismissed:
                 report.held += 1
                 report.problems.append(f"{where}: held as attempt {attempt.id}. {attempt.cause}")
                 continue
+            if attempt.dismissed or stale:
+                what = (
+                    f"attempt {attempt.id} was dismissed" if attempt.dismissed else f"{', '.join(stale)} was corrected"
+                )
+                advice = "That stands. To go back, type it in the Paper tab of `pacgrade review`."
+                report.passed_over.append(f"{where}: {what} after a sheet said this. {advice}")
             settled.add(match.code)
             report.new, report.unchanged = report.new + is_new, report.unchanged + (not is_new)
-            for name, part in (attempts.result_of(book, attempt) or Result()).parts.items():
-                if part.detail:
-                    report.problems.append(f"{where}, {name}: {part.detail}")
-                report.unmarked += part.verdict == "pending" and not part.detail
+            if not attempt.dismissed and match.student:
+                waiting = waiting_parts(book, attempt, grade_of(book, release, match.student))
+                report.problems += [f"{where}, {name}: {cause}" for name, cause in waiting.items() if cause]
+                report.unmarked += sum(not cause for cause in waiting.values())
         _dismiss_corrected(book, release, settled, taken)
-        if report.new and not again:
-            book.run("INSERT INTO meta VALUES (?, '')", key)
     return report
 
 
-def _paper_to_type(book: Gradebook, release: Release, match: _Match) -> tuple[Attempt | None, Paper]:
+def _paper_to_type(book: Gradebook, release: Release, match: _Match) -> tuple[Attempt | None, Transcript]:
     """As in a sheet, a spare under a mistyped id must not replace a student's real paper."""
-    before, paper = _earlier_paper(book, release, match)
+    before, typed = _latest(match, _versions(book, release, match))
     is_free_spare = match.variant and not match.variant.student
     if is_free_spare and not before and (cause := _other_paper(book, release, match, "")):
         raise PacgradeError(f"{cause} Check the id, or dismiss that paper first.")
-    return before, paper
+    return before, typed
 
 
 def enter_answers(book: Gradebook, release: Release, student: str, code: str, answers: Mapping[str, str]) -> Result:
     """Stores and judges one paper. A column that is not given keeps its text, and an empty one loses it.
 
-    The `detail` of a part says why its text could not be read.
+    A score that is given becomes the part's mark. The `detail` of a part says why its text could not be read.
     """
     for column in answers:
         if column.removesuffix(SCORE) not in release.part_points:
             raise PacgradeError(f"{release.name} has no answer {column}.{did_you_mean(column, release.part_points)}")
-    typed = {column: text.strip() for column, text in answers.items()}
+    given = {column: text.strip() for column, text in answers.items()}
     with book.transaction():
-        match = _match(book, release, Entry(student, code, {column: text for column, text in typed.items() if text}))
+        match = _match(book, release, TypedRow(student, code, {column: text for column, text in given.items() if text}))
         if match.hold:
             raise PacgradeError(match.hold)
-        _, paper = _paper_to_type(book, release, match)
-        cells = {column: text for column, text in {**paper.cells, **typed}.items() if text}
+        _, typed = _paper_to_type(book, release, match)
+        cells = {column: text for column, text in {**typed.cells, **given}.items() if text}
         if not cells:
             raise PacgradeError(f"No answer was typed for {match.student}.")
-        attempt = _store(book, release, match, Paper(match.code, cells, paper.sheet))
+        attempt = _store(book, release, match, typed._replace(code=match.code, cells=cells), restore=True)
+        mark_scores(book, release, attempt, given)
         return attempts.result_of(book, attempt) or Result()
 
 
@@ -287,12 +312,7 @@ def find_paper(book: Gradebook, release: Release, who: str, code: str) -> tuple[
     The student may be left out unless it is an unused spare, and the code if they were issued only one."""
     if who and not code and len(own := variants_of(book, release.name, find_student(book, who).id)) == 1:
         code = own[0].code
-    match = _match(book, release, Entry(who, code, {}))
+    match = _match(book, release, TypedRow(who, code, {}))
     if match.hold or not (match.student and match.variant):
         raise PacgradeError(match.hold)
     return match.student, match.variant, _paper_to_type(book, release, match)[0]
-
-
-def typed_answers(book: Gradebook, attempt: Attempt) -> Paper:
-    """What was typed for an attempt whose platform is paper."""
-    return Paper.from_files(attempts.files_of(book, attempt))

@@ -20,7 +20,7 @@ from ..errors import PacgradeError
 from ..files import folder_name, write_whole
 from ..gradebook import releases
 from ..gradebook.grades import class_list
-from ..gradebook.papers import save_layout, stored_layout
+from ..gradebook.papers import MAKE_UP_OWNER, save_layout, stored_layout
 from ..gradebook.secret import read_secret
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import Student, all_students, find_student
@@ -31,7 +31,7 @@ from ..release.command import release as release_assignment
 from ..release.revise import edited_files
 from ..render.typesetting import Typesetter
 from .answer_sheet import answer_workbook
-from .entry import MAKE_UP_OWNER, read_sheet
+from .entry import read_sheet
 from .layout import PartSpace, QuestionSpace, check_writable
 from .printing import Layout, Paper, Printer, prepare
 
@@ -166,7 +166,7 @@ def _write_staff_files(
 
 def _is_in_use(release: Release, sheet: Path) -> bool:
     try:
-        return sheet.exists() and any(entry.cells for entry in read_sheet(release, sheet))
+        return sheet.exists() and any(row.cells for row in read_sheet(release, sheet))
     except PacgradeError:
         return True
 

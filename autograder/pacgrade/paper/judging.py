@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,32 +11,36 @@ from ..course.task import Task
 from ..course.variant import Question
 from ..grading.archives import Files
 from ..grading.judge import OUR_FAULT, judge_questions
-from ..grading.result import PartResult, Verdict
+from ..grading.result import PartResult
 from ..kinds.typed import Damaged, number
-from ..runtime import forms
+from ..runtime import forms, wire
 from ..runtime.answers import Answer, Failure, Invalid
 
 FILE_NAME = "paper.json"
-# Ends the name of a column that holds a mark for the part instead of its answer.
+# Ends the name of a column that holds a score for the part, which becomes a mark.
 SCORE = " score"
 BLANK, WRONG = "-", "?"
 ON_PAPER = "(written on the paper)"
 
 
-class Paper(NamedTuple):
+class Transcript(NamedTuple):
+    """All that staff have typed from one paper."""
+
     code: str
     cells: Mapping[str, str]  # the text that counts, by column
-    sheet: Mapping[str, str]  # what sheets last said, so that importing one again cannot undo a later correction
+    sheet: Mapping[str, str]  # what answer sheets last said
+    # Its first code. Writing that nobody typed looks alike on all papers, so this keeps their marks apart.
+    identity: str = ""
 
     def to_files(self) -> dict[str, bytes]:
         return {FILE_NAME: json.dumps(self._asdict(), sort_keys=True, indent=1).encode()}
 
     @classmethod
-    def from_files(cls, files: Files) -> "Paper":
+    def from_files(cls, files: Files) -> "Transcript":
         return cls(**json.loads(files[FILE_NAME]))
 
 
-def judge_cells(questions: Sequence[Question], cells: Mapping[str, str]) -> dict[str, PartResult]:
+def judge_cells(questions: Sequence[Question], cells: Mapping[str, str], identity: str = "") -> dict[str, PartResult]:
     """Text that cannot be read may be the typist's fault, so it waits for staff instead of scoring zero.
 
     The `detail` of such a part says why.
@@ -58,8 +63,12 @@ def judge_cells(questions: Sequence[Question], cells: Mapping[str, str]) -> dict
         elif result.verdict == "invalid" and not isinstance(answers[task.name], Fraction):
             # A fraction where a whole number is asked for is the student's own mistake.
             result = _waiting(result, f"{forms.describe(text)} cannot be read. {result.message}")
+        if result.detail and text and not result.answer:
+            result = result._replace(answer=wire.encode(text[: forms.MAX_TEXT]).decode())
         if (score := cells.get(task.name + SCORE, BLANK)) != BLANK:
-            result = _marked(result, score)
+            result = _left_to_staff(result, score)
+        if identity and result.verdict == "pending":
+            result = _for_mark(result, identity)
         results[task.name] = result
     return results
 
@@ -83,14 +92,22 @@ def _waiting(result: PartResult, cause: str) -> PartResult:
     return result._replace(score=0, verdict="pending", message="Awaiting a mark.", detail=cause)
 
 
-def _marked(result: PartResult, text: str) -> PartResult:
+def _for_mark(result: PartResult, detail: object) -> PartResult:
+    """A mark is tied to the digest, and so to this `detail` too."""
+    return result._replace(digest=hashlib.blake2s(f"{result.digest} {detail}".encode(), digest_size=6).hexdigest())
+
+
+def read_score(text: str, most: float = math.inf) -> int | Fraction | None:
     try:
         # In a score, 2/3 could mean two points out of three.
         score = None if set(text) & set("/-%") else number(text)
     except Invalid:
-        score = None
-    if not isinstance(score, int | Fraction) or float(score) > result.max_score:
-        return _waiting(result, f"the score {forms.describe(text)} is not a decimal from 0 to {result.max_score:g}.")
-    verdict: Verdict = "correct" if float(score) == result.max_score else "partial" if score else "wrong"
-    digest = hashlib.blake2s(f"{result.digest} {score}".encode(), digest_size=6).hexdigest()
-    return PartResult(round(float(score), 6), result.max_score, verdict, "Marked by staff.", digest, result.answer)
+        return None
+    return score if isinstance(score, int | Fraction) and score <= most + 1e-9 else None
+
+
+def _left_to_staff(result: PartResult, text: str) -> PartResult:
+    fault = f"the score {forms.describe(text)} is not a decimal from 0 to {result.max_score:g}."
+    waiting = _waiting(result, fault if read_score(text, result.max_score) is None else "")
+    # The digest does not depend on the part's points, so that its mark outlasts a change in them.
+    return _for_mark(waiting._replace(mistakes=(), picture=None), read_score(text))

@@ -1,0 +1,73 @@
+"""Typed papers in the gradebook: their scores as marks, and what follows when staff take one away from a student."""
+
+from collections.abc import Collection
+
+from ..course.release import Release
+from ..gradebook import attempts, rulings
+from ..gradebook.attempts import Attempt
+from ..gradebook.grades import Grade
+from ..gradebook.marks import marks_by_student, set_mark
+from ..gradebook.papers import free_spare
+from ..gradebook.store import Gradebook
+from ..grading.result import Result
+from .judging import BLANK, SCORE, Transcript, read_score
+
+PLATFORM = "paper"
+
+
+def typed_answers(book: Gradebook, attempt: Attempt) -> Transcript:
+    return Transcript.from_files(attempts.files_of(book, attempt))
+
+
+def typed_papers(book: Gradebook, release: Release, student: str) -> list[tuple[Attempt, Transcript]]:
+    """Latest first, the dismissed ones included."""
+    found = attempts.attempts_of(book, release.name, student)
+    return [(attempt, typed_answers(book, attempt)) for attempt in found if attempt.platform == PLATFORM]
+
+
+def waiting_parts(book: Gradebook, attempt: Attempt, grade: Grade) -> dict[str, str]:
+    """The parts that have no score yet, each with why its text could not be read. For prose that is empty."""
+    judged = (attempts.result_of(book, attempt) or Result()).parts
+    waiting = {name for name, part in grade.parts.items() if part.verdict in ("pending", "grader_error")}
+    return {name: part.detail for name, part in judged.items() if name in waiting}
+
+
+def mark_scores(book: Gradebook, release: Release, attempt: Attempt, just_typed: Collection[str] = ()) -> None:
+    """If this paper counts, makes marks of its scores. Only a column that was `just_typed` replaces a later mark."""
+    student = attempt.student or ""
+    counting, _ = attempts.standing(attempts.attempts_of(book, release.name, student))
+    if attempt.platform != PLATFORM or not counting or not counting.summary or counting.id != attempt.id:
+        return
+    typed, marks = typed_answers(book, attempt), marks_by_student(book, release.name, student).get(student, {})
+    for name, part in (attempts.result_of(book, attempt) or Result()).parts.items():
+        mark, text = marks.get(name), typed.cells.get(name + SCORE, BLANK)
+        exact = read_score(text, part.max_score)
+        score, old = (
+            None if exact is None else min(round(float(exact), 6), part.max_score),
+            mark.score if mark else None,
+        )
+        # Such a mark was given for another paper, or for another score on this one.
+        outdated = mark is not None and not counting.summary.has_answer(name, mark.digest)
+        is_due = part.verdict == "pending" and (old is None or outdated)
+        if (is_due or name + SCORE in just_typed) and (score != old or (outdated and score is not None)):
+            set_mark(
+                book, release, student, name, score, mark.comment if mark else "", f"typed from paper {typed.code}"
+            )
+
+
+def withdraw(book: Gradebook, release: Release, before: Attempt, reason: str) -> None:
+    """After a ruling on the paper `before`. If it has left its student, so do its earlier versions and its spare."""
+    after, student = attempts.attempt_by_id(book, release.name, before.id), before.student
+    if before.platform != PLATFORM or not student or before.dismissed or before.cause:
+        return
+    if after.student == student and not (after.dismissed or after.hold):
+        return
+    code, in_use = typed_answers(book, before).code, False
+    for other, typed in typed_papers(book, release, student):
+        if typed.code == code and not (other.dismissed or other.hold):
+            if (other.rank, other.id) < (before.rank, before.id):
+                rulings.dismiss(book, other, reason or f"an earlier version of attempt {before.id}")
+            else:
+                in_use = True
+    if not in_use:
+        free_spare(book, release.name, code, student)
