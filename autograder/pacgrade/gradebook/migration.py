@@ -102,6 +102,10 @@ class _Converter:
         for at, decision in format_1.logged_decisions(old):
             store_decision(book, self._weighed(decision, at) if decision.topic == "criterion" else decision)
         for name in released_names(book):
+            for part, most in load_release(book, name).part_points.items():  # a merged criterion has no log entry
+                book.run(
+                    "UPDATE criteria SET out_of = ? WHERE assignment = ? AND part = ? AND NOT out_of", most, name, part
+                )
             for student, marks in marks_by_student(book, name).items():
                 for part, mark in marks.items():
                     write_mark(book, name, student, part, self._completed(name, student, part, mark))

@@ -21,7 +21,15 @@ WAIT_SECONDS = 120
 SCHEMA = Path(__file__).with_name("schema")  # a file for each feature's tables
 UNMATCHED = "(nobody)"  # in the log, the student of an upload that matched nobody
 
-_JSON_COLUMNS = {"releases": "release", "variants": "draws", "results": "result", "decisions": "after"}
+# In each table that has long rows, the JSON nearest their end.
+_JSON_COLUMNS = {
+    "releases": "release",
+    "variants": "draws",
+    "results": "result",
+    "summaries": "remarks",
+    "marks": "rubric",
+    "decisions": "after",
+}
 
 
 def schema() -> str:
@@ -112,7 +120,7 @@ class Gradebook:
             if (found := self.value("PRAGMA integrity_check(1)")) != "ok":
                 return found.splitlines()[-1]
             for table, column in _JSON_COLUMNS.items():
-                if self.value(f"SELECT 1 FROM {table} WHERE NOT json_valid({column})"):
+                if table in self.tables() and self.value(f"SELECT 1 FROM {table} WHERE NOT json_valid({column})"):
                     return f"a row of its {table} cannot be read"
             for upload in self.column("SELECT DISTINCT upload FROM files") if thorough else ():
                 if digest_of(self.files(upload)) != upload:
