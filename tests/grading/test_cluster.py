@@ -5,7 +5,6 @@ import json
 import os
 import subprocess
 import sys
-import threading
 import time
 from contextlib import contextmanager
 
@@ -18,6 +17,7 @@ from pacgrade.demo.simulate import simulate
 from pacgrade.errors import PacgradeError
 from pacgrade.grading.batch import Cluster
 from pacgrade.grading.cluster import needs_tls
+from pacgrade.grading.pool import as_finished
 
 
 @contextmanager
@@ -34,7 +34,7 @@ def dask_cluster(folder, workers, *tls, env=None):
             for command in commands
         ]
     try:
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 600
         while (folder / "dask.log").read_text().count("Registered to") < workers:
             assert time.monotonic() < deadline, (folder / "dask.log").read_text()
             time.sleep(0.1)
@@ -56,26 +56,21 @@ def self_signed(path):
     return [word for option in ("--tls-ca-file", "--tls-cert", "--tls-key") for word in (option, str(path))]
 
 
-def test_grades_over_tls_equal_a_local_runs_though_a_worker_is_killed(room, tmp_path):
+def test_grades_over_tls_equal_a_local_runs_though_a_worker_is_killed(room, tmp_path, monkeypatch):
     room.sums().release("hw", *(f"s{number}" for number in range(60)))
     simulate(room.course, "hw", room.root / "in", misbehaving=0.25)
     tls = self_signed(tmp_path / "both.pem")
-    killed_at = []
 
-    def kill_midway(worker):
-        with room.book() as book:
-            deadline = time.monotonic() + 90
-            while not (done := book.value("SELECT count(*) FROM results")) and time.monotonic() < deadline:
-                time.sleep(0.005)
-        worker.kill()
-        killed_at.append(done)
+    def killing_midway(*arguments):
+        for count, result in enumerate(as_finished(*arguments)):
+            if count == 5:
+                workers[0].kill()
+            yield result
 
+    monkeypatch.setattr("pacgrade.grading.cluster.as_finished", killing_midway)
     with dask_cluster(tmp_path, 2, *tls) as (address, workers):
-        killer = threading.Thread(target=kill_midway, args=workers[:1])
-        killer.start()
-        room.run("grade", "hw", "in", "--scheduler", address, *tls)
-        killer.join()
-    assert 0 < killed_at[0] < 59
+        room.grade("hw", "in", cluster=Cluster(address, *[tmp_path / "both.pem"] * 3))
+        assert workers[0].wait() < 0
     on_cluster = room.results("hw")
     assert room.grade("hw", force=True).ran == 59
     assert room.results("hw") == on_cluster
@@ -83,8 +78,9 @@ def test_grades_over_tls_equal_a_local_runs_though_a_worker_is_killed(room, tmp_
 
 def test_a_worker_that_cannot_confine_grades_nothing(room, tmp_path):
     room.sums().release("hw", "a")
-    with dask_cluster(tmp_path, 1, env={"PACGRADE_SANDBOX": "portable"}) as (address, _):
-        refusal = room.run("grade", "hw", "out/hw/staff/keys", "--scheduler", address, ok=False)
+    tls = self_signed(tmp_path / "both.pem")
+    with dask_cluster(tmp_path, 1, *tls, env={"PACGRADE_SANDBOX": "portable"}) as (address, _):
+        refusal = room.run("grade", "hw", "out/hw/staff/keys", "--scheduler", address, *tls, ok=False)
     assert "cannot be confined" in refusal.stderr
     assert room.results("hw")["a"]["score"] is None
 

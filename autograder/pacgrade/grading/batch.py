@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..course.release import Release
 from ..course.variant import Variant
-from ..sandbox import SandboxError
+from ..errors import PacgradeError
 from .grader import Grader, Job, open_sandbox
 from .pool import Tag, core_count, in_parallel
 from .result import Hold, Result
@@ -17,8 +17,15 @@ SANDBOX_FAULT = "The grader failed, through no fault of the student's; grade aga
 JOBS_PER_PROCESS = 8
 
 
+def _our_fault(error: Exception) -> Result:
+    cause = error if isinstance(error, PacgradeError) else f"{type(error).__name__}: {error}"
+    return Result(held=Hold(f"{SANDBOX_FAULT} {cause}", "our_fault"))
+
+
 @dataclass(frozen=True)
 class GradingWorker:
+    """Opens a sandbox for one release, and yields the function that grades a job. Any pool can run it."""
+
     release: Release
     spares: Mapping[str, Variant]
     trusted: bool
@@ -33,10 +40,8 @@ class GradingWorker:
             def grade(job: Job) -> Result:
                 try:
                     return grader.grade(job)
-                except SandboxError as error:
-                    return Result(held=Hold(f"{SANDBOX_FAULT} {error}", "our_fault"))
                 except Exception as error:
-                    return Result(held=Hold(f"{SANDBOX_FAULT} {type(error).__name__}: {error}", "our_fault"))
+                    return _our_fault(error)
 
             yield grade
 
@@ -57,5 +62,6 @@ def grade_jobs(
     if cluster:
         from .cluster import on_cluster
 
-        return on_cluster(cluster, worker, jobs)
+        results = on_cluster(cluster.address, (cluster.ca_file, cluster.certificate, cluster.key), worker, jobs)
+        return ((tag, result if isinstance(result, Result) else _our_fault(result)) for tag, result in results)
     return in_parallel(worker, jobs, min(processes or core_count(), 1 + count // JOBS_PER_PROCESS))

@@ -1,19 +1,18 @@
 """The grading task on a Dask cluster. Workers get everything over the connection and write nothing."""
 
 import ipaddress
-import threading
 import uuid
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from .. import __version__
 from ..errors import PacgradeError
-from .batch import Cluster, GradingWorker
 from .grader import Job
-from .pool import Tag, as_finished
+from .pool import Tag, Worker, as_finished
 from .result import Result
+from .warm import WarmPool, WorkerLost
 
 try:
     from distributed import Client, KilledWorker, Security, WorkerPlugin, get_worker
@@ -22,33 +21,33 @@ except ImportError:
         '--scheduler needs Dask: install pacgrade with its extra, `pip install ".[cluster]"`.'
     ) from None
 
-CONNECT_SECONDS = 10
+CONNECT_SECONDS = 30
 WORKER_WAIT_SECONDS = 600
 
 
 class _Graders(WorkerPlugin):
-    """One run's graders on a Dask worker: one for each thread, with a sandbox proved before its first job."""
+    """One run's processes on a Dask worker: one for each of its threads."""
 
-    def __init__(self, grading: GradingWorker) -> None:
+    def __init__(self, grading: Worker) -> None:
         self.grading, self.version = grading, __version__
 
     def setup(self, worker: Any) -> None:
-        self._by_thread: dict[int, Callable[[Job], Result]] = {}
-        self._open = ExitStack()
+        self._pool = WarmPool(worker.state.nthreads)
 
     def teardown(self, worker: Any) -> None:
-        self._open.close()
+        self._pool.close()
 
-    def grade(self, job: Job) -> Result:
+    def grade(self, job: Job) -> Result | WorkerLost:
         if self.version != __version__:
             raise PacgradeError(f"A Dask worker has pacgrade {__version__}, not {self.version}. Install the same one.")
-        thread = threading.get_ident()
-        if thread not in self._by_thread:
-            self._by_thread[thread] = self._open.enter_context(self.grading())
-        return self._by_thread[thread](job)
+        try:
+            result: Result = self._pool.run("", self.grading, job)
+        except WorkerLost as loss:
+            return loss
+        return result
 
 
-def _grade_there(run: str, wrapped: Callable[[], Job]) -> Result:
+def _grade_there(run: str, wrapped: Callable[[], Job]) -> Result | WorkerLost:
     graders = get_worker().plugins[run]
     assert isinstance(graders, _Graders)
     return graders.grade(wrapped())
@@ -82,33 +81,32 @@ def _refuse_unencrypted(address: str, who: str) -> None:
         )
 
 
-def _connect(cluster: Cluster) -> Client:
-    _refuse_unencrypted(cluster.address, "The scheduler")
-    files = {"tls_ca_file": cluster.ca_file, "tls_client_cert": cluster.certificate, "tls_client_key": cluster.key}
-    encrypted = cluster.address.startswith("tls://")
+def _connect(address: str, tls_files: Sequence[Path | None]) -> Client:
+    _refuse_unencrypted(address, "The scheduler")
+    files = dict(zip(("tls_ca_file", "tls_client_cert", "tls_client_key"), tls_files))
+    encrypted = address.startswith("tls://")
     security = Security(require_encryption=encrypted, **{name: str(path) for name, path in files.items() if path})
     if encrypted and not all(map(security.get_tls_config_for_role("client").get, ("ca_file", "cert"))):
         raise PacgradeError("A tls:// scheduler needs --tls-ca-file, --tls-cert and --tls-key, or Dask's own settings.")
     try:
-        return Client(cluster.address, security=security, timeout=CONNECT_SECONDS, set_as_default=False)
+        return Client(address, security=security, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise PacgradeError(
-            f"Cannot reach the Dask scheduler at {cluster.address}: {error.__cause__ or error}"
-        ) from None
+        raise PacgradeError(f"Cannot reach the Dask scheduler at {address}: {error.__cause__ or error}") from None
 
 
 def on_cluster(
-    cluster: Cluster, worker: GradingWorker, jobs: Iterable[tuple[Tag, Job]]
-) -> Iterator[tuple[Tag, Result]]:
+    address: str, tls_files: Sequence[Path | None], worker: Worker, jobs: Iterable[tuple[Tag, Job]]
+) -> Iterator[tuple[Tag, Result | WorkerLost]]:
+    """`tls_files` are the authority's certificate, and our own with its key."""
     run = f"pacgrade-{uuid.uuid4().hex}"
-    with _connect(cluster) as client:
+    with _connect(address, tls_files) as client:
         try:
             client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
         except TimeoutError:
-            raise PacgradeError(f"No worker joined {cluster.address} in {WORKER_WAIT_SECONDS} seconds.") from None
+            raise PacgradeError(f"No worker joined {address} in {WORKER_WAIT_SECONDS} seconds.") from None
         threads = client.nthreads()
-        for address in threads:
-            _refuse_unencrypted(address, "The worker")
+        for its_address in threads:
+            _refuse_unencrypted(its_address, "The worker")
         client.register_plugin(_Graders(worker), name=run)
         try:
             yield from as_finished(

@@ -1,8 +1,6 @@
 """Answers to results. Every route, from batch to paper, ends here."""
 
 import hashlib
-import signal
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, cast
@@ -12,6 +10,7 @@ from ..course.variant import Question
 from ..errors import AuthorError
 from ..runtime import wire
 from ..runtime.answers import Answer, Ask, Failure
+from .guard import OutOfTime, interrupted_every
 from .result import PartResult, Verdict
 
 OUR_FAULT = "This part could not be graded because of a fault on our side. The staff will put it right."
@@ -20,28 +19,14 @@ JUDGE_SECONDS = 30
 MAX_KEPT_ANSWER = 100_000
 
 
-class _OutOfTime(BaseException):
-    """Not an Exception, so that no reference can swallow it."""
-
-
-def _interrupt(*_: Any) -> None:
-    raise _OutOfTime
-
-
 @contextmanager
 def time_limit() -> Iterator[None]:
-    """Turns author's code that spins into an AuthorError, where the platform has a CPU timer."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    signal.signal(signal.SIGVTALRM, _interrupt)
-    signal.setitimer(signal.ITIMER_VIRTUAL, JUDGE_SECONDS, JUDGE_SECONDS)
+    """Turns author's code that spins into an AuthorError."""
     try:
-        yield
-    except _OutOfTime:
+        with interrupted_every(JUDGE_SECONDS):
+            yield
+    except OutOfTime:
         raise AuthorError(f"the solution file's code ran for over {JUDGE_SECONDS} seconds.") from None
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def asks_for(questions: Sequence[Question]) -> list[Ask]:
@@ -52,7 +37,7 @@ def asks_for(questions: Sequence[Question]) -> list[Ask]:
             for task in question.tasks:
                 try:
                     asks.append(task.part.ask(task))
-                except (Exception, _OutOfTime):
+                except (Exception, OutOfTime):
                     continue
     return asks
 
@@ -69,7 +54,7 @@ def judge_questions(questions: Sequence[Question], answers: Mapping[str, Answer]
                         task.part.ask(task)
                     judgement = task.judge(answer, earlier)
                     results[task.name] = _result(task, answer, judgement)
-                except (Exception, _OutOfTime) as error:
+                except (Exception, OutOfTime) as error:
                     detail = _describe_fault(error)
                     results[task.name] = PartResult(0, task.part.points, "grader_error", OUR_FAULT, detail=detail)
                     continue
@@ -79,7 +64,7 @@ def judge_questions(questions: Sequence[Question], answers: Mapping[str, Answer]
 
 
 def _describe_fault(error: BaseException) -> str:
-    if isinstance(error, _OutOfTime):
+    if isinstance(error, OutOfTime):
         return f"judging ran for over {JUDGE_SECONDS} seconds."
     return str(error) if isinstance(error, AuthorError) else f"{type(error).__name__}: {error}"
 
