@@ -63,3 +63,9 @@ def test_the_trusted_side_enforces_the_limits_on_values(cause):
     for data in FORGED[cause]:
         with pytest.raises(Invalid, match=cause):
             wire.decode_answer(data, None)
+
+
+def test_printed_commas_and_brackets_do_not_count_against_a_notebook():
+    printed = {"output_type": "stream", "text": ['[1, "\\', "[{,," * (programs.MAX_JSON_CONTAINERS // 2 + 1)]}
+    text = json.dumps({"cells": [{"cell_type": "code", "source": "a = 1", "outputs": [printed]}]})
+    assert read_program("a.ipynb", text.encode()).cells == ["a = 1"]

@@ -28,7 +28,12 @@ _FONTS = (".ttf", ".ttc", ".otf", ".afm")
 
 def hide_packages(surroundings: Surroundings, folders: Sequence[str], packages: Sequence[str]) -> None:
     """Hide what is installed here and not in grading. A library still gets what it needs in order to load."""
-    needed = cache(lambda: libraries.with_dependencies(packages))
+    own_folder = os.getcwd()
+
+    @cache
+    def needed() -> set[str]:
+        with surroundings.loading_of("importlib.metadata"):
+            return libraries.with_dependencies(packages)
 
     def granted(name: str) -> bool:
         return name.lower() in libraries.ALWAYS or name in packages or name in needed()
@@ -38,12 +43,14 @@ def hide_packages(surroundings: Surroundings, folders: Sequence[str], packages: 
         def find_spec(
             cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
         ) -> ModuleSpec | None:
-            if path is None and surroundings.loading.partition(".")[0] in ("", name):
-                if name in libraries.LEFT_OUT:
-                    path = [os.getcwd()]
-                elif name in sys.stdlib_module_names or not granted(name):
-                    path = [folder for folder in sys.path if folder not in folders]
-            return super().find_spec(name, path, target)
+            spec = super().find_spec(name, path, target)
+            if spec is None or path is not None or surroundings.loading.partition(".")[0] not in ("", name):
+                return spec
+            places = [spec.origin] if spec.origin else spec.submodule_search_locations or ()
+            is_installed = any(place.startswith(tuple(folders)) for place in places)
+            if name in libraries.LEFT_OUT or (is_installed and not granted(name)):
+                return super().find_spec(name, [own_folder], target)
+            return spec
 
     def refuse_if_a_library_loaded_it(module: str, *_: str) -> None:
         name = module.partition(".")[0]

@@ -44,7 +44,7 @@ def with_dependencies(packages: Sequence[str]) -> set[str]:
                 names |= {re.split("[-.]", file.parts[0])[0] for file in distribution.files or ()}
                 needs = [need for need in distribution.requires or () if "extra" not in need.partition(";")[2]]
                 waiting += [re.split(r"[^\w.-]", need)[0] for need in needs]
-    return (names | seen) - {"", "__pycache__"}
+    return (names | seen) - {"", "__pycache__", "pacgrade"}
 
 
 def loadable(packages: Iterable[str], forbidden: Sequence[str]) -> set[str]:

@@ -23,8 +23,8 @@ _LINE = re.compile(
 _OPTIONS = re.compile(r"(?:(?:-[nrpvlsTD] *[^\s-]\S*|-[tcqo]+|--[\w-]+)(?: +|$))*")
 _CELL = re.compile(r"(\s*)%%([a-zA-Z]\w*) *(.*)\n?")
 _CELL_AFTER_COMMENTS = re.compile(r"((?:[ \t]*(?:#.*)?\n)*[ \t]*)%%([a-zA-Z]\w*) *(.*)\n?")  # as Colab allows
-_PROMPTED = re.compile(r"\s*(?:.*\n)?[ \t]*(?:>>>(?: |$)|In \[\d+\]: )", re.M)
-_PROMPT = re.compile(r"^(?:[ \t]*>>>(?: |$)|[ \t]*\.\.\.:(?: |$)|[ \t]*\.\.\. |\.\.\.$|In \[\d+\]: )", re.M)
+_PROMPTS = r">>> ?|In \[\d+\]: |[ \t]*\.\.\.+: ?|\.\.\.(?: |$)"
+_PASTED = re.compile(rf"(?=>>>|In \[\d+\]: )(?:(?:{_PROMPTS}).*\n?)+", re.M)
 _COLAB_NOTICE = "# Commented out IPython magic to ensure Python compatibility.\n"
 
 
@@ -45,9 +45,7 @@ def pieces(cell: str) -> list[str]:
 
 
 def python_cell(cell: str, notebook: bool) -> str:
-    """The cell without pasted prompts, a common indent or a cell magic. Its lines keep their numbers."""
-    if (">>>" in cell or "In [" in cell) and _PROMPTED.match(cell):
-        cell = _PROMPT.sub("", cell)
+    """The cell without a common indent or a cell magic. Its lines keep their numbers."""
     start = 0
     while "%%" in cell and (magic := (_CELL_AFTER_COMMENTS if notebook else _CELL).match(cell, start)):
         above, name, rest = magic.groups()
@@ -58,6 +56,13 @@ def python_cell(cell: str, notebook: bool) -> str:
         head = blank + (f"{output} = __shell__.captured()\n" if output.isidentifier() else "\n")
         cell, start = head + _dedented(body), len(head)
     return _dedented(cell)
+
+
+def without_prompts(cell: str, start: int) -> str:
+    """The cell, without the prompts of a session that was pasted where this statement starts."""
+    if not (pasted := _PASTED.match(cell, start)):
+        return cell
+    return cell[:start] + re.sub(rf"(?m)^(?:{_PROMPTS})", "", pasted[0]) + cell[pasted.end() :]
 
 
 def _dedented(cell: str) -> str:

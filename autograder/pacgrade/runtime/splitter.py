@@ -96,6 +96,7 @@ class Splitter:
             start = found.start()
             position += cell.count("\n", previous, start)
             previous = start
+            cell = magics.without_prompts(cell, start)
             margin = _MARGIN.search(cell, start)
             end = margin.end() if margin else len(cell)
             text = cell[start:end]

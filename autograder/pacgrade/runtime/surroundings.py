@@ -6,7 +6,8 @@ import os
 import random
 import sys
 import warnings
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from . import libraries, standins, syntax
@@ -70,18 +71,25 @@ class Surroundings:
         return module
 
     def _load_library(self, name: str, importer: Any) -> Any:
-        self.loading = name
-        self.on_import(True)
         try:
-            return self._load(name, importer)
+            with self.loading_of(name):
+                return self._load(name, importer)
         except ModuleNotFoundError as error:
             package = name.partition(".")[0]
             if error.name != package or package.lower() in libraries.ALWAYS or package in self.packages:
                 raise
             raise not_in_grading(package) from None
+
+    @contextmanager
+    def loading_of(self, name: str) -> Iterator[None]:
+        """Work that is not the student's, and takes none of their time."""
+        outer, self.loading = self.loading, name
+        self.on_import(True)
+        try:
+            yield
         finally:
-            self.loading = ""
-            self.on_import(False)
+            self.loading = outer
+            self.on_import(bool(outer))
 
     def _is_own(self, package: str) -> bool:
         """Whether it was handed in, or the code has written it since."""

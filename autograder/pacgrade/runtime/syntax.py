@@ -63,7 +63,7 @@ def _without_f_strings(text: str) -> str:
         return text
     try:
         return _code(text, 0, False)[0]
-    except (IndexError, RecursionError):  # a string or a field does not end
+    except (IndexError, ValueError, RecursionError):  # no Python would take it
         return text
 
 
@@ -104,8 +104,10 @@ def _literal(text: str, at: int, closing: str, raw: bool, arguments: list[str] |
         length = 1
         if text[at] == "\\" and text[at + 1] not in "{}":
             length = max(text.find("}", at) + 1 - at, 2) if not raw and text.startswith("N{", at + 1) else 2
-        elif text.startswith("{{", at) and closing != "}":
+        elif text.startswith(("{{", "}}"), at) and closing != "}":
             length = 2
+        elif text[at] == "}" and arguments is not None:
+            raise ValueError(at)
         elif text[at] == "{" and arguments is not None:
             field, at = _field(text, at + 1, raw, arguments)
             written.append(field)
@@ -119,13 +121,16 @@ def _field(text: str, start: int, raw: bool, arguments: list[str]) -> tuple[str,
     expression, at = _code(text, start, True)
     label = conversion = ""
     if not expression.strip():
-        raise IndexError
+        raise ValueError(start)
     if text[at] == "=":
         at = len(text) - len(text[at + 1 :].lstrip())
         arguments.append(repr(text[start:at]))
         label, conversion = "{}", "!r" if text[at] == "}" else ""
     arguments.append(f"({expression})")
-    if text[at] == "!":
+    if text.startswith(("!r", "!s", "!a"), at):
         conversion, at = text[at : at + 2], at + 2
+    at = len(text) - len(text[at:].lstrip())
+    if text[at] not in ":}":
+        raise ValueError(at)
     layout, at = _literal(text, at, "}", raw, arguments)
-    return f"{label}{{{conversion}{layout.strip() and layout}}}", at
+    return f"{label}{{{conversion}{layout}}}", at
