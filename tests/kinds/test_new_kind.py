@@ -103,6 +103,6 @@ def test_a_kind_in_one_module_reaches_kits_paper_feedback_and_the_report(toss):
         for student in STUDENTS[1:]:
             enter_answers(book, release, student, variants_of(book, "coin", student)[0].code, {"q1_side": "t"})
         assert [grade.score for grade in class_grades(book, release)] == [1, 0, 0, 0]
-        pages = {page.student: page.html for page in feedback_pages(toss.course, book, release)}
+        pages = {page.student: page.html for page in feedback_pages(toss.course, book, release, [])}
         assert "You called heads" in pages["ann"] and "You called tails" in pages["bob"]
         assert "Bet on tails" in class_report(toss.course, book, release).html

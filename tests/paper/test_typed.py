@@ -159,6 +159,11 @@ def test_a_part_with_a_score_is_left_to_its_mark():
     assert (result.score, result.verdict, result.detail) == (0, "pending", "")
 
 
+def test_marks_that_format_1_gave_for_prose_still_fit_it():
+    """These digests were stored by format 1, for a typed score of 2,5 and for no score."""
+    assert (judged("why score", "2,5").digest, judged("why", "").digest) == ("915bbb925f45", "16df85f4135e")
+
+
 def certificate_verdict(problem, text):
     drawn = draw_question(load_problem(Course(BUNDLED), problem), "q", "seed").question
     drawn.tasks = [task for task in drawn.tasks if task.id == "lower"]
