@@ -261,7 +261,7 @@ def test_forms_show_a_marks_share_once_the_part_is_worth_more(ta, graded):
     ta.form(MARKING, "mark")(score="3")
     stale = ta.form(f"/hw/student?id={ADA}", f"mark {PROOF}")
     graded.edit("problems/proof.yaml", "points: 4", "points: 8")
-    assert "without the edits to problems/proof.yaml" in ta.get("/hw/").text
+    assert "without the edits to problems/proof.yaml" in ta.get("/hw/mark").text
     graded.release("hw", accept=True)
     graded.grade("hw", trusted=True)
     assert "its points changed" in stale(part=PROOF, score="3", reason="r").text

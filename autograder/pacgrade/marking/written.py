@@ -104,13 +104,12 @@ def override(live: LiveGrades, student: str, part: str, score: float | None, com
     set_mark(live.book, live.release, student, part, score, comment, reason, old.rubric if old and same else ())
 
 
-def why_unused(live: LiveGrades, student: str, part: str) -> str:
+def why_unused(live: LiveGrades, grade: Grade, part: str) -> str:
     """Why a score on this part, or on the whole, would not change the student's grade; empty if it would."""
-    total = mark_of(live.book, live.name, student, WHOLE)
     causes = {
-        "this student is excused": student in live.policy.targets("excused"),
+        "this student is excused": grade.status == "excused",
         f"{part} was dropped for everyone": part in live.policy.targets("dropped"),
         f"everyone was given full marks for {part}": part in live.policy.targets("given"),
-        "staff have set this student's total": part != WHOLE and total and total.score is not None,
+        "staff have set this student's total": part != WHOLE and grade.total_set,
     }
     return " and ".join(cause for cause, holds in causes.items() if holds)

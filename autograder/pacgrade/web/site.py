@@ -49,13 +49,14 @@ def _equip(app: Flask) -> None:
         number=number_text,
         typeset=typeset,
     )
-    app.jinja_env.globals.update(
-        csrf=form_token, typed=typed, with_query=with_query, time_in_words=time_in_words, VERDICTS=VERDICTS
-    )
+    app.jinja_env.globals.update(typed=typed, with_query=with_query, time_in_words=time_in_words, VERDICTS=VERDICTS)
 
 
 def page(template: str, status: int = 200, **values: Any) -> Response:
     home = url_for(".home") if request.blueprint else f"{request.script_root}/"
+    # Once for the page, which may have a hundred forms.
+    g.csrf, g.returned = form_token(), request.form.get("form") if status < 400 else None
+    g.page = f"{g.staff.name if 'staff' in g else ''} {request.path}"
     # A student's string can hold half a surrogate pair, which UTF-8 cannot.
     text = render_template(template, home=home, **values).encode(errors="replace")
     return Response(text, 409 if "refusal" in g else status, mimetype="text/html")

@@ -3,7 +3,7 @@
 import hashlib
 from functools import cache
 
-from flask import abort, after_this_request, flash, redirect, request, url_for
+from flask import abort, after_this_request, flash, g, redirect, request, url_for
 from werkzeug import Response
 
 from ...errors import PacgradeError
@@ -14,6 +14,7 @@ from ...gradebook.marks import counting_summary, mark_of, marks_by_student, rubr
 from ...gradebook.secret import course_fingerprint
 from ...marking.names import without_name
 from ...marking.written import answer_of, mark_answer, pile_of, why_unused, written_parts
+from ...release.revise import unaccepted_notice
 from ...render.markup import one_line
 from ..site import field, number_field, number_text, page, paged, refusable, typed
 from .seen import check_mark_seen, check_seen, mark_seen
@@ -46,7 +47,8 @@ def _handles(live: LiveGrades) -> dict[str, str]:
 
 def overview(live: LiveGrades) -> Response:
     parts = [(part, title, pile_of(live, part)) for part, title in written_parts(live).items()]
-    return page("questions.html", live=live, parts=parts, hidden=_names_hidden())
+    unaccepted = unaccepted_notice(g.desk.course, live.release)
+    return page("questions.html", live=live, parts=parts, unaccepted=unaccepted, hidden=_names_hidden())
 
 
 def mark(live: LiveGrades, part: str) -> Response:
@@ -103,7 +105,7 @@ def mark(live: LiveGrades, part: str) -> Response:
         text=without_name(text, person) if hidden else text,
         person=None if hidden else person,
         paper=grade.variant if grade.attempt and grade.attempt.platform == "paper" else "",
-        unused=why_unused(live, student, part),
+        unused=why_unused(live, grade, part),
         added=added,
         score=shown_score,
         ticked=old.rubric if old and request.method != "POST" else ticked,

@@ -32,7 +32,8 @@ def student(live: LiveGrades) -> Response:
             with live.book.transaction():
                 news = change(live, person.id)
             live.refresh_one(person.id)
-            unused = change is _mark and field("score") and why_unused(live, person.id, field("part"))
+            grade = grade_of(live.book, live.release, person.id)
+            unused = change is _mark and field("score") and why_unused(live, grade, field("part"))
             flash(f"{news} The grade does not change, since {unused}." if unused else news, "fair" if unused else "")
             return redirect(in_list(live, selection(), ".student", id=person.id, _anchor=field("part")), 303)
     return _student_page(live, person)
@@ -106,12 +107,14 @@ def _student_page(live: LiveGrades, person: Student) -> Response:
     try:
         with time_limit():
             variant, questions = graded_questions(live, grade)
+            # What runs the author's code is worked out here, under the time limit, and not in the template.
+            statements = [{"statement": question.statement, "pictures": question.pictures} for question in questions]
             tasks = [task for question in questions for task in question.tasks]
             feedback = {task.name: part_feedback(task, result.parts.get(task.name), solution=True) for task in tasks}
             rubrics = {part: rubric_of(book, release, person.id, part) for part in marks if marks[part].rubric}
         fault = ""
     except AuthorError as error:
-        variant, questions, feedback, rubrics, fault = None, [], {}, {}, str(error)
+        variant, questions, statements, feedback, rubrics, fault = None, [], [], {}, {}, str(error)
     listing = listing_of(files, result.file)
     return page(
         "student.html",
@@ -121,11 +124,12 @@ def _student_page(live: LiveGrades, person: Student) -> Response:
         variant=variant,
         result=result,
         questions=questions,
+        statements=statements,
         feedback=feedback,
         rubrics=rubrics,
         fault=fault,
         place=_place_in_list(live, person.id),
-        unused=lambda part: why_unused(live, person.id, part),
+        unused=lambda part: why_unused(live, grade, part),
         subtotals=subtotals(grade),
         listing=listing,
         lines=listing.definitions() if listing else {},

@@ -4,13 +4,12 @@ import statistics
 from collections import Counter
 from functools import partial
 
-from flask import g, request, url_for
+from flask import request, url_for
 from werkzeug import Response
 
 from ...gradebook.grades import Grade
 from ...gradebook.live import LiveGrades
 from ...marking.selection import Selection
-from ...release.revise import unaccepted_notice
 from ..site import page, paged
 
 STATUSES = ("graded", "pending", "held", "missing", "excused")
@@ -49,7 +48,6 @@ def table(live: LiveGrades) -> Response:
     return page(
         "table.html",
         live=live,
-        unaccepted=unaccepted_notice(g.desk.course, live.release),
         rows=paged(chosen.grades(live)),
         address=partial(student_address, live, chosen),
         counts=dict.fromkeys(STATUSES, 0) | Counter(grade.status for grade in everyone),
