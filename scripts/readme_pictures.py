@@ -22,7 +22,7 @@ from pacgrade.gradebook.new_course import init_course
 from pacgrade.gradebook.releases import load_release, variants_of
 from pacgrade.gradebook.store import Gradebook
 from pacgrade.marking.grade import grade
-from pacgrade.release.command import Options, release
+from pacgrade.release.command import ReleaseOptions, release
 from pacgrade.render.pages import stylesheet
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
@@ -44,7 +44,7 @@ def made_up_course(folder: Path) -> Course:
     course = init_course(folder, "pictures")
     (folder / "problems" / "assignments" / "hw.yaml").write_text(ASSIGNMENT, encoding="utf-8")
     (roster := folder / "roster.csv").write_text(made_up_roster(STUDENTS), encoding="utf-8")
-    release(course, "hw", Options(roster))
+    release(course, "hw", ReleaseOptions(roster))
     simulate(course, "hw", uploads := folder / "submissions", misbehaving=0)
     shutil.rmtree(uploads / "s001")
     (uploads / "s001").mkdir()

@@ -104,14 +104,14 @@ class Classroom:
 
     def release(self, name, *ids, **options):
         """In this process, which is quicker than `run("release", ...)`."""
-        from pacgrade.release.command import Options, release
+        from pacgrade.release.command import ReleaseOptions, release
 
-        return release(self.course, name, Options(self.roster(*ids) if ids else None, **options))
+        return release(self.course, name, ReleaseOptions(self.roster(*ids) if ids else None, **options))
 
     def grade(self, name, path=None, **options):
-        from pacgrade.marking.grade import Options, grade
+        from pacgrade.marking.grade import GradeOptions, grade
 
-        return grade(self.course, name, path and self.root / path, Options(**options))
+        return grade(self.course, name, path and self.root / path, GradeOptions(**options))
 
     def book(self):
         return Gradebook.open(self.course)

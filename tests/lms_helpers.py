@@ -20,7 +20,7 @@ from pacgrade.gradebook.grades import grade_of
 from pacgrade.gradebook.releases import load_release, variants_of
 from pacgrade.gradebook.students import import_roster
 from pacgrade.grading.result import Hold, PartResult, Result
-from pacgrade.release.command import Options, release
+from pacgrade.release.command import ReleaseOptions, release
 
 LMS = DATA / "lms"
 JOSE, WEI4, WEI17, ZOE, THAO, SIOBHAN = CLASS = ("00412876", "20731145", "20738802", "20655310", "20790023", "20719054")
@@ -42,7 +42,7 @@ problems:
 def _released(folder, roster):
     room = Classroom(folder / f"lms-{roster}").sums()
     room.write("problems/assignments/hw.yaml", ASSIGNMENT)
-    release(room.course, "hw", Options(LMS / roster))
+    release(room.course, "hw", ReleaseOptions(LMS / roster))
     return room
 
 

@@ -13,7 +13,7 @@ from flask import Flask, request
 from werkzeug.serving import make_server
 
 from lms_helpers import Room
-from pacgrade.release.command import Options, release
+from pacgrade.release.command import ReleaseOptions, release
 from pacgrade.web.review import review_pages
 from pacgrade.web.review.desk import Desk, Staff
 
@@ -47,7 +47,7 @@ def _graded(folder):
     room.problem("proof", PROOF_YAML, PROOF_SOLUTION)
     quoted = {student: name.replace('"', '""') for student, name in NAMES.items()}
     rows = [f'{id},"{name}",{id}@example.edu,{"A" if id < CHO else "B"}\n' for id, name in quoted.items()]
-    release(room.course, "hw", Options(room.write("roster.csv", "id,name,email,section\n" + "".join(rows))))
+    release(room.course, "hw", ReleaseOptions(room.write("roster.csv", "id,name,email,section\n" + "".join(rows))))
     ada = work(room, ADA, "It is $n(n+1)$, and one of those is even. Adä Madeup (ada01)")
     uploads = {
         f"{ADA}/hw.py": ada,

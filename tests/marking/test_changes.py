@@ -189,6 +189,16 @@ def test_edits_that_another_assignment_has_not_accepted_are_named(room):
         assert "solutions/twice.py" in said and "pacgrade release exam --accept" in said, command
 
 
+def test_a_paper_with_a_withdrawn_issue_waits_for_staff(room):
+    room.write("problems/assignments/exam.yaml", "title: E\nexam: {}\nspares: 0\nproblems: {q1: twice}")
+    room.release("exam", "ann")
+    with room.book() as book:
+        row = f"ann,{variants_of(book, 'exam', 'ann')[0].code},{2 * room.params('exam', 'ann')['a']}"
+    room.release("exam", reissue=["q1"], retire=True)
+    room.cli("answers", "exam", room.write("sheet.csv", f"id,code,q1_n\n{row}\n"))
+    assert "pending\n  ! the paper has the withdrawn issue of q1" in room.cli("show", "exam", "ann").stdout
+
+
 def test_a_merge_brings_back_no_alias_or_criterion_that_was_removed(room, tmp_path):
     room.cli("link", "ann", "old@example.edu")
     room.cli("link", "bo", "wrong@example.edu")

@@ -16,7 +16,7 @@ from pacgrade.gradebook.releases import spare_variants, variants_of
 from pacgrade.kit.pdf import handout_pdf, name_warnings, pdf_faults
 from pacgrade.paper.exam import print_class, print_single, release_for_paper
 from pacgrade.paper.printing import Printer, prepare
-from pacgrade.release.command import Options, release
+from pacgrade.release.command import ReleaseOptions, release
 
 BANK = Course(BUNDLED)
 LONG = """
@@ -140,7 +140,7 @@ def test_names_stay_text(hall):
     rows = "".join(
         f's{index},"{name.replace(chr(34), chr(34) * 2)}",s{index}@x.edu\n' for index, name in enumerate(names)
     )
-    release(hall.course, "mid", Options(hall.write("odd.csv", f"id,name,email\n{rows}"), drop=True))
+    release(hall.course, "mid", ReleaseOptions(hall.write("odd.csv", f"id,name,email\n{rows}"), drop=True))
     assert print_class(hall.course, "mid").warnings == []
     pages = texts(hall.root / "out/mid/staff/papers.pdf")
     assert [name.replace(" ", "") in page.replace(" ", "") for name, page in zip(names, pages[1::2])] == [True] * 5
@@ -150,7 +150,7 @@ def test_names_stay_text(hall):
 
 def test_a_name_that_no_font_has_is_reported(hall):
     name = "Ann \U0010fffd"  # a private-use letter
-    release(hall.course, "mid", Options(hall.write("odd.csv", f"id,name,email\nann,{name},ann@example.edu\n")))
+    release(hall.course, "mid", ReleaseOptions(hall.write("odd.csv", f"id,name,email\nann,{name},ann@example.edu\n")))
     (warning,) = print_class(hall.course, "mid").warnings
     assert name in warning and "Made Up bob" not in warning
     assert name_warnings(hall.course, [name, "Zoë"]) == [warning]

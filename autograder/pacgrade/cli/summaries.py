@@ -9,7 +9,7 @@ from ..gradebook.moves import Move
 from .console import say, table
 
 if TYPE_CHECKING:
-    from ..marking.grade import Outcome
+    from ..marking.grade import GradeOutcome
 
 MOST_LISTED = 10
 
@@ -49,7 +49,7 @@ def show_parts(grades: Sequence[Grade]) -> None:
     say("")
 
 
-def show_trouble(name: str, outcome: "Outcome") -> None:
+def show_trouble(name: str, outcome: "GradeOutcome") -> None:
     if outcome.held:
         say(f"Held for staff: {len(outcome.held)}. `pacgrade held {name}` lists them, and how to settle each.")
         say(*(f"  {attempt.origin}: {attempt.cause}" for attempt in outcome.held[:MOST_LISTED]))

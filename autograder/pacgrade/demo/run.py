@@ -70,7 +70,7 @@ def run_demo(folder: Path | None, students: int, say: Callable[[str], None], rep
 
     start = time.monotonic()
     # The submissions are our own, so the demo also runs where code cannot be confined.
-    grade.grade(course, ASSIGNMENT, course.root / "submissions", grade.Options(trusted=True), report)
+    grade.grade(course, ASSIGNMENT, course.root / "submissions", grade.GradeOptions(trusted=True), report)
     say(f"Graded it in {time.monotonic() - start:.1f} s.")
 
     with Gradebook.open(course) as book:

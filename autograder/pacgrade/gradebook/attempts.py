@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from os.path import commonprefix
 from typing import NamedTuple
 
 from ..errors import PacgradeError
@@ -200,16 +201,18 @@ def same_attempt(book: Gradebook, new: Attempt, files: Files, others: Sequence[A
     candidates = [a for a in candidates if _order_in_time(a, new) in (0, None)]
     if same := next((a for a in candidates if a.upload == new.upload), None):
         return same
-    # Work that was since replaced may come again in another folder or zip.
-    replaced = [a for a in candidates if a in others and a != standing(others)[0] and not a.cause]
-    content = _content(files) if replaced else None
-    return next((a for a in replaced if _content(files_of(book, a)) == content), None)
+    # The same work may come again in another folder or zip.
+    graded = [a for a in candidates if a in others and not a.cause]
+    content = _content(files) if graded else None
+    return next((a for a in graded if _content(files_of(book, a)) == content), None)
 
 
-def _content(files: Files) -> list[tuple[str, bytes]]:
+def _content(files: Files) -> Files:
+    """The files, without the zips and folders around them all."""
     with suppress(Invalid):
         files = expand(files)
-    return sorted((path.rpartition("/")[2], data) for path, data in files.items())
+    around = commonprefix(list(files)).rfind("/") + 1
+    return {path[around:]: data for path, data in files.items()}
 
 
 def _order_in_time(first: Attempt, second: Attempt) -> float | None:

@@ -136,19 +136,15 @@ def apply_policy(
     if flags:  # typed text that cannot be read matters only until its part has a score
         flags = [flag for flag in flags if flag.code != "unread" or parts[flag.part].verdict == "pending"]
 
-    score = most = 0.0
-    status: Status = "graded"
-    for name, part in parts.items():
-        score += part.score
-        most += part.max_score
-        if part.verdict == "grader_error":
-            status = "held"
-            flags.append(Flag(f"{name} could not be graded", "fault", name))
-        elif part.verdict == "pending" and status == "graded":
-            status = "pending"
+    scores, maxima, verdicts, *_ = zip(*parts.values()) if parts else ((), (), ())
+    status: Status = "held" if "grader_error" in verdicts else "pending" if "pending" in verdicts else "graded"
+    if status == "held":
+        faulty = (name for name, part in parts.items() if part.verdict == "grader_error")
+        flags += [Flag(f"{name} could not be graded", "fault", name) for name in faulty]
+    score, most = round(sum(scores), 6), round(sum(maxima), 6)
     due = policy.due_for(student, platform_due)
-    grade = Grade(student, round(most, 6), status, round(score, 6), 0, 0, due, flags, parts, "", summary.variant)
-    if submitted and due and (days := policy.deadline(due).days_late(submitted)):
+    grade = Grade(student, most, status, score, 0, 0, due, flags, parts, "", summary.variant)
+    if submitted and due and submitted > due and (days := policy.deadline(due).days_late(submitted)):
         grade.days_late, grade.penalty = days, round(grade.raw_score * policy.deadline(due).penalty_share(days), 6)
         flags.append(Flag(f"{days} day{'s' * (days > 1)} late", "late"))
     return grade

@@ -13,7 +13,7 @@ from .attempts import attempts_of, standing
 from .decisions import note_decision
 from .jobs import judged_variant
 from .policy import Policy, check_part, load_policy
-from .releases import asked_of
+from .releases import asked_of, variants_of
 from .store import Gradebook, now
 from .summary import Summary
 
@@ -90,13 +90,14 @@ def added_criteria(book: Gradebook, name: str, part: str, most: float) -> dict[s
 
 
 def rubric_of(book: Gradebook, release: Release, student: str, part: str, most: float = 0) -> dict[str, float]:
-    """The criteria for the answer that counts: the solution file's, then those that staff added.
+    """A student's criteria: the solution file's, then those that staff added.
 
     Their points are for a part worth `most`, by default what the student's result has it worth."""
-    summary = counting_summary(book, release.name, student)
-    if not summary or part not in summary.parts:
-        return {}
-    most, variant, rubric = most or summary.parts[part].max_score, judged_variant(book, release.name, summary), {}
+    summary, rubric = counting_summary(book, release.name, student), {}
+    if summary and part in summary.parts:
+        most, variant = most or summary.parts[part].max_score, judged_variant(book, release.name, summary)
+    else:
+        most, variant = most or release.part_points[part], next(iter(variants_of(book, release.name, student)), None)
     with suppress(AuthorError):  # a rubric that cannot be worked out has no criteria, and its marks lapse
         for task in variant.only(release, part).tasks(release) if variant else ():
             if task.name == part and task.part.marked_by_staff:
@@ -184,14 +185,10 @@ def follow_rubrics(book: Gradebook, release: Release, criterion: str = "") -> No
     for student, part, mark in ticked_marks(book, release.name):
         if mark.basis == "score" or (criterion and criterion not in mark.rubric):
             continue
-        summary = counting_summary(book, release.name, student)
-        if not summary or part not in summary.parts:
-            continue
-        rubric, most = rubric_of(book, release, student, part), summary.parts[part].max_score
-        new = mark._replace(basis="lapsed")
+        rubric, new = rubric_of(book, release, student, part, mark.out_of), mark._replace(basis="lapsed")
         if set(mark.rubric) <= set(rubric):
-            new = mark._replace(score=ticked_score(rubric, mark.rubric, most), out_of=most, basis="ticks")
+            new = mark._replace(score=ticked_score(rubric, mark.rubric, mark.out_of), basis="ticks")
         if new != mark:
             write_mark(book, release.name, student, part, new)
-        if new.scaled(most) != mark.scaled(most):
+        if new.score != mark.score:
             book.log(f"mark: {mark} -> {new}", release.name, student, part, "the rubric changed")

@@ -13,10 +13,11 @@ from ..course.folder import Course
 from ..course.release import Release
 from ..gradebook import attempts, releases
 from ..gradebook.attempts import IMPORTED, Attempt
-from ..gradebook.grades import FEW_STUDENTS, Grade, class_list, grades_of
+from ..gradebook.grades import FEW_STUDENTS, Grade, class_grades, class_list, grades_of
 from ..gradebook.jobs import job_for, variants_for
 from ..gradebook.marks import follow_rubrics
 from ..gradebook.moves import Move, moves_between
+from ..gradebook.policy import load_policy
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import find_student
 from ..grading.batch import Cluster, GradingWorker, grade_jobs
@@ -30,7 +31,7 @@ COMMIT_BYTES = 32 << 20
 
 
 @dataclass(frozen=True)
-class Options:
+class GradeOptions:
     students: Sequence[str] = ()
     from_results: bool = False
     dry_run: bool = False
@@ -40,11 +41,11 @@ class Options:
     cluster: Cluster | None = None
 
 
-DEFAULTS = Options()
+DEFAULTS = GradeOptions()
 
 
 @dataclass
-class Outcome:
+class GradeOutcome:
     release: Release
     uploads: int = 0
     ran: int = 0
@@ -57,8 +58,8 @@ class Outcome:
 
 
 def grade(
-    course: Course, name: str, path: Path | None = None, options: Options = DEFAULTS, report: Report = no_report
-) -> Outcome:
+    course: Course, name: str, path: Path | None = None, options: GradeOptions = DEFAULTS, report: Report = no_report
+) -> GradeOutcome:
     """With no `path`, regrades the stored uploads. A dry run uses the course's files as they are now."""
     with exclusive(course), Gradebook.open(course) as book:
         frozen = releases.load_release(book, name)
@@ -69,8 +70,11 @@ def grade(
             _rehearsal(course, book, revised) if rehearse else nullcontext(book) as used,
         ):
             outcome = _grade(course, used, revised, path, options, report)
-            earlier = grades_of(before, frozen, [after.student for after in outcome.grades])
-        outcome.moves = moves_between(earlier, outcome.grades, first_grades=rehearse)
+            # A worksheet beside the download may have moved the due dates of students who are not in it.
+            same_dates = load_policy(before, frozen) == load_policy(used, frozen)
+            later = outcome.grades if same_dates else class_grades(used, revised)
+            earlier = grades_of(before, frozen, [after.student for after in later])
+        outcome.moves = moves_between(earlier, later, first_grades=rehearse)
         return outcome
 
 
@@ -85,9 +89,9 @@ def _rehearsal(course: Course, book: Gradebook, revised: Release) -> Iterator[Gr
 
 
 def _grade(
-    course: Course, book: Gradebook, release: Release, path: Path | None, options: Options, report: Report
-) -> Outcome:
-    outcome = Outcome(release)
+    course: Course, book: Gradebook, release: Release, path: Path | None, options: GradeOptions, report: Report
+) -> GradeOutcome:
+    outcome = GradeOutcome(release)
     students = [find_student(book, text).id for text in options.students] or None
     if path and path.suffix.lower() in (".xlsx", ".csv"):
         from ..paper.entry import take_sheet
@@ -129,7 +133,7 @@ def _batches(items: Iterable[T], size_of: Callable[[T], int] = lambda item: 0) -
 
 
 def _take_in(
-    book: Gradebook, release: Release, path: Path, from_results: bool, only: Sequence[str] | None, outcome: Outcome
+    book: Gradebook, release: Release, path: Path, from_results: bool, only: Sequence[str] | None, outcome: GradeOutcome
 ) -> list[str]:
     """Stores the download's uploads, and returns whose they are."""
     from ..platforms.downloads import read_download
@@ -193,7 +197,12 @@ def _on_paper(book: Gradebook, release: Release, attempt: Attempt) -> Result:
 
 
 def _run(
-    book: Gradebook, worker: GradingWorker, due: Sequence[Attempt], options: Options, outcome: Outcome, report: Report
+    book: Gradebook,
+    worker: GradingWorker,
+    due: Sequence[Attempt],
+    options: GradeOptions,
+    outcome: GradeOutcome,
+    report: Report,
 ) -> None:
     release = worker.release
     code = [attempt for attempt in due if attempt.platform != "paper"]
@@ -223,4 +232,4 @@ def _run(
 def grade_attempt(course: Course, book: Gradebook, release: Release, attempt: Attempt, trusted: bool = False) -> None:
     """Grades one stored upload now, as it stands in the gradebook."""
     current = attempts.attempt_by_id(book, release.name, attempt.id)
-    _run(book, _worker(course, book, release, trusted), [current], DEFAULTS, Outcome(release), no_report)
+    _run(book, _worker(course, book, release, trusted), [current], DEFAULTS, GradeOutcome(release), no_report)

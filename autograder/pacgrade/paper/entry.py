@@ -71,6 +71,11 @@ def judge_paper(release: Release, variants: Sequence[Variant], files: Files, cho
     for name, part in parts.items():
         if part.verdict == "pending" and part.detail:
             flags.append(Flag(f"what was typed for {name} cannot be read", "unread", name))
+    # A paper shows one issue, so only staff can say what work on a withdrawn one is worth.
+    for draw in (draw for draw in variant.draws if release.is_retired(draw.edition)):
+        flags.append(Flag(f"the paper has the withdrawn issue of {draw.key}, so mark it by hand", "retired_issue"))
+        for name in release.points_of({draw.key: draw.edition}):
+            parts[name] = parts[name]._replace(score=0, verdict="pending", message="Awaiting a mark.")
     return Result(variant.code, parts, FILE_NAME, flags=flags)
 
 

@@ -26,7 +26,7 @@ from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import Student, all_students, find_student
 from ..grading.pool import core_count, in_parallel
 from ..kit.pdf import unprintable_warnings
-from ..release.command import Options, Outcome
+from ..release.command import ReleaseOptions, ReleaseOutcome
 from ..release.command import release as release_assignment
 from ..release.revise import edited_files
 from ..render.typesetting import Typesetter
@@ -64,14 +64,14 @@ def _source(course: Course, release: Release, page_size: str) -> str:
     return hashlib.sha256(repr(everything).encode()).hexdigest()
 
 
-def release_for_paper(course: Course, name: str, roster: Path) -> Outcome:
+def release_for_paper(course: Course, name: str, roster: Path) -> ReleaseOutcome:
     """Parts that ask for code are refused first, while leaving them out still takes no reissue."""
     with Gradebook.open(course) as book:
         if not releases.find_release(book, name):
             draft = load_assignment(course, name)
             pools = ((slot.key, draft.problem(edition)) for slot in draft.slots for edition in slot.editions)
             check_writable(draft, [draw_question(problem, key, "sample").question for key, problem in pools])
-    return release_assignment(course, name, Options(roster))
+    return release_assignment(course, name, ReleaseOptions(roster))
 
 
 def _warnings(course: Course, release: Release, printer: Printer) -> list[str]:

@@ -36,7 +36,7 @@ LEDGER = "staff/.kits.json"
 
 
 @dataclass(frozen=True)
-class Options:
+class ReleaseOptions:
     roster: Path | None = None
     drop: bool = False
     accept: bool = False
@@ -46,7 +46,7 @@ class Options:
 
 
 @dataclass
-class Outcome:
+class ReleaseOutcome:
     revision: Revision
     first: bool
     roster_lines: Sequence[str] = ()
@@ -59,7 +59,7 @@ class Outcome:
     others: Sequence[Release] = ()  # after accepting edits, the other assignments, which may share the files
 
 
-def release(course: Course, name: str, options: Options, report: Report = no_report) -> Outcome:
+def release(course: Course, name: str, options: ReleaseOptions, report: Report = no_report) -> ReleaseOutcome:
     with Gradebook.open(course) as book, exclusive(course):
         secret = read_secret(course, book)
         outcome = _decide_sources(course, book, name, options)
@@ -98,7 +98,7 @@ def release(course: Course, name: str, options: Options, report: Report = no_rep
         return outcome
 
 
-def _decide_sources(course: Course, book: Gradebook, name: str, options: Options) -> Outcome:
+def _decide_sources(course: Course, book: Gradebook, name: str, options: ReleaseOptions) -> ReleaseOutcome:
     frozen = releases.find_release(book, name)
     if options.retire and not options.reissue:
         raise PacgradeError("--retire withdraws the earlier issues of a problem, so it needs --reissue KEY.")
@@ -108,12 +108,12 @@ def _decide_sources(course: Course, book: Gradebook, name: str, options: Options
         for other in releases.released_names(book):
             if other.casefold() == name.casefold():
                 raise PacgradeError(f"'{other}' is already released, and names must differ by more than letter case.")
-        return Outcome(Revision(load_assignment(course, name), [], []), True)
+        return ReleaseOutcome(Revision(load_assignment(course, name), [], []), True)
     if options.accept or options.reissue:
         others = [releases.load_release(book, other) for other in releases.released_names(book) if other != name]
         revision = revise(course, frozen, options.reissue, options.retire)
-        return Outcome(revision, False, submitted=submitter_count(book, name), others=others)
-    outcome = Outcome(Revision(frozen, [], []), False, unaccepted=edited_files(course, frozen))
+        return ReleaseOutcome(revision, False, submitted=submitter_count(book, name), others=others)
+    outcome = ReleaseOutcome(Revision(frozen, [], []), False, unaccepted=edited_files(course, frozen))
     if outcome.unaccepted:
         try:
             revise(course, frozen)
@@ -122,7 +122,7 @@ def _decide_sources(course: Course, book: Gradebook, name: str, options: Options
     return outcome
 
 
-def _take_roster(book: Gradebook, name: str, options: Options, outcome: Outcome) -> Sequence[str]:
+def _take_roster(book: Gradebook, name: str, options: ReleaseOptions, outcome: ReleaseOutcome) -> Sequence[str]:
     if not options.roster:
         return ()
     changes = import_roster(book, read_roster(options.roster), name, options.drop)
@@ -193,7 +193,7 @@ def _issue(worker: IssuingWorker, orders: Sequence[Order], report: Report) -> li
     return [(order, results[index]) for index, order in enumerate(orders)]
 
 
-def _freeze(book: Gradebook, outcome: Outcome, issued: Sequence[tuple[Order, Issued]], changed: bool) -> None:
+def _freeze(book: Gradebook, outcome: ReleaseOutcome, issued: Sequence[tuple[Order, Issued]], changed: bool) -> None:
     current, edited, redrawn, _ = outcome.revision
     if changed:
         releases.save_release(book, current)

@@ -60,11 +60,13 @@ def answers(
     sheet: Annotated[Path, typer.Argument(help="The answer sheet, filled in, as xlsx or CSV.")],
 ) -> None:
     """Grade the answers that were typed from exam papers."""
-    from ...course.folder import Course
-    from ...gradebook.releases import load_release
-    from ...gradebook.store import Gradebook, exclusive
+    from ...gradebook.moves import watching
+    from ...gradebook.store import exclusive
     from ...paper.entry import take_sheet
+    from ..gradebooks import opened
+    from ..summaries import show_moves
 
-    course = Course.find()
-    with Gradebook.open(course) as book, exclusive(course):
-        say(*take_sheet(book, load_release(book, assignment), sheet).lines())
+    with opened(assignment) as (course, book, release):
+        with exclusive(course), watching(book, assignment) as moves:
+            say(*take_sheet(book, release, sheet).lines())
+        show_moves(moves)

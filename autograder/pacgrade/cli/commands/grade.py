@@ -37,13 +37,13 @@ def grade(
     """Grade a folder or zip of submissions, or regrade the stored ones."""
     from ...course.folder import Course
     from ...grading.batch import Cluster
-    from ...marking.grade import Options, grade
+    from ...marking.grade import GradeOptions, grade
     from ..summaries import show_moves, show_scores, show_trouble
 
     if from_results and not path:
         raise typer.BadParameter("--from-results needs the PATH of a Gradescope export.")
     cluster = Cluster(scheduler, tls_ca_file, tls_cert, tls_key) if scheduler else None
-    options = Options(student or (), from_results, dry_run, force, trust_submissions, jobs, cluster)
+    options = GradeOptions(student or (), from_results, dry_run, force, trust_submissions, jobs, cluster)
     course = Course.find()
     with progress("Grading") as report:
         outcome = grade(course, assignment, path, options, report)

@@ -9,7 +9,7 @@ from ..console import Assignment, progress, say
 from ..gradebooks import name_edits
 
 if TYPE_CHECKING:
-    from ...release.command import Outcome
+    from ...release.command import ReleaseOutcome
 
 app = typer.Typer()
 
@@ -26,12 +26,12 @@ def release(
 ) -> None:
     """Freeze each student's variant and write kits, keys and autograder.zip to out/."""
     from ...course.folder import Course
-    from ...release.command import Options, release
+    from ...release.command import ReleaseOptions, release
     from ..summaries import show_moves
 
     course = Course.find()
     with progress("Releasing") as report:
-        outcome = release(course, assignment, Options(roster, drop, accept, reissue or (), pdf, retire), report)
+        outcome = release(course, assignment, ReleaseOptions(roster, drop, accept, reissue or (), pdf, retire), report)
     say(*outcome.roster_lines)
     say(*(f"Warning: {warning}" for warning in outcome.warnings), aside=True)
     out, points = course.out(assignment), outcome.revision.release.points
@@ -53,7 +53,7 @@ def _students(ids: list[str], named: int = 8) -> str:
     return f"{len(ids)} student{'s' * (len(ids) != 1)}{names}"
 
 
-def _show_changes(name: str, outcome: "Outcome", accepted: bool, retired: bool) -> None:
+def _show_changes(name: str, outcome: "ReleaseOutcome", accepted: bool, retired: bool) -> None:
     _, edited, redrawn, unreached = outcome.revision
     steps = []
     if outcome.added:
