@@ -61,7 +61,7 @@ def run_demo(folder: Path | None, students: int, say: Callable[[str], None], rep
     write_whole(roster := course.root / "roster.csv", made_up_roster(students))
 
     start = time.monotonic()
-    release.release(course, ASSIGNMENT, release.Options(roster), report)
+    release.release(course, ASSIGNMENT, release.ReleaseOptions(roster), report)
     say(f"Released {ASSIGNMENT} to {students} made-up students in {time.monotonic() - start:.1f} s.")
 
     planted = simulate(course, ASSIGNMENT, course.root / "submissions", report=report)
