@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from ..errors import AuthorError, PacgradeError, did_you_mean
@@ -23,6 +24,17 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise AuthorError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _yaml_files_in(root: Path) -> Iterator[tuple[str, Path]]:
+    for path in sorted((root / "problems").rglob("*.y*ml")):
+        if not path.name.startswith("."):
+            yield path.relative_to(root / "problems").with_suffix("").as_posix(), path
+
+
+@cache
+def _bank_files() -> list[tuple[str, Path]]:
+    return list(_yaml_files_in(BUNDLED))
 
 
 @dataclass(frozen=True)
@@ -70,12 +82,8 @@ class Course:
     def template(self, name: str) -> Path:
         return next(path for root in self.roots if (path := root / "student_template" / name).exists())
 
-    def _yaml_files(self) -> Iterator[tuple[str, Path]]:
-        for root in reversed(self.roots):
-            for path in sorted((root / "problems").rglob("*.y*ml")):
-                name = path.relative_to(root / "problems").with_suffix("").as_posix()
-                if not path.name.startswith("."):
-                    yield name, path
+    def _yaml_files(self) -> list[tuple[str, Path]]:
+        return [*_bank_files(), *(_yaml_files_in(self.root) if self.root != BUNDLED else ())]
 
     def problems(self) -> dict[str, Path]:
         """Each id and its file. The course's own problem replaces a built-in one with the same id."""
