@@ -33,7 +33,7 @@ def built_in(assignment: str) -> Release:
     with tempfile.TemporaryDirectory() as folder:
         course = init_course(Path(folder))
         (roster := course.root / "roster.csv").write_text(made_up_roster(1))
-        releasing.release(course, assignment, releasing.Options(roster))
+        releasing.release(course, assignment, releasing.ReleaseOptions(roster))
         with Gradebook.open(course) as book:
             return load_release(book, assignment)
 
