@@ -47,7 +47,7 @@ def test_a_stored_course_gives_the_same_variants_cases_and_grades(stored, tmp_pa
     room, expected = Classroom(tmp_path), json.loads((stored / "expected.json").read_text())
 
     assert scores(room) == expected["scores"]
-    assert room.grade("hw", force=True).ran == 3
+    assert room.grade("hw", force=True).ran == sum(bool(parts) for *_, parts in expected["scores"].values())
     assert scores(room) == expected["scores"]
     room.release("hw", "late")
     assert hidden_cases(room) == expected["hidden_cases"]

@@ -7,6 +7,7 @@ import sqlite3
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -177,12 +178,12 @@ class Gradebook:
 
     def insert(self, table: str, row: Mapping[str, object], conflict: str = "") -> int:
         """Returns the new row's id."""
-        return self.run(_insertion(table, list(row), conflict), *row.values()).lastrowid or 0
+        return self.run(_insertion(table, tuple(row), conflict), *row.values()).lastrowid or 0
 
     def insert_rows(
         self, table: str, columns: Sequence[str], rows: Iterable[Sequence[object]], conflict: str = ""
     ) -> None:
-        self.db.executemany(_insertion(table, columns, conflict), rows)
+        self.db.executemany(_insertion(table, tuple(columns), conflict), rows)
 
     def tables(self) -> list[str]:
         return self.column("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
@@ -225,7 +226,8 @@ class Gradebook:
         return [LogEntry(*row) for row in self.rows(f"{query} AND student IN (?, '') ORDER BY id", assignment, student)]
 
 
-def _insertion(table: str, columns: Sequence[str], conflict: str) -> str:
+@cache
+def _insertion(table: str, columns: tuple[str, ...], conflict: str) -> str:
     return f"INSERT {conflict} INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
 
 

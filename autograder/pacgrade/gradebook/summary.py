@@ -43,11 +43,12 @@ class Summary(NamedTuple):
     @classmethod
     def of(cls, result: Result) -> "Summary":
         lines = (_line(name, part.score, part.max_score, part.verdict) for name, part in result.parts.items())
+        remarks = Result(flags=result.flags, issues=result.issues)
         return cls(
             result.variant,
             "\n".join(lines),
             json.dumps({name: part.digest for name, part in result.parts.items()}, ensure_ascii=False),
-            json.dumps(Result(flags=result.flags, issues=result.issues).to_stored()),
+            json.dumps(remarks.to_stored()) if any(remarks) else "{}",
             json.dumps(Result(held=result.held).to_stored()) if result.held else "",
         )
 
