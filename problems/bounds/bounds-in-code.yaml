@@ -28,7 +28,8 @@ parts:
     inputs:
       train: {decimal: [0, 0.4], step: 0.01}
       d: {integer: [1, 50]}
-      M: {integer: [5000, 1000000]}
+      M: {integer: [1, 1000000]}
+    cases: 40
     examples:
       - {train: 0.1, d: 3, M: 10000}
     edges:

@@ -118,3 +118,37 @@ def test_no_key_rests_on_how_numpy_rounds(monkeypatch):
 def test_nested_lists_share_the_entry_limit(sampler):
     with pytest.raises(AuthorError, match=r"t\.yaml.*at most 10,000 entries"):
         task_of("integer", "def x(a): return len(a)", f"a: {sampler}")
+
+
+def test_a_checker_or_mistake_that_its_kind_would_ignore_is_refused():
+    with pytest.raises(AuthorError, match=r"t\.py:2: 'check_x' would never be called, since a part of kind number"):
+        problem_of("number", "def x(): return 2\ndef check_x(answer): return answer > 0")
+    with pytest.raises(AuthorError, match="staff mark 'x'"):
+        problem_of("written", "from pacgrade import mistake\ndef x(): ...\n@mistake(of=x, hint='')\ndef slip(): ...")
+
+
+def test_what_nothing_leads_to_is_listed():
+    solution = """import math
+TOLERANCE, SCALE = 0.1, 2
+DIGITS = 3
+def x(a): return 1
+def check_x(a): return a > 0
+def shown(): return SCALE
+def draw(rng): return rng.integer(1, 9)
+def x(a):
+    "It is << shown() >>."
+    return check_x(a) * a
+def forgot_the_decorator(a): return only_for_that(a)
+def only_for_that(a): return -a
+"""
+    assert problem_of("number", solution, "a: {computed: draw}").unused_definitions == [
+        ("DIGITS", 3),
+        ("x", 4),
+        ("forgot_the_decorator", 11),
+        ("only_for_that", 12),
+    ]
+
+
+def test_a_wrong_example_always_gets_a_reason():
+    task = task_of("checker, answer: integer", "def x(): return 2\ndef check_x(answer): return answer % 2 == 0")
+    assert task.judge(3).message and not task.judge(4).message

@@ -11,6 +11,7 @@ from ..course.folder import Course
 from ..course.loader import load_assignment, load_problem, release_of
 from ..course.problem import Problem
 from ..course.release import Release
+from ..course.task import Runner
 from ..course.variant import Question
 from ..errors import AuthorError, PacgradeError, did_you_mean
 from ..grading.grader import open_sandbox
@@ -18,6 +19,7 @@ from ..grading.judge import time_limit
 from ..grading.pool import Report, core_count, in_parallel, no_report
 from ..kit.leaks import keys_in_statement
 from ..release import checking
+from ..runtime.wire import encode_calls
 from ..sandbox import Sandbox
 
 CHUNK = 25
@@ -43,10 +45,12 @@ class Tally:
     guesses: Counter[tuple[str, str]] = field(default_factory=Counter)  # by part and strategy, how often it wins
     seconds: list[float] = field(default_factory=list)
     printed: Counter[str] = field(default_factory=Counter)  # by part, how often its key is among the text's numbers
+    blind_spots: dict[str, list[str]] = field(default_factory=dict)  # by part, from one variant that had any
 
     def add(self, other: "Tally") -> None:
         self.variants += other.variants
         self.faults = other.faults | self.faults
+        self.blind_spots = other.blind_spots | self.blind_spots
         self.rejected += other.rejected
         self.guesses += other.guesses
         self.printed += other.printed
@@ -112,15 +116,32 @@ class _Worker:
                     tally.seconds.append(_seconds_for_keys(variant.questions(release)[0]))
             if not sandbox:
                 return []
-            if self.thorough and number > FULLY_CHECKED:
-                return checking.hand_in_faults(release, variant, [question], sandbox, skipped)
-            faults = checking.hand_in_faults(release, variant, [question], sandbox)
+            again = self.thorough and number > FULLY_CHECKED
+            faults = checking.hand_in_faults(release, variant, [question], sandbox, skipped if again else ())
+            if not faults and (not again or number % CHUNK == 1):
+                self._mutate(question, checking.runner(release, sandbox), tally)
+            if again:
+                return faults
             if leaks := self._leaks(release, number):
                 # One variant's key can equal another number in its kit by chance; a real leak shows in the next too.
                 faults += sorted(leaks & self._leaks(release, number + 1))
             return faults + (_pdf_faults(question) if number == 1 else [])
         except AuthorError as error:
             return [str(error)]
+
+    def _mutate(self, question: Question, run: Runner, tally: Tally) -> None:
+        for task in question.tasks:
+            if task.part.arguments(task) is None or task.part.exhaustive or task.id in tally.blind_spots:
+                continue
+            mark = (
+                "mutated",
+                task.solution.source,
+                task.part.source(task),
+                encode_calls(task.part.ask(task).calls or ()),
+            )
+            if mark not in self.seen and (found := task.part.blind_spots(task, run)):
+                tally.blind_spots[task.id] = found
+            self.seen.add(mark)
 
     def _leaks(self, release: Release, number: int) -> set[str]:
         drawn = checking.sample(_problem_of(release), number)
@@ -161,7 +182,7 @@ def _printed_keys(tally: Tally) -> list[str]:
 
 
 def _weaknesses(problem: Problem, tally: Tally) -> list[str]:
-    found = checking.problem_weaknesses(problem)
+    found = checking.problem_weaknesses(problem) + [spot for spots in tally.blind_spots.values() for spot in spots]
     for name, keys in tally.keys.items():
         found += checking.sharing_weaknesses(name, problem.parts[name], keys)
     for (name, strategy), wins in tally.guesses.items():

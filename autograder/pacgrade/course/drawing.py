@@ -1,6 +1,7 @@
 """Draws variants from a keyed hash, so that no draw depends on any order, and rejects the unfair ones."""
 
 import hmac
+import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from functools import lru_cache
@@ -12,6 +13,7 @@ from ..theory.stream import Stream
 from .problem import Problem
 from .release import Release, Slot
 from .samplers import holds
+from .task import Task
 from .variant import Draw, Question, Variant
 
 MAX_ATTEMPTS = 2000
@@ -31,6 +33,12 @@ def keyed(secret: bytes, *labels: object) -> str:
     return hmac.digest(secret, repr(labels).encode(), "sha256").hex()[:32]
 
 
+def _unfit(task: Task) -> str | None:
+    # Only NumPy and the libraries on it turn exact numbers into floats, so no other key is worked out to see.
+    rounds = re.search("numpy|scipy|pandas|sklearn", task.solution.source) and task.solution.rules > 1
+    return task.part.unfit(task) or (task.rounding_fault() if rounds else None)
+
+
 def _attempts(problem: Problem, key: str, seed: str, rejected: Counter[str]) -> Iterator[tuple[Question, str]]:
     """Draws that meet the problem's rules, each with the seed of its hidden cases."""
     for attempt in range(MAX_ATTEMPTS):
@@ -45,7 +53,7 @@ def _attempts(problem: Problem, key: str, seed: str, rejected: Counter[str]) -> 
             continue
         hidden = keyed(seed.encode(), attempt)
         question = Question(key, problem, params, hidden)
-        if reason := next(filter(None, (t.part.unfit(t) or t.rounding_fault() for t in question.tasks)), None):
+        if reason := next(filter(None, map(_unfit, question.tasks)), None):
             rejected[reason] += 1
             continue
         yield question, hidden

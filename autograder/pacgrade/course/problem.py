@@ -128,9 +128,40 @@ class Problem:
                 advice = f"Write a number plainly, as in 0.05 or 1/20, or keep it as text with {{choice: ['{value}']}}."
                 raise self.document.fault(("params", name), f"'{value}' would be text. {advice}")
         self.solution.check_mistake_names()
+        self._check_checkers()
         for mistake in self.solution.all_mistakes:
             if mistake.part not in self.parts:
                 raise AuthorError(f"{self.solution.path}: the mistake '{mistake.name}' is not `of` a part's function.")
+            if self.parts[mistake.part].marked_by_staff:
+                raise AuthorError(
+                    f"{self.solution.path}: staff mark '{mistake.part}', so the mistake '{mistake.name}' would have no "
+                    "effect. Put it in the rubric."
+                )
+
+    def _check_checkers(self) -> None:
+        """A checker that nothing calls would leave answers to be judged in a way that its author did not mean."""
+        for name, line in self.unused_definitions:
+            if (found := re.fullmatch(r"(?i)check(?:er)?_(\w+)|(\w+)_check(?:er)?", name)) and self.solution.has(name):
+                part, checkers = found[1] or found[2], self._checkers()
+                if part in self.parts and not self.parts[part].checker_takes():
+                    why = f"a part of kind {self.parts[part].kind} has no checker. Use `kind: checker`, or remove it."
+                elif name in checkers:
+                    why = "a later function has the same name."
+                elif hint := did_you_mean(f"check_{part}", [each for each in checkers if not self.solution.has(each)]):
+                    why = f"a checker is called check_<part>.{hint}"
+                else:
+                    continue
+                raise AuthorError(f"{self.solution.path}:{line}: '{name}' would never be called, since {why}")
+
+    def _checkers(self) -> list[str]:
+        return [f"check_{name}" for name, part in self.parts.items() if part.checker_takes()]
+
+    @cached_property
+    def unused_definitions(self) -> list[tuple[str, int]]:
+        """The names in the solution file that have no effect, each with its line."""
+        computed = re.findall(r"computed\W+(\w+)", f"{self.source.yaml} {self.source.params}")
+        mistakes = [mistake.name for mistake in self.solution.all_mistakes]
+        return self.solution.unused({*self.parts, *self._checkers(), *computed, *mistakes})
 
     def _check_brackets(self, known: set[str]) -> None:
         """With Jinja's usual brackets, students would never see their numbers."""
@@ -145,12 +176,19 @@ class Problem:
 
     def _check_arguments(self, part: str, available: set[str]) -> None:
         functions = [mistake.function for mistake in self.solution.all_mistakes if mistake.part == part]
-        for function in functions + ([self.solution.function(part)] if self.solution.has(part) else []):
-            for name in sorted(set(arguments_of(function)) - available):
+        allowed = dict.fromkeys([*functions, self.solution.function(part)], available)
+        if (further := self.parts[part].checker_takes()) and self.solution.has(checker := f"check_{part}"):
+            allowed[self.solution.function(checker)] = available | further
+            if "answer" not in arguments_of(self.solution.function(checker)):
+                raise AuthorError(f"{self.solution.path}: '{checker}' must take the student's result as `answer`.")
+            if clash := min(further & available & set(arguments_of(self.solution.function(checker))), default=None):
+                raise AuthorError(f"{self.solution.path}: '{checker}' has its own `{clash}`, so rename the other one.")
+        for function, names in allowed.items():
+            for name in sorted(set(arguments_of(function)) - names):
                 line = inspect.unwrap(function).__code__.co_firstlineno
                 raise AuthorError(
                     f"{self.solution.path}:{line}: '{function.__name__}' takes '{name}', "
-                    f"which is no parameter, input or earlier part.{did_you_mean(name, available)}"
+                    f"which is no parameter, input or earlier part.{did_you_mean(name, names)}"
                 )
 
     def _check_names(self, at: Location, names: Iterable[str], known: set[str]) -> None:

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import io
+import re
 import traceback
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
@@ -17,6 +18,7 @@ from ..theory.parameters import floats
 CURRENT_RULES = 2
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 
 
 @cache
@@ -37,6 +39,8 @@ def optional_arguments_of(function: Function) -> tuple[str, ...]:
 
 
 def copied(value: Any) -> Any:
+    if type(value) is dict:
+        return {name: copied(item) for name, item in value.items()}
     return [copied(item) for item in value] if type(value) is list else value
 
 
@@ -88,6 +92,20 @@ class Solution:
                     raise AuthorError(f"{self.path}:{node.lineno}: '{node.name}' is repeated from line {first}.")
                 if any(map(_is_mistake, node.decorator_list)):
                     lines[node.name] = node.lineno
+
+    def unused(self, wanted: set[str]) -> list[tuple[str, int]]:
+        """Each function, class or value, with its line, that is replaced or that nothing in `wanted` leads to."""
+        statements = [node for node in ast.parse(self.source).body if not _is_main_guard(node)]
+        named = [node for node in statements if isinstance(node, _DEFINITIONS) and not _changes(node)]
+        kept = {node for node in statements if node not in named}
+        last = {node.name: node for node in named if isinstance(node, ast.FunctionDef)}
+        live = [node for node in named if not isinstance(node, ast.FunctionDef) or last[node.name] is node]
+        wanted = wanted.union(*map(_uses, kept), *map(_template_words, kept))
+        while fresh := [node for node in live if node not in kept and _defines(node) & wanted]:
+            kept.update(fresh)
+            wanted = wanted.union(*map(_uses, fresh), *map(_template_words, fresh))
+        unused = [(name, node.lineno) for node in named if node not in kept for name in sorted(_defines(node))]
+        return [(name, line) for name, line in unused if not name.startswith("__")]
 
     def has(self, name: str) -> bool:
         found = inspect.unwrap(self.namespace[name]) if name in self.namespace else None
@@ -159,6 +177,14 @@ def _is_mistake(decorator: ast.expr) -> bool:
 
 def _is_main_guard(node: ast.stmt) -> bool:
     return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
+
+
+def _template_words(node: ast.stmt) -> set[str]:
+    """A worked solution can call the file's functions."""
+    texts = (inner.value for inner in ast.walk(node) if isinstance(inner, ast.Constant) and type(inner.value) is str)
+    return {
+        word for text in texts for code in re.findall(r"(?s)<[<%].*?[>%]>", text) for word in re.findall(r"\w+", code)
+    }
 
 
 def _one_name_per_import(node: ast.stmt) -> list[ast.stmt]:

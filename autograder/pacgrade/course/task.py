@@ -16,6 +16,7 @@ from ..errors import AuthorError
 from ..mistakes import Function, Mistake, name_of
 from ..runtime import forms
 from ..runtime.answers import Answer, Ask, Failure, Invalid, Plain
+from ..runtime.calls import with_arrays
 from ..runtime.checks import Check
 from ..runtime.plain import Converter
 from ..theory.parameters import exact, floats
@@ -185,8 +186,6 @@ class Part(Model):
     typing_help: ClassVar[tuple[str, str] | None] = None
     # Staff may give a score instead of typing in the answer.
     long_on_paper: ClassVar[bool] = False
-    # `check_<part>` in the solution file judges its answers.
-    takes_checker: ClassVar[bool] = False
     # Its key is a number or an array, so the report can look for slips and for copying.
     numeric: ClassVar[bool] = False
 
@@ -209,6 +208,10 @@ class Part(Model):
 
     def provides(self) -> set[str]:
         """Names that its reference may take besides parameters and earlier parts."""
+        return set()
+
+    def checker_takes(self) -> set[str]:
+        """The further names that `check_<part>` may take. A kind with none has no checker."""
         return set()
 
     def identity(self, data: Mapping[str, Any]) -> Any:
@@ -335,9 +338,7 @@ def fresh_arguments(arguments: Sequence[Any], arrays: bool) -> list[Any]:
     """Copies for a function to change as it likes, as a student's function gets them."""
     if not arrays:
         return [copied(argument) for argument in arguments]
-    import numpy
-
-    return [numpy.array(argument) if type(argument) is list else argument for argument in arguments]
+    return with_arrays([copied(argument) if type(argument) is dict else argument for argument in arguments])
 
 
 def _result_of(function: Function, arguments: Any, arrays: bool) -> Answer:

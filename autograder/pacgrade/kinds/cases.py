@@ -1,76 +1,139 @@
-"""The calls that test a student's function, and what the reference returns for them."""
+"""The inputs on which a student's function is tested."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import itertools
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..course.samplers import Sampler, holds
-from ..course.task import Task, fresh_arguments
+from ..course.samplers import Sampler, check_names, draw_order, hashable, holds
+from ..course.solution import Solution
+from ..course.task import Task
 from ..errors import AuthorError
-from ..mistakes import Function
-from ..theory.parameters import exact, floats
+from ..runtime.results import Comparison
+from ..theory.parameters import floats
+from ..theory.stream import AimedStream, Stream
 
 MAX_ATTEMPTS = 2000
+MAX_REPEATS = 100  # after so many inputs that were drawn before, there are taken to be no others
+AIMED_ATTEMPTS = 8
+
+Aim = tuple[float, float]
+LOW, HIGH, ANY_SCALE = (0.0, 0.0), (1.0, 1.0), (0.0, 1.0)
 
 
 class Case(NamedTuple):
     arguments: list[Any]
     expected: Any
+    comparisons: Sequence[Comparison]  # one for each result
     edge: bool = False
 
 
-def caller(
-    task: Task, function: Function, inputs: Sequence[str], arrays: bool, own: Mapping[str, Any]
-) -> Callable[[list[Any]], Any]:
-    """`function` as the student's key file runs it: positional inputs, and floats for non-integers.
-
-    `own` holds the student's earlier answers, in place of their keys.
-    """
-    wanted = task.arguments_of(function)
-    fixed = {name: task.float_value(name) for name in wanted if name not in inputs}
-    fixed |= {name: floats(exact(value)) for name, value in own.items()}
-    names = [*inputs, *fixed]
-    unused = set(inputs) - set(wanted)
-
-    def call(arguments: list[Any]) -> Any:
-        filled = dict(zip(names, fresh_arguments(arguments, arrays) + fresh_arguments(list(fixed.values()), False)))
-        for name in unused:
-            del filled[name]
-        return function(**filled)
-
-    return call
+# The case for some arguments, or None if they would be unfair. It raises AuthorError where the reference does.
+CaseMaker = Callable[[list[Any]], Case | None]
 
 
-def drawn_arguments(
-    task: Task, purpose: str, inputs: Mapping[str, Sampler], order: Sequence[str], require: Sequence[Any]
-) -> Iterator[list[Any]]:
-    stream, values, solution = task.stream(purpose), dict(task.params), task.solution
-    steps = [(name, inputs[name].draw) for name in order]
-    for _ in range(MAX_ATTEMPTS):
-        try:
-            for name, draw in steps:
-                values[name] = draw(stream, values, solution)
-        except (ValueError, TypeError) as error:
-            raise AuthorError(f"cannot draw the input '{name}' of part '{task.id}': {error}") from error
-        if not require or all(holds(rule, values) for rule in require):
-            yield [floats(values[name]) for name in inputs]
-    raise AuthorError(
+class Inputs:
+    """A part's samplers and rules. Draws follow from the part's name alone, so equal code earns equal marks."""
+
+    def __init__(
+        self, samplers: Mapping[str, Sampler], require: Sequence[Any], known: set[str], solution: Solution
+    ) -> None:
+        for name in sorted(known & set(samplers)):
+            raise ValueError(f"the input '{name}' has the name of a parameter")
+        self._samplers, self._require, self._order = samplers, require, draw_order(samplers, known, solution)
+        named = {name for rule in require for name in rule.names}
+        check_names(named, {*known, *samplers})
+        self.parameters = known & named.union(*(sampler.names(solution) for sampler in samplers.values()))
+        self._real = {name for name, sampler in samplers.items() if sampler.continuous and solution.rules > 1}
+        self._drawn: dict[Hashable, list[Any] | None] = {}
+
+    def arguments(self, values: Mapping[str, Any]) -> list[Any]:
+        return [(_real if name in self._real else floats)(values[name]) for name in self._samplers]
+
+    def _draw(self, task: Task, stream_for: Callable[[str], Stream]) -> list[Any] | None:
+        values = dict(task.params)
+        for name in self._order:
+            try:
+                values[name] = self._samplers[name].draw(stream_for(name), values, task.solution)
+            except (ValueError, TypeError) as error:
+                raise AuthorError(f"cannot draw the input '{name}' of part '{task.id}': {error}") from error
+        return self.arguments(values) if all(holds(rule, values) for rule in self._require) else None
+
+    def _shared(self, task: Task, aims: Mapping[str, Aim], *labels: Hashable) -> list[Any] | None:
+        """Each input has a stream of its own, so one that reads a parameter does not move the others."""
+        if labels in self._drawn:
+            return self._drawn[labels]
+        arguments = self._draw(task, lambda name: AimedStream(aims.get(name), task.id, name, *labels))
+        if not self.parameters:
+            self._drawn[labels] = arguments
+        return arguments
+
+    def own(self, task: Task, purpose: str, make: CaseMaker) -> Iterator[Case]:
+        """Cases from the student's own seed: the kit's trial call, and the hidden ones under rules 1."""
+        stream = task.stream(purpose)
+        for _ in range(MAX_ATTEMPTS):
+            if (arguments := self._draw(task, lambda _: stream)) is not None and (case := make(arguments)):
+                yield case
+        raise _too_few(task)
+
+    def hidden(self, task: Task, count: int, make: CaseMaker) -> list[Case]:
+        """Both ends of every range, then `count` more: half spread over the orders of magnitude, and half plain."""
+        cases: dict[Hashable, Case] = {}
+
+        def take(arguments: list[Any] | None) -> bool:
+            if arguments is not None and (mark := hashable(arguments)) not in cases and (case := make(arguments)):
+                cases[mark] = case
+            return arguments is not None and mark in cases
+
+        def take_aimed(aims: Mapping[str, Aim], *labels: Hashable) -> bool:
+            try:
+                return take(self._shared(task, aims, *labels))
+            except AuthorError:
+                return False  # an extreme that the reference does not cover; `verify` reports it
+
+        for slot, aims in enumerate(self._aims(task, max(count // 2, min(count, 6)))):
+            if not take_aimed(aims, slot):
+                for name in self._samplers:  # the aims clash with a rule, so each is tried apart from the others
+                    alone = dict.fromkeys(aims, ANY_SCALE) | {name: aims[name]}
+                    any(take_aimed(alone, slot, name, attempt) for attempt in range(AIMED_ATTEMPTS))
+        repeats = 0
+        for attempt in range(MAX_ATTEMPTS):
+            if (before := len(cases)) >= count + 2 or repeats == MAX_REPEATS:
+                break
+            repeats += take(self._shared(task, {}, "plain", attempt)) and len(cases) == before
+        if len(cases) < count and not repeats:
+            raise _too_few(task)
+        return list(cases.values())
+
+    def _aims(self, task: Task, scales: int) -> list[dict[str, Aim]]:
+        if ("aims", scales) not in self._drawn:
+            bands = [(index / scales, (index + 1) / scales) for index in range(scales)]
+            columns = [[LOW, HIGH, *Stream(task.id, name).shuffled(bands)] for name in self._samplers]
+            self._drawn["aims", scales] = [dict(zip(self._samplers, row)) for row in zip(*columns)]
+        return self._drawn["aims", scales] or []
+
+    def further(self, task: Task, make: CaseMaker) -> Iterator[Case | AuthorError | None]:
+        """What endless other draws give, at every scale and with any mixture of ends."""
+        for number in itertools.count():
+            choices = Stream(task.id, "further", number)
+            aims: list[Aim | None] = [None] if number % 3 == 0 else [ANY_SCALE, ANY_SCALE, ANY_SCALE, None, LOW, HIGH]
+            try:
+                arguments = self._draw(task, lambda name: AimedStream(choices.choice(aims), name, choices.random()))  # noqa: B023
+            except AuthorError:
+                arguments = None
+            try:
+                yield None if arguments is None else make(arguments)
+            except AuthorError as error:
+                yield error
+
+
+def _real(value: Any) -> Any:
+    """An array of ints would refuse a student's `w -= step`, only because its entries happen to be whole."""
+    value = floats(value)
+    return [_real(item) for item in value] if type(value) is list else float(value) if type(value) is int else value
+
+
+def _too_few(task: Task) -> AuthorError:
+    return AuthorError(
         f"{MAX_ATTEMPTS:,} draws gave too few cases for part '{task.id}'. Its `require` rarely holds, or its "
         "result turns on how floats round."
     )
-
-
-def nudged(value: Any, direction: int, integers_too: bool) -> Any:
-    """Moved by a few parts in 10^11. Equal numbers move alike, so deliberate ties stay tied."""
-    if type(value) is list:
-        return [nudged(item, direction, integers_too) for item in value]
-    if type(value) is float or (integers_too and type(value) is int):
-        return value * (1 + direction * 3e-11 * (1 + math.modf(abs(value) * 618.0339887)[0]))
-    return value
-
-
-def looks_like_noise(value: Any) -> bool:
-    """Whether a result might be an exact zero that floats have blurred."""
-    if type(value) is list:
-        return any(map(looks_like_noise, value))
-    return type(value) is float and 0 < abs(value) < 1e-9

@@ -17,6 +17,8 @@ from . import typed
 from .numeric import number_literal
 from .value import ValuePart, plain_result
 
+SHORT_OF_THE_TASK = "That does not meet every condition in the question. Put it into each of them to see which."
+
 
 class CheckerPart(ValuePart):
     """Any example with a property. The reference returns one. `check_<part>(answer, ...)` gets the student's, as
@@ -33,6 +35,9 @@ class CheckerPart(ValuePart):
     def check(self, solution: Solution, known: set[str]) -> None:
         if "answer" in known:
             raise ValueError("no parameter may be called 'answer', since the checker takes the student's by that name")
+
+    def checker_takes(self) -> set[str]:
+        return {"answer"}
 
     def _reader(self) -> dict[str, Any]:
         if self.answer.endswith("s"):
@@ -89,12 +94,19 @@ class CheckerPart(ValuePart):
             return Judgement(0, f"Expected a list in which each entry is {entry}.", "invalid")
         judgement = self._checked(task, given)
         matching = [m for m in task.mistakes if judgement.credit < 1 and given == self.mistaken(task, m)]
-        return diagnosis(task, matching) if matching else judgement
+        known = diagnosis(task, matching) if matching else judgement
+        return known._replace(message=known.message or judgement.message)
 
     def _checked(self, task: Task, given: Any) -> Judgement:
         outcome = task.call(task.solution.function(f"check_{task.id}"), answer=given)
-        credit, message = outcome if isinstance(outcome, tuple) and len(outcome) == 2 else (outcome, "")
-        credit = plain_result(credit)
-        if not isinstance(credit, int | float | Fraction):
-            raise AuthorError(f"{task.solution.path}: 'check_{task.id}' returned {outcome!r}, not a credit.")
-        return Judgement(float(credit), str(message))
+        credit, message = read_outcome(task, outcome)
+        return Judgement(credit, message or SHORT_OF_THE_TASK * (credit < 1))
+
+
+def read_outcome(task: Task, outcome: Any) -> tuple[float, str]:
+    """The credit and message in what a checker returned."""
+    credit, message = outcome if isinstance(outcome, tuple) and len(outcome) == 2 else (outcome, "")
+    credit = plain_result(credit)
+    if not isinstance(credit, int | float | Fraction) or not 0 <= credit <= 1:
+        raise AuthorError(f"{task.solution.path}: 'check_{task.id}' returned {outcome!r}, not a credit from 0 to 1.")
+    return float(credit), str(message or "")

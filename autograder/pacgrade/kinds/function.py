@@ -1,244 +1,273 @@
-"""A function that the student writes, tested on public examples, listed edge cases and hidden drawn cases."""
+"""A function that the student writes: its keys, and what the student is told. testing.py runs the cases."""
 
-import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from ..course.samplers import AnySampler, Rule, check_names, draw_order
-from ..course.schema import Digits, Name, Share, fault_at
+from ..course.samplers import AnySampler, Rule, check_names
+from ..course.schema import Name, Share, fault_at
 from ..course.solution import Solution
-from ..course.task import Judgement, Part, Task, diagnosis, function_source
-from ..errors import AuthorError
-from ..mistakes import Function, Mistake
-from ..runtime import forms
-from ..runtime.answers import Answer, Ask, Failure, Invalid
-from ..runtime.checks import Check, agrees, call_text
-from ..theory.parameters import floats
-from .cases import Case, caller, drawn_arguments, looks_like_noise, nudged
-from .value import CARRIED, carried_answers, plain_result
+from ..course.task import Judgement, Runner, Task, function_source
+from ..errors import AuthorError, did_you_mean
+from ..mistakes import Mistake
+from ..runtime.answers import Answer, Ask
+from ..runtime.checks import Check
+from ..runtime.precision import Precision
+from ..runtime.results import Comparison, first_wrong
+from .cases import Case, Inputs
+from .noise import leaves, with_leaves
+from .precision import PrecisePart
+from .randomised import PROMISE, Randomised
+from .testing import Plan, Tester
 
-RETURNS: dict[str, tuple[dict[str, Any], str]] = {
+FORMS: dict[str, tuple[dict[str, Any], str]] = {
     "number": ({"reader": "forms.real"}, "a number"),
     "integer": ({"reader": "forms.integer"}, "a whole number"),
     "boolean": ({"reader": "forms.boolean"}, "`True` or `False`"),
     "text": ({"reader": "forms.text"}, "text"),
     "array": ({"reader": "forms.reals"}, "a list or array of numbers"),
     "integers": ({"reader": "forms.array", "whole": True}, "a list or array of whole numbers"),
+    "any": ({"reader": "results.anything"}, "what is described above"),
 }
+RANDOM_CASES = 3  # the default where each case takes thousands of calls
+Form = Literal["number", "integer", "boolean", "text", "array", "integers", "any"]
 
 
-class FunctionPart(Part):
-    """A Python function. Full marks need every case right."""
+def _known_forms(returns: Any) -> Any:
+    if isinstance(returns, list) or (isinstance(returns, dict) and len(returns) < 2):
+        raise ValueError("give one form, or two or more results by name, as in {w: array, b: number}")
+    for form in returns.values() if isinstance(returns, dict) else [returns]:
+        if str(form) not in FORMS:
+            raise ValueError(f"unknown form '{form}'.{did_you_mean(str(form), FORMS)}")
+    return returns
+
+
+class FunctionPart(PrecisePart):
+    """A Python function. Full marks need every case right. If the solution file has `check_<part>(answer, ...)`, that
+    judges each result; see [programming tasks](programming.md)."""
 
     kind: str = "function"
     inputs: dict[Name, AnySampler] = Field(description="The student's arguments, drawn afresh for each hidden case.")
-    returns: Literal["number", "integer", "boolean", "text", "array", "integers"] = Field(
-        "number", description="`array` and `integers` are lists or NumPy arrays of any shape."
+    returns: Annotated[Form | dict[Name, Form], BeforeValidator(_known_forms)] = Field(
+        "number",
+        description="`array` and `integers` are lists or NumPy arrays of any shape, and `any` is any nesting of lists "
+        "and dicts. Several results have a name and a form each.",
     )
-    digits: Digits = Field(4, description="The precision of a `number`, or of each entry of an `array`.")
+    unordered: bool | list[Name] = Field(False, description="Whether a list may come in any order, or which may.")
+    random: Randomised | None = Field(None, description="How to judge a result that is random.")
     require: list[Rule] = Field([], description="Rules that the drawn inputs must meet.")
     examples: list[dict[str, Any]] = Field([], description="Inputs that are shown, with their results, and checked.")
     edges: list[dict[str, Any]] = Field([], description="Inputs that are always among the hidden cases.")
-    cases: int = Field(20, ge=1, le=500, description="How many hidden cases to draw.")
+    cases: int = Field(20, ge=1, le=500, description="How many hidden cases to draw, besides the ranges' two ends.")
     edge_credit: Share = Field(0.5, description="The credit for a function that fails only on listed edge cases.")
     arrays: bool = Field(False, description="Whether lists are passed as NumPy arrays.")
 
-    editable = Part.editable | {"require", "examples", "edges", "cases", "edge_credit"}
+    editable = PrecisePart.editable | {"unordered", "random", "require", "examples", "edges", "cases", "edge_credit"}
 
     @model_validator(mode="after")
-    def _listed_inputs_are_complete(self) -> "FunctionPart":
+    def _keys_fit_together(self) -> "FunctionPart":
         for key, listed in (("examples", self.examples), ("edges", self.edges)):
             if any(set(case) != set(self.inputs) for case in listed):
                 raise fault_at(key, f"each entry of '{key}' must give exactly {', '.join(self.inputs)}.")
         if self.edge_credit == 1:
             raise fault_at("edge_credit", "edge_credit must be below 1, or the edge cases test nothing.")
+        forms = self._forms(checked=False)
+        if self.unordered and not (self._unordered and set(self._unordered) <= set(self._lists)):
+            raise fault_at("unordered", "only a result that `returns` gives as array, integers or any has an order.")
+        for key in self.model_fields_set & {"places", "tolerance"}:
+            if not any(self._is_inexact(form) and (key == "tolerance" or form != "integer") for form in forms.values()):
+                raise fault_at(key, f"`{key}` has no effect on what this function returns.")
+        for key in sorted(self._comparing_keys() - {"random"}) if self.random else ():
+            raise fault_at(key, f"`random` sets how results are compared, so `{key}` has no effect.")
         return self
 
+    def _comparing_keys(self) -> set[str]:
+        return self.model_fields_set & {"digits", "places", "tolerance", "unordered", "random"}
+
+    def _forms(self, checked: bool) -> Mapping[str, str]:
+        """By the result's name, which is empty if there is only one."""
+        if isinstance(self.returns, dict):
+            return self.returns
+        return {"": "any" if checked and "returns" not in self.model_fields_set else self.returns}
+
+    @property
+    def _lists(self) -> list[str]:
+        return [name for name, form in self._forms(False).items() if form in ("array", "integers", "any")]
+
+    @property
+    def _unordered(self) -> list[str]:
+        return self.unordered if isinstance(self.unordered, list) else self._lists * self.unordered
+
+    def _is_inexact(self, form: str) -> bool:
+        """A tolerance is for whole numbers too, where the function returns no others."""
+        inexact = {"number", "array", "any"}
+        only_whole = inexact.isdisjoint(self._forms(False).values())
+        return form in inexact or (form in ("integer", "integers") and only_whole and self.tolerance is not None)
+
     @cached_property
-    def _order(self) -> list[str]:
+    def _inputs(self) -> list[Inputs]:
         return []
 
+    @cached_property
+    def _plans(self) -> dict[str, Plan]:
+        return {}
+
     def check(self, solution: Solution, known: set[str]) -> None:
-        for name in sorted(known & set(self.inputs)):
-            raise ValueError(f"the input '{name}' has the name of a parameter")
-        self._order[:] = draw_order(self.inputs, known, solution)
-        check_names({name for rule in self.require for name in rule.names}, {*known, *self.inputs})
+        self._inputs[:] = [Inputs(self.inputs, self.require, known, solution)]
+        check_names(self.random.names() if self.random else (), {*known, *self.inputs})
 
     def provides(self) -> set[str]:
         return set(self.inputs)
 
+    def checker_takes(self) -> set[str]:
+        return {"answer", "expected"}
+
     def reads(self, solution: Solution) -> set[str]:
         used = [sampler.names(solution) for sampler in self.inputs.values()] + [rule.names for rule in self.require]
-        return set().union(*used)
+        return set().union(*used, self.random.names() if self.random else ())
 
     def identity(self, data: Mapping[str, Any]) -> Any:
-        return [self.kind, list(self.inputs), self.returns, self.arrays]
+        returns = list(self.returns.items()) if isinstance(self.returns, dict) else self.returns
+        return [self.kind, list(self.inputs), returns, self.arrays]
 
     def arguments(self, task: Task) -> Sequence[str]:
         return list(self.inputs)
 
-    @cached_property
-    def _tolerance(self) -> int | None:
-        return self.digits if self.returns in ("number", "array") else None
+    def _plan(self, task: Task) -> Plan:
+        solution, name = task.solution, f"check_{task.id}"
+        checker = solution.function(name) if solution.rules > 1 and solution.has(name) else None
+        for key in sorted(self._comparing_keys()) if checker else ():
+            raise AuthorError(f"{solution.path}: '{name}' judges the results, so `{key}` has no effect. Remove one.")
+        forms = self._forms(checker is not None)
+        each = [(result, FORMS[form][0]) for result, form in forms.items()]
+        precision = self.stated_precision()._replace(rounding_alike=solution.rules > 1)
+        comparisons = [
+            Comparison(precision if self._is_inexact(form) else Precision(), result in self._unordered, form == "any")
+            for result, form in forms.items()
+        ]
+        return Plan(
+            inputs=self._inputs[0],
+            names=list(self.inputs),
+            arrays=self.arrays,
+            count=RANDOM_CASES
+            if self.random and self.random.draws and "cases" not in self.model_fields_set
+            else self.cases,
+            edges=self.edges,
+            edge_credit=self.edge_credit,
+            results=list(forms),
+            form=each[0][1] if len(each) == 1 else {"reader": "results.several", "each": each},
+            comparisons=comparisons,
+            precision=self.precision_words() if any(map(self._is_inexact, forms.values())) else "",
+            checker=checker,
+            random=self.random,
+        )
 
-    @cached_property
-    def _read(self) -> Callable[[Any], Any]:
-        return forms.reader(RETURNS[self.returns][0])
+    def _tester(self, task: Task) -> Tester:
+        if task.id not in self._plans:
+            self._plans[task.id] = self._plan(task)
+        return task.memo("tester", lambda: Tester(task, self._plans[task.id]))
 
-    def _results(self, task: Task, function: Function, own: Mapping[str, Any] = {}) -> Callable[[list[Any]], Any]:
-        call, read = caller(task, function, list(self.inputs), self.arrays, own), self._read
-
-        def result(arguments: list[Any]) -> Any:
-            try:
-                return read(plain_result(call(arguments)))
-            except Exception as error:
-                raise task.solution.fault(call_text(task.id, arguments), error) from error
-
-        return result
-
-    def _listed(self, task: Task, listed: Sequence[Mapping[str, Any]]) -> list[Case]:
-        reference = self._results(task, task.reference)
-        rows = [[floats(case[name]) for name in self.inputs] for case in listed]
-        return [Case(arguments, reference(arguments), edge=True) for arguments in rows]
-
-    def _drawn(self, task: Task, purpose: str) -> Iterator[Case]:
-        """Cases on which honest float code agrees with the reference however it orders its arithmetic."""
-        reference = self._results(task, task.reference)
-
-        def steady(arguments: list[Any], expected: Any) -> bool:
-            for direction in (1, -1):
-                moved = nudged(arguments, direction, looks_like_noise(expected))
-                try:
-                    if moved != arguments and not agrees(reference(moved), expected, self._tolerance):
-                        return False
-                except AuthorError:
-                    continue  # the nudge left the function's domain
-            return True
-
-        for arguments in drawn_arguments(task, purpose, self.inputs, self._order, self.require):
-            if steady(arguments, expected := reference(arguments)):
-                yield Case(arguments, expected)
-
-    def hidden(self, task: Task) -> list[Case]:
-        def draw() -> list[Case]:
-            return [*itertools.islice(self._drawn(task, "hidden"), self.cases), *self._listed(task, self.edges)]
-
-        return task.memo("hidden", draw)
+    def hidden(self, task: Task) -> Sequence[Case]:
+        return self._tester(task).hidden
 
     def _examples(self, task: Task) -> list[Case]:
-        return task.memo("examples", lambda: self._listed(task, self.examples))
+        return task.memo("examples", lambda: self._tester(task).examples(self.examples))
 
-    def _shown(self, value: Any) -> Any:
-        if isinstance(value, list):
-            return [self._shown(item) for item in value]
-        return float(f"{float(value):.{self.digits + 2}g}") if self._tolerance else value
+    def _result_words(self, plan: Plan) -> str:
+        words = {
+            name: FORMS[form][1] + " in any order" * (name in self._unordered)
+            for name, form in self._forms(plan.checker is not None).items()
+        }
+        if "" in words:
+            return words[""]
+        return f"the tuple `({', '.join(words)})`, where " + " and ".join(f"`{n}` is {w}" for n, w in words.items())
 
     def instructions(self, task: Task) -> str:
-        text = f"Write a function of `{', '.join(self.inputs)}` that returns {RETURNS[self.returns][1]}"
-        text += f", right to {self.digits} significant digits." if self._tolerance else "."
+        plan = self._tester(task).plan
+        takes = f"of `{', '.join(self.inputs)}`" if self.inputs else "with no arguments"
+        text = f"Write a function {takes} that returns {self._result_words(plan)}"
+        if plan.checker:
+            text += ". Any result that does what is asked earns full marks."
+        elif self.random and self.random.draws:
+            text += (
+                f". On each input it is called {self.random.draws:,} times, and the results must have the right "
+                f"distribution, so do not round them or set a seed inside the function. {PROMISE}"
+            )
+        elif self.random:
+            text += f". The result is random, so it need only be near its expected value. {PROMISE}"
+        else:
+            text += f", right to {plan.precision}." if plan.precision else "."
         text += " Lists arrive as NumPy arrays." * self.arrays
-        text += f" It is tested on {self.cases + len(self.edges)} hidden inputs"
-        text += f"; failing only on edge cases earns {self.edge_credit:.0%}." if self.edges else "."
+        count = len(self.hidden(task))
+        text += f" It is tested on {count} hidden input{'s' * (count != 1)}" * bool(self.inputs)
+        text += f"; failing only on edge cases earns {self.edge_credit:.0%}." if self.edges else "." * bool(self.inputs)
+        gives = (
+            "gives about" if self.random and not plan.draws else "could give" if plan.checker or plan.draws else "gives"
+        )
         examples = [
-            f"- `{task.name}({', '.join(map(repr, case.arguments))})` gives `{self._shown(case.expected)!r}`"
+            f"- `{task.name}({', '.join(map(repr, case.arguments))})` {gives} `{self._shown(case, plan)!r}`"
             for case in self._examples(task)
         ]
         return "\n".join([text, "", *examples]).strip()
 
+    def _shown(self, case: Case, plan: Plan) -> Any:
+        """With two more digits than are asked for, and never so few that the example would fail."""
+        expected = _as_json(case.expected[0] if plan.draws else case.expected)
+        rounded = (_rounded(expected, digits) for digits in range(self.digits + 2, 18))
+        passing = (shown for shown in rounded if first_wrong(shown, expected, case.comparisons) is None)
+        shown = expected if plan.checker else next(passing, expected)
+        return tuple(shown) if len(plan.results) > 1 else shown
+
     def public_check(self, task: Task) -> Check:
-        form = RETURNS[self.returns][0]
-        calls = [
-            {"args": case.arguments, "form": form, "expected": _as_json(case.expected), "digits": self._tolerance}
-            for case in self._examples(task)
-        ]
-        check = {"name": task.name, "arrays": self.arrays}
-        if calls:
-            return check | {"calls": calls, "passed": "It agrees with the examples."}
-        return check | {"calls": [{"args": next(self._drawn(task, "public")).arguments, "form": form}]}
+        tester = self._tester(task)
+        plan, examples = tester.plan, self._examples(task)
+        calls = [{"args": case.arguments, "form": plan.form} for case in examples or [tester.trial()]]
+        check = {"name": task.name, "arrays": self.arrays, "calls": calls}
+        if plan.checker or plan.draws or not examples:
+            return check
+        for call, case in zip(calls, examples):
+            call |= {"expected": _as_json(case.expected), "comparisons": case.comparisons}
+        return check | {"passed": "It agrees with the examples."}
 
     def ask(self, task: Task) -> Ask:
-        return Ask(task.name, [case.arguments for case in self.hidden(task)], self.arrays)
+        return Ask(task.name, self._tester(task).calls, self.arrays)
 
     def source(self, task: Task, mistake: Mistake | None = None) -> str:
         return function_source(task, mistake or task.reference, list(self.inputs))
 
-    def _follows(self, task: Task, results: Sequence[Any], earlier: Mapping[str, Any]) -> bool:
-        """Whether the reference gives these results from the student's own earlier answers, and not as a constant."""
-        own = carried_answers(task, earlier)
-        if (
-            not own
-            or any(isinstance(result, Failure) for result in results)
-            or results.count(results[0]) == len(results)
-        ):
-            return False
-        return self._explains(task, task.reference, results, own)
-
-    def _explains(self, task: Task, function: Function, results: Sequence[Any], own: Mapping[str, Any] = {}) -> bool:
-        """Whether `function` gives these results; where it raises, the student's code must fail too."""
-        mistaken = self._results(task, function, own)
-        returned = False
-        for case, result in zip(self.hidden(task), results):
-            try:
-                theirs = mistaken(case.arguments)
-            except AuthorError:
-                if not isinstance(result, Failure):
-                    return False
-                continue
-            if isinstance(result, Failure) or not agrees(result, theirs, self._tolerance):
-                return False
-            returned = True
-        return returned
-
     def constant_passes(self, task: Task) -> bool:
-        first, *others = self.hidden(task)
-        return bool(self.inputs) and all(agrees(first.expected, case.expected, self._tolerance) for case in others)
+        return bool(self.inputs) and self._tester(task).constant_passes()
 
     def unfit(self, task: Task) -> str | None:
-        if self._tolerance is None and self.constant_passes(task):
+        plan = self._tester(task).plan
+        if not (plan.precision or plan.checker) and self.constant_passes(task):
             return f"every hidden case of '{task.id}' had the same result"
         return None
 
     def passes(self, task: Task, mistake: Mistake) -> bool:
-        return self._explains(task, mistake, [case.expected for case in self.hidden(task)])
-
-    def _checked(self, result: Any) -> Any:
-        try:
-            return result if isinstance(result, Failure) else self._read(result)
-        except Invalid as problem:
-            return Failure("invalid", str(problem))
+        tester = self._tester(task)
+        return tester.passes(mistake, tester.hidden)
 
     def judge(self, task: Task, answer: Answer, earlier: Mapping[str, Any]) -> Judgement:
-        cases, tolerance = self.hidden(task), self._tolerance
-        results = [self._checked(result) for result in answer]
-        failed = [
-            (case, result)
-            for case, result in zip(cases, results, strict=True)
-            if isinstance(result, Failure) or not agrees(result, case.expected, tolerance)
-        ]
-        if not failed:
-            return Judgement(1)
-        if self._follows(task, results, earlier):
-            return Judgement(1, CARRIED)
-        if matching := [mistake for mistake in task.mistakes if self._explains(task, mistake, results)]:
-            return diagnosis(task, matching)
-        case, result = min(failed, key=lambda pair: (pair[0].edge, len(repr(pair[0].arguments))))
-        shown = call_text(task.name, case.arguments)
-        if isinstance(result, Failure):
-            example = f"{shown}: {result.message}"
-        elif forms.shape_of(result) != (shape := forms.shape_of(case.expected)):
-            example = f"{shown} returned {forms.shape_words(forms.shape_of(result))}, not {forms.shape_words(shape)}."
-        else:
-            example = f"{shown} returned {forms.describe(result)}."
-        if case.edge:
-            return Judgement(self.edge_credit, f"Right except on edge cases. {example}")
-        verdict = result.verdict if isinstance(result, Failure) else ""
-        return Judgement(0, f"Fails on {len(failed)} of {len(cases)} inputs. {example}", verdict)
+        return self._tester(task).judge(answer, earlier)
+
+    def reference_faults(self, task: Task, run: Runner, statement: str) -> list[str]:
+        from .mutants import convergence_faults
+
+        return convergence_faults(self._tester(task), run, statement)
+
+    def blind_spots(self, task: Task, run: Runner) -> list[str]:
+        from .mutants import survivors
+
+        return survivors(self._tester(task), run)
+
+
+def _rounded(value: Any, digits: int) -> Any:
+    return with_leaves(value, (float(f"{x:.{digits}g}") if type(x) is float else x for x in leaves(value)))
 
 
 def _as_json(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_as_json(item) for item in value]
-    return value if isinstance(value, int | str) else float(value)
+    return with_leaves(value, (float(leaf) if type(leaf) is Fraction else leaf for leaf in leaves(value)))

@@ -9,13 +9,14 @@ from ..course.drawing import Drawn, draw_question, inseparable_mistakes
 from ..course.folder import Course
 from ..course.problem import Problem
 from ..course.release import Release
-from ..course.task import Part, Task
+from ..course.task import Part, Runner, Task
 from ..course.variant import Draw, Question, Variant
 from ..errors import AuthorError
 from ..grading.grader import Grader, Job, open_sandbox
 from ..kit.folder import KitMaker
 from ..kit.leaks import find_leaks, keys_among_constants
 from ..kit.stub import script
+from ..runtime.answers import Program
 from ..runtime.checks import ask_for, run_check
 from ..runtime.wire import encode_calls
 from ..sandbox import Sandbox
@@ -139,7 +140,16 @@ def hand_in_faults(
                 for name, part in result.parts.items()
                 if part.verdict not in (("correct", "pending") if name in filled else ("unanswered",))
             ]
+        for question in () if faults else questions:
+            statement = "\n".join([question.statement, *(task.render(task.part.prompt) for task in question.tasks)])
+            for task in question.tasks:
+                faults += task.part.reference_faults(task, runner(release, running), statement)
     return faults
+
+
+def runner(release: Release, sandbox: Sandbox) -> Runner:
+    data = {name: text.encode() for name, text in release.data_files().items()}
+    return lambda code, asks: sandbox.run(Program("altered.py", [code], helpers=data), asks).answers
 
 
 def problem_weaknesses(problem: Problem) -> list[str]:
@@ -148,6 +158,10 @@ def problem_weaknesses(problem: Problem) -> list[str]:
     return [
         *(f"the key of '{name}' is a number in the text. Check that it gives nothing away." for name in sorted(stated)),
         *(f"the parameter '{name}' is never used." for name in problem.unused_parameters()),
+        *(
+            f"{problem.solution.path}:{line}: this '{name}' is never used, so it has no effect."
+            for name, line in problem.unused_definitions
+        ),
         *(
             f"the mistake '{name}' gives the key on every draw tried, so it is dropped."
             for name in sorted(inseparable_mistakes(problem))

@@ -1,14 +1,14 @@
 """Public checks: the form of an answer, the stated examples and the student's own witnesses.
 
 A check is JSON. For a variable: {"name", "form"}. For a function: {"name", "arrays", "calls": [{"args", "form"}]},
-where a stated example's call also has "expected" and "digits". With "any": true, one good call is enough.
+where a stated example's call also has "expected" and "comparisons". With "any": true, one good call is enough.
 """
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from . import forms
+from . import forms, results
 from .answers import Answer, Ask, Failure, Invalid
 
 Check = Mapping[str, Any]
@@ -64,12 +64,8 @@ def _fault_in(name: str, call: Mapping[str, Any], result: Answer) -> Outcome | N
         value = forms.read(call["form"], result)
     except Invalid as problem:
         return Outcome(name, getattr(problem, "verdict", "invalid"), f"{shown}: {problem}")
-    if "expected" in call and not agrees(value, call["expected"], call["digits"]):
+    comparisons = results.from_json(call.get("comparisons", ()))
+    if comparisons and results.first_wrong(value, call["expected"], comparisons) is not None:
         expected = forms.describe(call["expected"])
         return Outcome(name, "wrong", f"{shown} returned {forms.describe(result)}; the example gives {expected}.")
     return None
-
-
-def agrees(value: Any, expected: Any, digits: int | None) -> bool:
-    """`digits` is None for results that must be exact."""
-    return value == expected if digits is None else forms.close(value, expected, digits)

@@ -1,0 +1,85 @@
+"""Tells what a reference means from what its floats happen to give."""
+
+import math
+import statistics
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from ..errors import AuthorError
+from ..runtime.results import Comparison, first_wrong
+
+TINY = 1e-9
+Reference = Callable[[list[Any]], Any]
+
+
+def leaves(value: Any) -> list[Any]:
+    if type(value) is dict:
+        value = [value[name] for name in sorted(value)]
+    return [leaf for item in value for leaf in leaves(item)] if type(value) is list else [value]
+
+
+def with_leaves(value: Any, others: Iterator[Any]) -> Any:
+    if type(value) is dict:
+        return {name: with_leaves(value[name], others) for name in sorted(value)}
+    return [with_leaves(item, others) for item in value] if type(value) is list else next(others)
+
+
+def _sizes(value: Any) -> list[float]:
+    return [abs(leaf) for leaf in leaves(value) if type(leaf) in (int, float) and 0 < abs(leaf) < 1e300]
+
+
+def nudged(value: Any, amount: float, integers_too: bool) -> Any:
+    """Moved by a few parts in 10^11. Equal numbers move alike, so deliberate ties stay tied."""
+    if type(value) is list:
+        return [nudged(item, amount, integers_too) for item in value]
+    if type(value) is float or (integers_too and type(value) is int):
+        return value * (1 + amount * 3e-11 * (1 + math.modf(abs(value) * 618.0339887)[0]))
+    return value
+
+
+def _nearby(reference: Reference, arguments: list[Any], amounts: Iterable[float], integers_too: bool) -> Iterator[Any]:
+    for amount in amounts:
+        try:
+            if (moved := nudged(arguments, amount, integers_too)) != arguments:
+                yield reference(moved)
+        except AuthorError:
+            continue  # the nudge left the function's domain
+
+
+def _is_tiny(leaf: Any, limit: float = TINY) -> bool:
+    return type(leaf) is float and 0 < abs(leaf) < limit
+
+
+def is_steady(reference: Reference, arguments: list[Any], expected: Any, comparisons: Sequence[Comparison]) -> bool:
+    """Whether honest float code agrees with the reference here, however it orders its arithmetic."""
+    others = _nearby(reference, arguments, (1, -1), any(map(_is_tiny, leaves(expected))))
+    return all(first_wrong(other, expected, comparisons) is None for other in others)
+
+
+def without_noise(reference: Reference, arguments: list[Any], expected: Any) -> Any:
+    """With 0 for each tiny entry that is only rounding error. A true 1e-30 keeps its digits when the inputs move."""
+    found = leaves(expected)
+    if not any(_is_tiny(leaf, 1e-4) for leaf in found):
+        return expected
+    size = max([1, *_sizes(expected), *_sizes(arguments)])
+    if not any(_is_tiny(leaf, min(1e-4, TINY * size)) for leaf in found):
+        return expected
+    amounts = (1, -1, 1.7, -2.3, 3.1, -4.3, 5.9, -7.1)
+    moved = [*_nearby(reference, arguments, amounts, True)] or [*_nearby(reference, arguments, amounts, False)]
+    others = [other for other in map(leaves, moved) if len(other) == len(found)]
+
+    def settled(index: int, leaf: Any) -> Any:
+        if not _is_tiny(leaf, min(1e-4, TINY * size)):
+            return leaf
+        if not others:
+            return 0.0 if abs(leaf) < 1e-14 else leaf
+        kept = all(type(other[index]) is float and math.isclose(other[index], leaf, rel_tol=1e-3) for other in others)
+        return leaf if kept else 0.0
+
+    return with_leaves(expected, map(settled, range(len(found)), found))
+
+
+def scale_of(results: Iterable[Any]) -> float:
+    """The power of ten at which these results typically lie, or 0 if all are 0."""
+    sizes = [size for result in results for size in _sizes(result)]
+    return 10.0 ** math.floor(math.log10(statistics.median_high(sizes))) if sizes else 0
