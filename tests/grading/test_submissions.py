@@ -13,6 +13,7 @@ from submission_cases import cases, zipped
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     room = Classroom(tmp_path_factory.mktemp("course")).sums()
+    room.edit("problems/assignments/hw.yaml", "seconds: 0.5", "seconds: 1")  # one case draws a figure
     room.release("hw", "ab12", "cd34")
     return room
 

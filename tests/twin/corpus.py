@@ -93,6 +93,9 @@ SCRIPTS = {
         "from multiprocessing import Pool\ngot = Pool(2).apply(abs, [-7])", "error", _FORBIDDEN
     ),
     "a process executor": Case("import concurrent.futures as c\ngot = c.ProcessPoolExecutor(1)", "error", _FORBIDDEN),
+    "a lock, if there is one": Case(
+        "import _multiprocessing as m\ntry: got = m.SemLock(1, 1, 1, '/lock', True) and 0\nexcept OSError: got = 7"
+    ),
     "a subprocess": Case("import subprocess, sys\ngot = subprocess.call([sys.executable, '-V'])", "error", _FORBIDDEN),
     "clearing the screen": Case("import os\ngot = (os.system('clear'), 7)[1]"),
     "a socket": Case("import socket\ngot = socket.socket().fileno()", "error", _FORBIDDEN),

@@ -14,7 +14,7 @@ from .splitter import DEFINITION, Statement
 
 _CHANGING_METHODS = {
     *("append", "appendleft", "extend", "insert", "add", "update", "setdefault", "pop", "popleft", "remove"),
-    *("discard", "clear", "sort", "reverse", "fill", "fit", "partial_fit"),
+    *("discard", "clear", "sort", "reverse", "fill"),
 }
 
 

@@ -15,6 +15,7 @@ MAX_HELPER_BYTES = 16 << 20
 # The files beside a submission that its code may import or read.
 HELPER_NAME = re.compile(r"\.(py|csv|tsv|txt|json|npy|npz|dat)$", re.IGNORECASE)
 
+_KIT_LINES = ("    _runtime.write_bytes(", "    grader, plot_answer = _set_up(")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"\s*:')
 _DOCUMENT = re.compile(r"\s*(\{\\rtf|<!doctype html|<html)", re.IGNORECASE)
 
@@ -61,12 +62,20 @@ def _code_cells(name: str, text: str) -> list[str]:
             cells, field = [cell for sheet in notebook["worksheets"] for cell in sheet["cells"]], "input"
         else:
             cells, field = notebook["cells"], "source"
-        return ["".join(cell[field]) for cell in cells if cell["cell_type"] == "code"]
+        sources = [cell[field] for cell in cells if cell["cell_type"] == "code"]
+        return [without_kit(source if isinstance(source, str) else "".join(source)) for source in sources]
     except json.JSONDecodeError as error:
         cause = f"it is not valid JSON at line {error.lineno}"
     except (KeyError, TypeError, ValueError, RecursionError):
         cause = "it has no readable list of cells"
     raise Invalid(f"{name} is not a Jupyter notebook: {cause}. Save it again from Jupyter.")
+
+
+def without_kit(cell: str) -> str:
+    """A notebook's set-up cell carries the public checks in two vast lines, which only a kernel runs."""
+    if not cell.startswith("# @title Set-up"):
+        return cell
+    return "\n".join("    pass" if line.startswith(_KIT_LINES) else line for line in cell.split("\n"))
 
 
 def _has_too_many_containers(text: str) -> bool:

@@ -30,6 +30,7 @@ _TOKEN = re.compile(
     r"""|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?""",
     re.S | re.M,
 )
+_SEMICOLON = re.compile(r"^[^#\n]*;", re.M)  # the prose of a stub has many, and parsing is slow
 _BLOCK = re.compile(r"\s*(?:@|(?:async|def|class|if|for|while|with|try|match)\b)")
 _FUNCTION = re.compile(r"(?:@.*\n)*[ \t]*(?:async +)?(?:def|class) +(\w+)")
 _TARGETS = re.compile(r"(?:^|;)[ \t]*(?:def +(\w+)|(\w+(?: *, *\w+)*)(?:\[.*\])? *(?::[^=\n]+)?[-+*/]?=(?!=))", re.M)
@@ -109,7 +110,7 @@ class Splitter:
                 if position < QUOTED and (quoted := magics.quoted_cell(statement.text)):
                     yield from self._cell(quoted, (position + 1) * QUOTED, announce, number)
                     continue
-                if ";" in statement.text:
+                if ";" in statement.text and _SEMICOLON.search(statement.text):
                     parts = list(self._between_semicolons(statement))
                 elif statement.text.startswith("import ") and "," in statement.text:
                     parts = list(self._one_import_each(statement))

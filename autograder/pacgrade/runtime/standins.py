@@ -124,8 +124,9 @@ def _threads_only(context: Any) -> None:
     context.process.BaseProcess.start = _refuse
 
 
-def _no_shared_locks(synchronize: Any) -> None:
-    synchronize.SemLock.__init__ = _refuse
+def _no_shared_locks(native: Any) -> None:
+    """Libraries such as joblib try to make one, and work in one process if they cannot."""
+    native.SemLock = type("SemLock", (), {"__init__": _refuse, "SEM_VALUE_MAX": 2**31 - 1})
 
 
 def _loop_without_sockets(asyncio: Any) -> None:
@@ -151,7 +152,7 @@ def _loop_without_sockets(asyncio: Any) -> None:
 # Each is applied to the module of that name when it has been imported.
 ADAPTERS: dict[str, Callable[[Any], None]] = {
     "multiprocessing.context": _threads_only,
-    "multiprocessing.synchronize": _no_shared_locks,
+    "_multiprocessing": _no_shared_locks,
     "asyncio": _loop_without_sockets,
 }
 

@@ -19,8 +19,6 @@ MAX_SKIPPED = 50
 MAX_LIMITS_FOR_CALLS = 9
 _STALL_SECONDS = 300  # with no progress at all, not even sleep: the machine's fault
 _STEADY_GROWTH = 4 << 20
-SET_UP = "# @title Set-up"  # how a notebook's set-up cell begins
-_KIT_LINES = ("    _runtime.write_bytes(", "    grader, plot_answer = ")
 _SIGNALS = {4: "an illegal instruction", 6: "an abort", 7: "a bus error", 11: "a segmentation fault"}
 
 
@@ -60,21 +58,8 @@ def supervise(
     forbidden: Sequence[str] = (),
     packages: Sequence[str] = (),
 ) -> Run:
-    job = Job(_without_kit(program), [ask.name for ask in asks], (), {}, (), list(forbidden), list(packages))
+    job = Job(program, [ask.name for ask in asks], (), {}, (), list(forbidden), list(packages))
     return _Supervision(asks, budget).run(launch, job)
-
-
-def _without_kit(program: Program) -> Program:
-    """A notebook's set-up cell carries the public checks in two vast lines, which never run here."""
-    if not program.notebook:
-        return program
-    cells = [
-        "\n".join("    pass" if len(line) > 2000 and line.startswith(_KIT_LINES) else line for line in cell.split("\n"))
-        if cell.startswith(SET_UP)
-        else cell
-        for cell in program.cells
-    ]
-    return program._replace(cells=cells)
 
 
 class _Supervision:

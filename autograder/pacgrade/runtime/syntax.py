@@ -7,8 +7,10 @@ from types import CodeType
 
 _OLDEST = (3, 10)
 _TOO_NEW = f"this needs a later Python than {_OLDEST[0]}.{_OLDEST[1]}, whose syntax grading uses"
-# Quick to look for, and only a hint: `except*`, `except A, B`, `type X =`, `def f[T]`, `x[*y]`, `*args: *T`, t-strings.
-_MAY_BE_NEW = re.compile(r"""except|type |def \w+ *\[|class \w+ *\[|\*(?<=[\[,]\*)|\*(?<=[,:] \*)|t(?<!\wt)["']""")
+# Quick to look for, and only a hint: `except*`, `except A, B`, `type X =`, `def f[T]`, `x[*y]` and t-strings.
+_MAY_BE_NEW = re.compile(
+    r"""except(?: *\*| [\w.]+ *,)|type +\w+ *[=\[]|def +\w+ *\[|class +\w+ *\[|\[(?:[^][]*,)?\s*\*|t(?<!\wt)["']"""
+)
 _NEW_STATEMENT = re.compile(r"[ \t]*(?:except *\*|type +\w+ *[=\[]|(?:async +)?(?:def|class) +\w+ *\[)")
 _STRING_START = re.compile(r"""(?<!\w)([rRbBuUfF]{0,2})('''|\"\"\"|'|")|()('''|\"\"\"|'|")""")
 _CODE_TOKEN = re.compile(rf"{_STRING_START.pattern}|#[^\n]*|[=!<>]=|[][(){{}}!:=]")

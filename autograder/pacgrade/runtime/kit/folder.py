@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from ..answers import Invalid
 from ..checks import Check
 from ..header import Header
+from ..programs import without_kit
 
 CHECKS = "tests/support/checks.json"
 ISSUED = "tests/support/issued.json"  # fingerprints of the untouched script and notebook
@@ -16,7 +17,7 @@ RUNTIME = "tests/support/runtime.zip"
 
 def fingerprint(cells: Sequence[str]) -> int:
     """Running and saving a notebook leaves this as it was."""
-    return zlib.crc32("".join(cell.strip() for cell in cells).encode("utf-8", "replace"))
+    return zlib.crc32("".join(without_kit(cell).strip() for cell in cells).encode("utf-8", "replace"))
 
 
 def passed_text(check: Check) -> str:

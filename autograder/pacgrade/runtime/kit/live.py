@@ -19,7 +19,8 @@ from ..answers import Answer, Ask, Failure, Invalid, Program
 from ..calls import with_arrays
 from ..checks import Check, Outcome, ask_for, run_check
 from ..plain import Converter, is_blank
-from ..supervisor import SET_UP, WorkerFault
+from ..programs import without_kit
+from ..supervisor import WorkerFault
 from .folder import Kit
 from .work import helpers_of, run
 
@@ -52,15 +53,14 @@ def _history(namespace: Mapping[str, Any]) -> list[str]:
     shell = namespace.get("get_ipython", lambda: None)()
     cells = shell.history_manager.input_hist_raw if shell else []
     last = {cell: index for index, cell in enumerate(cells)}
-    return [cells[index] for index in sorted({*last.values(), *map(cells.index, last)})]
+    return [without_kit(cells[index]) for index in sorted({*last.values(), *map(cells.index, last)})]
 
 
 def _replay(kit: Kit, cells: Sequence[str], checks: Sequence[Check]) -> Mapping[str, Answer]:
     key = (*cells, checks[0]["name"])
     if key not in _replayed:
         name = f"{kit.assignment}.ipynb"
-        own = [cell for cell in cells if not cell.startswith(SET_UP)]
-        helpers = helpers_of(kit, os.path.abspath(name), own)
+        helpers = helpers_of(kit, os.path.abspath(name), cells)
         helpers |= {data: kit.read(os.path.abspath(data)) for data in kit.data if os.path.exists(data)}
         _replayed.clear()
         _replayed[key] = run(kit, Program(name, cells, True, helpers), checks).answers
