@@ -25,6 +25,7 @@ LAYERS = [
     "kinds",
     "grading",
     "gradebook",
+    "prover",
     "render",
     "kit",
     "feedback",

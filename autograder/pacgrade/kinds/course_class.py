@@ -12,7 +12,7 @@ from ..errors import AuthorError, did_you_mean
 from ..runtime import hypotheses as runtime
 from ..theory.classes import CLASSES, HypothesisClass
 
-_ANSWERS = ("vc_dimension", "find", "hard_sets", "growth")
+_ANSWERS = ("vc_dimension", "find", "hard_sets", "growth", "realizable")
 
 
 class ClassChoice(NamedTuple):
@@ -25,6 +25,10 @@ class ClassChoice(NamedTuple):
     @property
     def path(self) -> str:
         return f"classes/{self.name}.py"
+
+    @property
+    def key(self) -> str:
+        return f"{self.name} {self.params}"
 
     def spec(self) -> dict[str, Any]:
         """What a kit needs in order to label points."""

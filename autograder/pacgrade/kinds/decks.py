@@ -1,23 +1,20 @@
-"""The point sets on which an upper bound is tried. They depend on the class alone, so equal code earns equal marks."""
+"""The point sets on which an upper bound is tried: dealt from the class, frozen at release, added to by staff."""
 
+import base64
+import hashlib
+import zlib
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import permutations
-from math import factorial
 
+from ..course.frozen_sets import FrozenSets
 from ..errors import AuthorError
+from ..runtime import wire
 from ..runtime.answers import Plain
-from ..runtime.hypotheses import Exact, Labelling, Point
+from ..runtime.hypotheses import Labelling, Point
 from ..theory.classes import HardSet, HypothesisClass
+from ..theory.classes.dealing import deal
 from ..theory.stream import Stream
 from .course_class import ClassChoice, instance
-
-# Every type is dealt in every order if that makes no more sets than this.
-EVERY_ORDER_LIMIT = 600
-# Else it is shuffled and placed afresh until there are this many, so that no guess survives.
-LEAST_SETS = 120
-LEAST_LARGE_SETS = 6
-LARGE = 9
 
 
 class Case:
@@ -32,38 +29,55 @@ class Case:
 
     def is_impossible(self, labels: Labelling) -> bool:
         if labels not in self.impossible:
-            self.impossible[labels] = self.hypotheses.realize_exact(self.points, labels) is None
+            self.impossible[labels] = not self.hypotheses.can_give(self.points, labels)
         return self.impossible[labels]
 
 
+class Deck(list[Case]):
+    """Sets in general position come first. There is one object for each content, so it is known by its identity."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+
+
+def deck(choice: ClassChoice, frozen: FrozenSets) -> Deck:
+    return _deck(choice, frozen.dealt.get(frozen_name(choice), ""), frozen.added.get(choice.key, ""))
+
+
+@lru_cache(maxsize=256)
+def frozen_name(choice: ClassChoice) -> str:
+    """An edit to a course's own class may change its sets, so they are kept under its text too."""
+    return choice.key + (f" {hashlib.sha256(choice.source.encode()).hexdigest()[:16]}" if choice.source else "")
+
+
 @lru_cache(maxsize=64)
-def deck(choice: ClassChoice) -> list[Case]:
-    """Sets in general position come first, then those with fewest repeats, then those with the smallest numbers."""
-    hypotheses, stream = instance(choice), Stream("upper bound", choice.name, choice.params)
-    size = hypotheses.break_point
-    types = _hard_sets(choice, stream)
-    dealt: dict[tuple[Point, ...], bool] = {}
-    orders: Sequence[Sequence[int] | None] = [None]
-    if len(types) * factorial(size) <= EVERY_ORDER_LIMIT:
-        orders = list(permutations(range(size)))
-    least = LEAST_SETS if size <= LARGE else LEAST_LARGE_SETS
-    for turn, order in enumerate(list(orders) * -(-least // (len(orders) * len(types)))):
-        for points, degenerate in _hard_sets(choice, stream) if turn else types:
-            ordered = stream.shuffled(points) if order is None else [points[index] for index in order]
-            dealt[tuple(ordered)] = degenerate
-    ranked = sorted(dealt, key=lambda points: (dealt[points], -len(set(points)), _bulk(points)))
-    return [Case(hypotheses, points, dealt[points]) for points in ranked]
-
-
-def _bulk(points: Sequence[Point]) -> Exact:
-    return sum([max(x, -x) for point in points for x in point])
-
-
-def _hard_sets(choice: ClassChoice, stream: Stream) -> list[HardSet]:
+def _deck(choice: ClassChoice, frozen: str, added: str) -> Deck:
     hypotheses = instance(choice)
-    sets = list(hypotheses.hard_sets(stream))
-    if choice.source is not None:
-        sets = [HardSet([hypotheses.read_point(point) for point in points], flag) for points, flag in sets]
-    if not sets or any(len(points) != hypotheses.break_point for points, _ in sets):
-        raise AuthorError(f"{choice.path}: hard_sets must give sets of {hypotheses.break_point} points.")
-    return sets
+    sets = unpacked(frozen) if frozen else dealt(choice)
+    sets = [*sets, *(each for each in unpacked(added) if len(each.points) == hypotheses.break_point)]
+    return Deck(Case(hypotheses, *each) for each in sorted(sets, key=lambda each: each.degenerate))
+
+
+def packed(sets: Sequence[HardSet]) -> str:
+    rows = [[list(map(list, points)), degenerate] for points, degenerate in sets]
+    return base64.b64encode(zlib.compress(wire.encode(rows))).decode()
+
+
+def unpacked(text: str) -> list[HardSet]:
+    rows = wire.decode(zlib.decompress(base64.b64decode(text))) if text else []
+    return [HardSet(tuple(map(tuple, points)), degenerate) for points, degenerate in rows]
+
+
+@lru_cache(maxsize=64)
+def dealt(choice: ClassChoice) -> list[HardSet]:
+    hypotheses, stream = instance(choice), Stream("upper bound", choice.name, choice.params)
+
+    def types() -> list[HardSet]:
+        sets = list(hypotheses.hard_sets(stream))
+        if choice.source is not None:
+            sets = [HardSet([hypotheses.read_point(point) for point in points], flag) for points, flag in sets]
+        if not sets or any(len(points) != hypotheses.break_point for points, _ in sets):
+            raise AuthorError(f"{choice.path}: hard_sets must give sets of {hypotheses.break_point} points.")
+        return sets
+
+    return deal(hypotheses, types, stream)

@@ -1,6 +1,7 @@
 """What the two halves of a VC proof share: the class, and the values of d, k or n that a function is tried on."""
 
-from collections.abc import Callable, Iterator, Mapping
+import inspect
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -37,7 +38,9 @@ class ProofPart(Part):
     class_name: str = Field(alias="class", description="A built-in hypothesis class, or one in `classes/<name>.py`.")
     class_params: dict[Name, Any] = Field({}, description="The class's parameters, as values or expressions.")
     for_each: dict[Name, list[int]] = Field(
-        {}, description="One argument, such as `d`, and the values with which the student's function is called."
+        {},
+        description="One argument, such as `d`, and the values with which the student's function is called. A class "
+        "parameter of the same name gets them too.",
     )
     size: Text | None = Field(
         None, description="The number of points, as an expression. Leave it out to keep the VC dimension secret."
@@ -81,6 +84,9 @@ class ProofPart(Part):
 
     def _setting(self, task: Task, given: Mapping[str, int]) -> Setting:
         params = {name: evaluated(task, value, given) for name, value in self.class_params.items()}
+        if given and task.solution.rules > 1:
+            taken = _parameters(self.class_name, task.solution.class_source(self.class_name))
+            params |= {name: value for name, value in given.items() if name in taken and name not in params}
         choice = choose(task.solution, self.class_name, params)
         size = evaluated(task, self.size, given)
         if size is not None and (not isinstance(size, int) or size < 1):
@@ -107,6 +113,11 @@ class ProofPart(Part):
             if source is None:
                 raise
             raise Solution(path, source, {}, {}).fault("using it", error) from error
+
+
+@lru_cache(maxsize=64)
+def _parameters(name: str, source: str | None) -> Collection[str]:
+    return inspect.signature(class_type(name, source)).parameters
 
 
 def evaluated(task: Task, value: Any, given: Mapping[str, int]) -> Any:

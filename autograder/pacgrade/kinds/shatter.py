@@ -13,9 +13,11 @@ from ..course.task import Judgement, Task, diagnosis, function_source
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake
 from ..runtime.answers import Answer, Ask, Failure, Invalid, Plain
-from ..runtime.certificates import MAX_POINTS, Demands, Refuted, read_certificate, shattered_points
+from ..runtime.certificates import MAX_POINTS, Demands, Refuted, points_alone, read_certificate, shattered_points, signs
 from ..runtime.checks import Check
-from ..runtime.hypotheses.base import numbers, show, show_labels
+from ..runtime.hypotheses.base import Point, numbers, show, show_labels
+from ..theory.classes import HypothesisClass
+from ..theory.classes.line import Sines
 from . import typed
 from .course_class import jsonable
 from .proof import ProofPart, Setting, evaluated
@@ -33,6 +35,9 @@ class ShatterPart(ProofPart):
     pinned: Any = Field([], description="Points that the set must include: a list, or an expression for one.")
     region: Any = Field(
         [], description="`[low, high]` for all coordinates of all points, or one such pair for each coordinate."
+    )
+    needs_witnesses: bool = Field(
+        True, description="If false, the points alone are the answer, and grading finds out whether they are shattered."
     )
 
     long_on_paper = True
@@ -54,6 +59,8 @@ class ShatterPart(ProofPart):
                 f"Part '{task.id}': {setting.preamble}give a size of at most {MAX_POINTS} and at most the class's VC "
                 f"dimension, which is {hypotheses.vc_dimension}."
             )
+        if not self.needs_witnesses and isinstance(hypotheses, Sines):
+            raise AuthorError(f"Part '{task.id}': sines need witnesses, since a search for one may never end.")
         pinned, region = evaluated(task, [self.pinned, self.region], setting.given)
         try:
             if region and not isinstance(region[0], list):
@@ -66,6 +73,11 @@ class ShatterPart(ProofPart):
     def instructions(self, task: Task) -> str:
         verb = "Return" if self.for_each else "Give"
         called = "".join(f" It is called with {name} = {_listed(values)}." for name, values in self.for_each.items())
+        if not self.needs_witnesses:
+            return (
+                f"{verb} a list of {self._wanted(task)}{' that are shattered' * bool(self.size)}. No witnesses are "
+                f"needed.{called}{self._conditions(task)}\n\n{self._forms(task)} Numbers are taken exactly as written."
+            )
         return (
             f'{verb} `{{"points": [...], "witnesses": [...]}}`: {self._wanted(task)}, and a witness for each of their '
             f"labellings, in any order.{called}{self._conditions(task)}\n\n{self._forms(task)} Numbers are taken "
@@ -74,13 +86,13 @@ class ShatterPart(ProofPart):
         )
 
     def paper_instructions(self, task: Task) -> str:
-        return (
-            f"List {self._wanted(task)}, then a witness for each of their labellings.{self._conditions(task)} "
-            f"{self._forms(task)}"
-        )
+        witnesses = ", then a witness for each of their labellings" * self.needs_witnesses
+        return f"List {self._wanted(task)}{witnesses}.{self._conditions(task)} {self._forms(task)}"
 
     def typed(self, task: Task, text: str) -> Plain:
         first, *rest = typed.split(typed.tidied(task, text), ";\n") or [""]
+        if not self.needs_witnesses:
+            first, rest = ", ".join([first, *rest]), ["none"]
         if not rest:
             raise Invalid("Type the points, a semicolon, then the witnesses.")
         points = typed.nested(re.sub(r"(?i)^points?\s*[:=]?", "", first).strip())
@@ -93,9 +105,13 @@ class ShatterPart(ProofPart):
 
     def _forms(self, task: Task) -> str:
         shown = self.help_setting(task)
-        varies = len({_form_words(setting) for setting in self.settings(task)}) > 1
+        varies = len({self._form_words(setting) for setting in self.settings(task)}) > 1
         opening = "".join(f"With {name} = {value}, for example, a" for name, value in shown.given.items() if varies)
-        return f"{opening or 'A'} {_form_words(shown)}"
+        return f"{opening or 'A'} {self._form_words(shown)}"
+
+    def _form_words(self, setting: Setting) -> str:
+        witness = f" A witness is {setting.hypotheses.witness_help}." * self.needs_witnesses
+        return f"point is {setting.hypotheses.point_help}.{witness}"
 
     def _wanted(self, task: Task) -> str:
         return f"{self.size_words(task)} points" if self.size else "as many points as can be shattered"
@@ -110,13 +126,15 @@ class ShatterPart(ProofPart):
 
     def public_check(self, task: Task) -> Check:
         passed = "Your witnesses give every labelling of your points."
-        if not self.size:
+        if not self.needs_witnesses:
+            passed = "Your points have the right form. Whether they are shattered is checked only in grading."
+        elif not self.size:
             passed += " Whether more points can be shattered is not checked here."
         calls = [
             {
                 "args": list(setting.given.values()),
                 "form": {
-                    "reader": "certificates.shattering",
+                    "reader": "certificates.shattering" if self.needs_witnesses else "certificates.listing",
                     "hypotheses": setting.choice.spec(),
                     "demands": jsonable(self.demands(task, setting)),
                 },
@@ -134,12 +152,12 @@ class ShatterPart(ProofPart):
         return self.guarded(task, lambda: self._judge(task, answer if self.for_each else [answer]))
 
     def _judge(self, task: Task, results: Sequence[Answer]) -> Judgement:
-        sizes = []
+        sizes, shattered = [], shattered_points if self.needs_witnesses else _shattered
         for setting, result in zip(self.settings(task), results, strict=True):
             if isinstance(result, Failure):
                 return Judgement(0, setting.preamble + result.message, result.verdict)
             try:
-                sizes.append(len(shattered_points(setting.hypotheses, result, self.demands(task, setting))))
+                sizes.append(len(shattered(setting.hypotheses, result, self.demands(task, setting))))
             except Refuted as refuted:
                 return _refutation(setting, refuted)
             except Invalid as problem:
@@ -156,6 +174,8 @@ class ShatterPart(ProofPart):
         answer = task.answer_from(self.source(task, mistake))
         pairs = zip(self.settings(task), answer if self.for_each else [answer])
         try:
+            if not self.needs_witnesses:
+                return [len(points_alone(setting.hypotheses, result, Demands())) for setting, result in pairs]
             return [len(read_certificate(setting.hypotheses, result).points) for setting, result in pairs]
         except Invalid as problem:
             raise AuthorError(f"{task.solution.path}: '{mistake.name}' gives no certificate. {problem}") from None
@@ -164,7 +184,11 @@ class ShatterPart(ProofPart):
         if self.for_each:
             return function_source(task, mistake.function if mistake else task.reference, list(self.for_each))
         key = self._completed(task, mistake.function) if mistake else task.key
-        witnesses = "".join(f'        "{signs}": {_literal(witness)},\n' for signs, witness in key["witnesses"].items())
+        if not self.needs_witnesses:
+            return f"{task.name} = {_literal(key['points'])}"
+        witnesses = "".join(
+            f'        "{signed}": {_literal(witness)},\n' for signed, witness in key["witnesses"].items()
+        )
         return (
             f'{task.name} = {{\n    "points": {_literal(key["points"])},\n    "witnesses": {{\n{witnesses}    }},\n}}'
         )
@@ -187,8 +211,8 @@ class ShatterPart(ProofPart):
                     f"{task.solution.path}: the points that '{task.id}' gives, {hypotheses.show_points(points)}, are "
                     f"not shattered: no {hypotheses.noun} gives {show_labels(labels)}."
                 )
-            witnesses["".join("+" if label > 0 else "-" for label in labels)] = found.witness
-        rows = (f"| `{signs}` | {hypotheses.describe(witness)} |" for signs, witness in witnesses.items())
+            witnesses[signs(labels)] = found.witness
+        rows = (f"| `{signed}` | {hypotheses.describe(witness)} |" for signed, witness in witnesses.items())
         return {
             "points": [hypotheses.write_point(point) for point in points],
             "witnesses": witnesses,
@@ -206,8 +230,15 @@ def _refutation(setting: Setting, refuted: Refuted) -> Judgement:
     return Judgement(0, message, picture=picture)
 
 
-def _form_words(setting: Setting) -> str:
-    return f"point is {setting.hypotheses.point_help}. A witness is {setting.hypotheses.witness_help}."
+def _shattered(hypotheses: HypothesisClass, value: Plain, demands: Demands) -> list[Point]:
+    """The points, if the class gives them every labelling. A set that is too large fails among its first points."""
+    points = points_alone(hypotheses, value, demands)
+    tried = points[: int(min(len(points), hypotheses.vc_dimension + 1))]
+    for labels in product((1, -1), repeat=len(tried)):
+        if hypotheses.realize_exact(tried, labels) is None:
+            shown = f"{show_labels(labels)} of your points {hypotheses.show_points(tried)}"
+            raise Refuted(f"No {hypotheses.full_name} gives the labelling {shown}.", tried, labels)
+    return points
 
 
 def _condition_words(setting: Setting, demands: Demands) -> str:

@@ -2,12 +2,14 @@
 
 import contextlib
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
+from ..course.frozen_sets import FrozenSets
 from ..course.picture import point_set, with_hypothesis
 from ..course.schema import Share
 from ..course.task import Judgement, Task, diagnosis, function_source
@@ -18,15 +20,12 @@ from ..runtime.certificates import MAX_POINTS, labels
 from ..runtime.checks import Check
 from ..runtime.hypotheses.base import show_labels
 from ..runtime.wire import SharedCalls
-from ..theory.stream import Stream
-from .course_class import ClassChoice
-from .decks import Case, deck
+from .decks import Case, Deck, deck
 from .proof import ProofPart, Setting
+from .public_sets import SMALL_SET, public_calls
 
 # Longer point sets are summed up, not listed.
 MAX_SHOWN = 600
-# Where it can, the public check stops at this many points, on which trying every labelling is still quick.
-SMALL_SET = 7
 
 
 class Trial(NamedTuple):
@@ -64,54 +63,62 @@ class UnshatterablePart(ProofPart):
 
     def instructions(self, task: Task) -> str:
         settings, shown = self.settings(task), self.help_setting(task)
+        hypotheses = shown.hypotheses
         count = f"{self.size_words(task)} points" if self.size else "one more point than the VC dimension"
         example = "".join(f"with {name} = {value}, for example, " for name, value in shown.given.items())
+        member = hypotheses.full_name
+        if len({setting.hypotheses.full_name for setting in settings}) > 1:
+            member = f"hypothesis of the class ({example}no {member})"
         text = (
-            f"`points` is a list of {count}; {example}each is {shown.hypotheses.point_help}. Coordinates are small "
-            "integers. Return a list with a label, +1 or -1, for each point in the order given, such that no "
-            f"{shown.hypotheses.noun} gives that labelling.\n\nThe points come in any order, and may repeat or be in "
-            "special position, with ties or all in a row."
+            f"`points` is a list of {count}; {example}each is {hypotheses.point_help}. Return a list with a label, +1 "
+            f"or -1, for each point in the order given, such that no {member} gives that labelling.\n\nThe points come "
+            "in any order, and may repeat"
         )
+        text += " or be in special position, with ties or all in a row." if hypotheses.continuous else "."
         if self.degenerate_credit:
             text += f" An answer that fails only on such sets earns {self.degenerate_credit:.0%} of the marks."
+        if hypotheses.continuous:
+            text += " Coordinates are integers, which may be large, and points may very nearly tie."
         for name, values in self.for_each.items():
             text += f" Grading tries {name} = {', '.join(map(str, values))}."
-        if all(setting.hypotheses.exhaustive for setting in settings):
-            text += " Every type of arrangement is tried."
         if settings[-1].hypotheses.break_point > MAX_POINTS:
             text += " The largest sets are too large for trying every labelling."
         return f"{text} Your function is called hundreds or thousands of times within seconds, so keep it quick."
 
     def public_check(self, task: Task) -> Check:
         """If the size is secret, every size is tried and one that works is enough."""
-        setting = self.help_setting(task) if self.size else self.settings(task)[0]
-        hypotheses = setting.hypotheses
-        calls = []
-        largest = SMALL_SET if hypotheses.break_point <= SMALL_SET else MAX_POINTS
-        for size in [setting.size] if setting.size else range(2, largest + 1):
-            points = [hypotheses.write_point(point) for point in hypotheses.example_points(size, Stream("example"))]
-            form = {"reader": "certificates.labels", "length": size}
-            calls.append({"args": [points, *setting.given.values()], "form": form})
+        small = [setting for setting in self.settings(task) if setting.hypotheses.break_point <= SMALL_SET]
+        setting = small[-1] if self.size and small else self.settings(task)[0]
+        calls = self.guarded(task, lambda: public_calls(setting.choice, secret=not self.size))
+        calls = [{**call, "args": [*call["args"], *setting.given.values()]} for call in calls]
         passed = "It runs and returns a labelling. Whether that labelling is impossible is checked only in grading."
-        passed += "" if self.size else " So is the number of points that it must handle."
+        if not self.size:
+            passed += " So is the number of points that it must handle."
+        elif small:
+            passed = f"It gives an impossible labelling of each of {len(calls)} public sets. Grading tries many more."
         return {"name": task.name, "calls": calls, "any": not self.size, "passed": passed}
 
+    def deck(self, task: Task, setting: Setting) -> Deck:
+        return deck(setting.choice, FrozenSets())
+
+    def _decks(self, task: Task) -> tuple[Deck, ...]:
+        return task.memo("decks", lambda: tuple(self.deck(task, setting) for setting in self.settings(task)))
+
     def ask(self, task: Task) -> Ask:
-        keys = tuple((setting.choice, *setting.given.values()) for setting in self.settings(task))
-        return Ask(task.name, self.guarded(task, lambda: _calls(keys)))
+        given = tuple(tuple(setting.given.values()) for setting in self.settings(task))
+        return Ask(task.name, self.guarded(task, lambda: _calls(self._decks(task), given)))
 
     def judge(self, task: Task, answer: Answer, earlier: Mapping[str, Any]) -> Judgement:
         return self.guarded(task, lambda: self._judge(task, answer))
 
     def _judge(self, task: Task, results: Sequence[Answer]) -> Judgement:
-        first = next(self._failures(task, results, degenerate=False), None)
-        first = first or next(self._failures(task, results, degenerate=True), None)
+        first = self.first_failure(task, results)
         if first is None:
             return Judgement(1)
-        judgement = _counterexample(first)
+        judgement = counterexample(first)
         varies = any(result != results[0] for result in results)
-        if first.case.degenerate and varies and not deck(first.setting.choice)[0].degenerate:
-            message = f"It works on every set in general position, but not on all others. {judgement.message}"
+        if first.case.degenerate and varies and not self.deck(task, first.setting)[0].degenerate:
+            message = f"It passed the sets in general position that were tried, but not all others. {judgement.message}"
             credit = self.degenerate_credit
             judgement = judgement._replace(credit=credit, message=message, verdict="" if credit else judgement.verdict)
         matching = [] if judgement.verdict else self._matching(task, first, results)
@@ -121,16 +128,26 @@ class UnshatterablePart(ProofPart):
         message = f"{judgement.message} {known.message}".strip()
         return judgement._replace(credit=max(judgement.credit, known.credit), message=message, mistakes=known.mistakes)
 
+    def first_failure(self, task: Task, results: Sequence[Answer]) -> Trial | None:
+        """On a set in general position, if there is one."""
+        passing = _passing(self._decks(task))
+        if results in passing:
+            return None
+        first = next(self._failures(task, results, False), None) or next(self._failures(task, results, True), None)
+        # False is a label and 0 is not, though they are equal.
+        if first is None and all(type(result) is list and False not in result for result in results):
+            passing.appendleft(results)
+        return first
+
     def _failures(
         self, task: Task, results: Sequence[Answer], degenerate: bool, only: Setting | None = None
     ) -> Iterator[Trial]:
         """Smallest first. Lazy, because deciding a wrong answer to a large set is costly and seldom needed."""
         start = 0
-        for setting in self.settings(task):
-            cases = deck(setting.choice)
+        for setting, cases in zip(self.settings(task), self._decks(task)):
             own, start = results[start : start + len(cases)], start + len(cases)
             for case, result in zip(cases, own, strict=True) if only in (None, setting) else ():
-                if case.degenerate == degenerate and not _holds(case, result):
+                if case.degenerate == degenerate and not holds(case, result):
                     yield Trial(setting, case, result)
 
     def _matching(self, task: Task, first: Trial, results: Sequence[Answer]) -> list[Mistake]:
@@ -146,7 +163,7 @@ class UnshatterablePart(ProofPart):
 
     def _results_of(self, task: Task, mistake: Mistake) -> Sequence[Answer]:
         source = self.source(task, mistake)
-        key = (source, *(setting.choice for setting in self.settings(task)))
+        key = (source, *self._decks(task))
         remembered = _remembered(key)
         if not remembered:
             remembered.extend(task.answer_from(source))
@@ -156,13 +173,18 @@ class UnshatterablePart(ProofPart):
         return function_source(task, mistake.function if mistake else task.reference, self.arguments(task))
 
     def passes(self, task: Task, mistake: Mistake) -> bool:
-        results = self._results_of(task, mistake)
-        return not any(next(self._failures(task, results, degenerate), None) for degenerate in (False, True))
+        return self.first_failure(task, self._results_of(task, mistake)) is None
 
 
 @lru_cache(maxsize=32)
-def _calls(keys: Iterable[tuple[ClassChoice, ...]]) -> SharedCalls:
-    return SharedCalls([case.written, *given] for choice, *given in keys for case in deck(choice))
+def _calls(decks: Sequence[Deck], given: Sequence[Sequence[int]]) -> SharedCalls:
+    return SharedCalls([case.written, *arguments] for cases, arguments in zip(decks, given) for case in cases)
+
+
+@lru_cache(maxsize=32)
+def _passing(decks: Sequence[Deck]) -> deque[Sequence[Answer]]:
+    """The last few results that passed. Right answers often agree on every set, and comparing is quick."""
+    return deque(maxlen=4)
 
 
 @lru_cache(maxsize=64)
@@ -171,7 +193,7 @@ def _remembered(key: tuple[Any, ...]) -> list[Answer]:
     return []
 
 
-def _holds(case: Case, result: Any) -> bool:
+def holds(case: Case, result: Any) -> bool:
     try:
         # Nearly every result is a labelling that someone has given before.
         return case.impossible[tuple(result)]
@@ -181,7 +203,7 @@ def _holds(case: Case, result: Any) -> bool:
         return False
 
 
-def _counterexample(trial: Trial) -> Judgement:
+def counterexample(trial: Trial) -> Judgement:
     setting, case, result = trial
     hypotheses, points = setting.hypotheses, case.points
     listed = hypotheses.show_points(points)
@@ -197,7 +219,7 @@ def _counterexample(trial: Trial) -> Judgement:
     found = hypotheses.realize_exact(points, claimed)
     if found is None or hypotheses.label(found.witness, points) != claimed:
         raise AuthorError(f"{setting.choice.path}: `find` gave a witness that does not label {listed} as asked.")
-    witness = hypotheses.describe(found.witness) if len(listed) <= MAX_SHOWN else f"some {hypotheses.noun}"
+    witness = hypotheses.describe(found.witness) if len(listed) <= MAX_SHOWN else f"some {hypotheses.full_name}"
     message = f"{opening} returned {show_labels(claimed)}, but {witness} gives that labelling."
     if hypotheses.drawable:
         picture = with_hypothesis(point_set(points, claimed, message), hypotheses, found.witness, points)

@@ -37,11 +37,36 @@ class Demands(NamedTuple):
     pinned: Sequence[Point] = ()
     region: Sequence[Sequence[Exact]] = ()  # (low, high) for each coordinate
 
+    @staticmethod
+    def from_json(written: list[Any]) -> "Demands":
+        size, pinned, region = exact_values(written)
+        return Demands(size, [tuple(point) for point in pinned], region)
+
 
 def shattering(value: Plain, hypotheses: Mapping[str, Any], demands: list[Any]) -> list[Point]:
     """The reader that a public check names."""
-    size, pinned, region = exact_values(demands)
-    return shattered_points(from_spec(hypotheses), value, Demands(size, [tuple(point) for point in pinned], region))
+    return shattered_points(from_spec(hypotheses), value, Demands.from_json(demands))
+
+
+def listing(value: Plain, hypotheses: Mapping[str, Any], demands: list[Any]) -> list[Point]:
+    """The same for points that need no witnesses. Whether they are shattered is for grading to say."""
+    return points_alone(from_spec(hypotheses), value, Demands.from_json(demands))
+
+
+def unrefuted(
+    value: Plain, length: int, given_by: Mapping[str, str], impossible: Sequence[str], name: str
+) -> Labelling:
+    """A labelling of a public set. The check names the hypotheses that give some labellings, and may list all those
+    that no `name` gives."""
+    claimed = labels(value, length)
+    hypothesis = given_by.get(signs(claimed)) or (impossible and signs(claimed) not in impossible and f"some {name}")
+    if hypothesis:
+        raise Refuted(f"It returned {show_labels(claimed)}, but {hypothesis} gives that labelling.")
+    return claimed
+
+
+def signs(labelling: Sequence[int]) -> str:
+    return "".join("+" if label > 0 else "-" for label in labelling)
 
 
 def labels(value: Plain, length: int) -> Labelling:
@@ -69,15 +94,29 @@ def shattered_points(hypotheses: Hypotheses, value: Plain, demands: Demands) -> 
     raise Refuted(f"{message} You have {len(given)} of the {2 ** len(points)} labellings.", points, missed)
 
 
+def points_alone(hypotheses: Hypotheses, value: Plain, demands: Demands) -> list[Point]:
+    """A list of points, or the points of a certificate, that meet the demands."""
+    listed = value.get("points") if isinstance(value, dict) else value
+    if not isinstance(listed, list):
+        raise Invalid(f"Expected a list of points, but got {forms.describe(value)}.")
+    points = _read_points(hypotheses, listed)
+    _check_points(hypotheses, points, demands)
+    return points
+
+
+def _read_points(hypotheses: Hypotheses, listed: list[Plain]) -> list[Point]:
+    if not 1 <= len(listed) <= MAX_POINTS:
+        raise Invalid(f"A certificate has from 1 to {MAX_POINTS} points, but this has {len(listed)}.")
+    return [hypotheses.read_point(point) for point in listed]
+
+
 def read_certificate(hypotheses: Hypotheses, value: Plain) -> Certificate:
     if isinstance(value, dict) and value.keys() == {"points", "witnesses"}:
         value = [value["points"], value["witnesses"]]
     if not isinstance(value, list) or len(value) != 2 or not isinstance(value[0], list):
         raise Invalid(f'Expected {{"points": [...], "witnesses": [...]}}, but got {forms.describe(value)}.')
     listed, written = value
-    if not 1 <= len(listed) <= MAX_POINTS:
-        raise Invalid(f"A certificate has from 1 to {MAX_POINTS} points, but this has {len(listed)}.")
-    points = [hypotheses.read_point(point) for point in listed]
+    points = _read_points(hypotheses, listed)
     if not isinstance(written, list | dict):
         raise Invalid(f"Expected a list of witnesses, but got {forms.describe(written)}.")
     most = 2 ** len(points) + SPARE_WITNESSES

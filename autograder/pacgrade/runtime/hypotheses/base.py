@@ -1,6 +1,7 @@
 """How a hypothesis is written down, and how it labels points."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -15,6 +16,7 @@ Labelling = tuple[int, ...]
 Witness = Any
 
 MAX_BITS = 512
+_INFINITE = {sign + name: float(f"{sign}inf") for sign in ("", "+", "-") for name in ("inf", "infinity", "∞", "oo")}
 
 
 class Hypotheses:
@@ -40,6 +42,11 @@ class Hypotheses:
     def region(self, witness: Witness, window: Window, points: Sequence[Point]) -> list[Polygon]:
         """Polygons that approximate the +1 side within the window, for pictures of these points."""
         return sampled(lambda *at: self.contains(witness, at[: self.coordinates]), window, points, self.coordinates)
+
+    @property
+    def full_name(self) -> str:
+        """One member, with all that sets this class apart from others of the same noun."""
+        return self.noun
 
     @property
     def drawable(self) -> bool:
@@ -68,6 +75,10 @@ class Hypotheses:
         """A witness made of `count` numbers, however they are bracketed."""
         return numbers(written, count, f"A witness is {self.witness_help}")
 
+    def ends(self, written: Plain, count: int) -> tuple[Exact, ...]:
+        """The same, where a number may be infinite: on finitely many points, a far end would do as well."""
+        return numbers(written, count, f"A witness is {self.witness_help}", _end)
+
     def items(self, written: Plain, most: int) -> Sequence[Plain]:
         """A witness that lists at most `most` things."""
         if written is None:
@@ -91,11 +102,17 @@ def exact(value: Plain) -> Exact:
     return value.numerator if value.denominator == 1 else value
 
 
-def numbers(written: Plain, count: int, expected: str) -> tuple[Exact, ...]:
+def _end(value: Plain) -> Any:
+    if isinstance(value, str):
+        return _INFINITE.get(value.replace(" ", "").replace("−", "-").lower()) or exact(value)
+    return float(value) if isinstance(value, float) and math.isinf(value) else exact(value)
+
+
+def numbers(written: Plain, count: int, expected: str, read: Callable[[Plain], Exact] = exact) -> tuple[Exact, ...]:
     flat = _flattened(written)
     if len(flat) != count or None in flat:
         raise _mismatch(expected, written)
-    return tuple([exact(value) for value in flat])
+    return tuple([read(value) for value in flat])
 
 
 def _mismatch(expected: str, written: Plain) -> Invalid:

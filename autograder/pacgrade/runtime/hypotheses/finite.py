@@ -34,6 +34,7 @@ class OnBits(Hypotheses):
 
 class MonotoneConjunctions(OnBits):
     noun = "conjunction"
+    full_name = "monotone conjunction"
     witness_help = "a list of different positions, counted from 0, which labels x as +1 when all those bits are 1"
 
     def contains(self, witness: Witness, point: Point) -> bool:

@@ -10,10 +10,11 @@ class OnTheLine(Hypotheses):
 
 class PositiveRays(OnTheLine):
     noun = "ray"
+    full_name = "positive ray"
     witness_help = "a number t, for the ray that labels x as +1 when `x >= t`"
 
     def read(self, written: Plain) -> Witness:
-        return self.numbers(written, 1)[0]
+        return self.ends(written, 1)[0]
 
     def contains(self, witness: Witness, point: Point) -> bool:
         return point[0] >= witness
@@ -24,10 +25,11 @@ class PositiveRays(OnTheLine):
 
 class Thresholds(OnTheLine):
     noun = "threshold"
+    full_name = "threshold of either sign"
     witness_help = "`(s, t)` with s = +1 or -1, which labels x as +1 when `s * (x - t) >= 0`"
 
     def read(self, written: Plain) -> Witness:
-        sign, threshold = self.numbers(written, 2)
+        sign, threshold = self.ends(written, 2)
         if abs(sign) != 1:
             raise self.malformed(written)
         return sign, threshold
@@ -44,7 +46,7 @@ class Intervals(OnTheLine):
     witness_help = "`(a, b)`, which labels x as +1 when `a <= x <= b`, or `None` for the empty set"
 
     def read(self, written: Plain) -> Witness:
-        return None if is_empty(written) else self.numbers(written, 2)
+        return None if is_empty(written) else self.ends(written, 2)
 
     def contains(self, witness: Witness, point: Point) -> bool:
         return witness is not None and witness[0] <= point[0] <= witness[1]
@@ -58,7 +60,7 @@ class SignedIntervals(OnTheLine):
     witness_help = "`(s, a, b)` with s = +1 or -1, which labels x as s when `a <= x <= b` and as -s elsewhere"
 
     def read(self, written: Plain) -> Witness:
-        witness = self.numbers(written, 3)
+        witness = self.ends(written, 3)
         if abs(witness[0]) != 1:
             raise self.malformed(written)
         return witness
@@ -80,8 +82,12 @@ class IntervalUnions(OnTheLine):
             "which labels x as +1 when `a <= x <= b` for some pair"
         )
 
+    @property
+    def full_name(self) -> str:
+        return f"union of at most {plural(self.k, 'interval')}"
+
     def read(self, written: Plain) -> Witness:
-        return [self.numbers(pair, 2) for pair in self.items(written, self.k)]
+        return [self.ends(pair, 2) for pair in self.items(written, self.k)]
 
     def contains(self, witness: Witness, point: Point) -> bool:
         return any(low <= point[0] <= high for low, high in witness)
@@ -99,6 +105,10 @@ class PolynomialThresholds(OnTheLine):
             f"a list `[c0, c1, ...]` of at most {plural(self.k + 1, 'coefficient')}, constant first, "
             "which labels x as +1 when `c0 + c1 * x + ... >= 0`"
         )
+
+    @property
+    def full_name(self) -> str:
+        return f"polynomial of degree at most {self.k}"
 
     def read(self, written: Plain) -> Witness:
         coefficients = self.items(written, self.k + 1)

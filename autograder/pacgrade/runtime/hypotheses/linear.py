@@ -60,7 +60,7 @@ class Stumps(Hypotheses):
         self.coordinates = whole("d", d)
 
     def read(self, written: Plain) -> Witness:
-        axis, sign, threshold = self.numbers(written, 3)
+        axis, sign, threshold = self.ends(written, 3)
         if axis not in range(self.coordinates) or abs(sign) != 1:
             raise self.malformed(written)
         return axis, sign, threshold
@@ -75,7 +75,7 @@ class Stumps(Hypotheses):
 
     def region(self, witness: Witness, window: Window, points: Sequence[Point]) -> list[Polygon]:
         axis, sign, threshold = witness
-        return _within(window, [(sign * (axis == 0), sign * (axis == 1), -sign * threshold)])
+        return _within(window, [(sign * (axis == 0), sign * (axis == 1), -sign * window.near(threshold))])
 
 
 class Polygons(Hypotheses):
@@ -90,6 +90,10 @@ class Polygons(Hypotheses):
             f"a list of at most {plural(self.k, 'triple')} `(w1, w2, b)`, "
             "which labels `(x, y)` as +1 when `w1 * x + w2 * y + b >= 0` for every triple"
         )
+
+    @property
+    def full_name(self) -> str:
+        return f"intersection of at most {plural(self.k, 'half-plane')}"
 
     def read(self, written: Plain) -> Witness:
         return [self.numbers(side, 3) for side in self.items(written, self.k)]

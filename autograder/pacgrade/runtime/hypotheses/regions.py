@@ -14,6 +14,11 @@ class Window(NamedTuple):
     bottom: float
     top: float
 
+    def near(self, value: Any) -> float:
+        """A coordinate or length that can be drawn, and looks the same within the window, even if it was infinite."""
+        far = 100 * max(map(abs, self))
+        return float(value) if math.isfinite(value) else math.copysign(far, value)
+
 
 def window_around(points: Sequence[Sequence[Any]]) -> Window:
     """A square with a margin around points in the plane, or a strip around points on the line."""

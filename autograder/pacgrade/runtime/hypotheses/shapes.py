@@ -1,5 +1,6 @@
 """Boxes, squares and discs."""
 
+import math
 from collections.abc import Sequence
 
 from ..answers import Plain
@@ -15,10 +16,14 @@ class Boxes(Hypotheses):
         form = "`((x_low, x_high), (y_low, y_high))`" if d == 2 else f"a list of {plural(d, 'pair')} `(low, high)`"
         self.witness_help = f"{form}, with +1 inside and on the boundary, or `None` for the empty set"
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.noun} with sides parallel to the axes"
+
     def read(self, written: Plain) -> Witness:
         if is_empty(written):
             return None
-        ends = self.numbers(written, 2 * self.coordinates)
+        ends = self.ends(written, 2 * self.coordinates)
         return tuple(zip(ends[::2], ends[1::2]))
 
     def contains(self, witness: Witness, point: Point) -> bool:
@@ -34,11 +39,12 @@ class Boxes(Hypotheses):
             return []
         if self.coordinates == 1:
             return super().region(witness, window, points)
-        return [rectangle(*(float(end) for side in witness for end in side))]
+        return [rectangle(*(window.near(end) for side in witness for end in side))]
 
 
 class Squares(Hypotheses):
     noun = "square"
+    full_name = "square with sides parallel to the axes"
     coordinates = 2
     witness_help = (
         "`(left, bottom, side)` with `side >= 0`, with +1 inside the square and on its boundary, "
@@ -46,8 +52,8 @@ class Squares(Hypotheses):
     )
 
     def read(self, written: Plain) -> Witness:
-        witness = None if is_empty(written) else self.numbers(written, 3)
-        if witness and witness[2] < 0:
+        witness = None if is_empty(written) else self.ends(written, 3)
+        if witness and (witness[2] < 0 or math.inf in map(abs, witness[:2])):
             raise self.malformed(written)
         return witness
 
@@ -62,7 +68,7 @@ class Squares(Hypotheses):
     def region(self, witness: Witness, window: Window, points: Sequence[Point]) -> list[Polygon]:
         if witness is None:
             return []
-        left, bottom, side = map(float, witness)
+        left, bottom, side = map(window.near, witness)
         return [rectangle(left, left + side, bottom, bottom + side)]
 
 
@@ -78,8 +84,8 @@ class Discs(Hypotheses):
     def read(self, written: Plain) -> Witness:
         if is_empty(written):
             return None
-        *centre, squared_radius = self.numbers(written, self.coordinates + 1)
-        if squared_radius < 0:
+        *centre, squared_radius = self.ends(written, self.coordinates + 1)
+        if squared_radius < 0 or math.inf in map(abs, centre):
             raise self.malformed(written)
         return tuple(centre), squared_radius
 
@@ -95,7 +101,7 @@ class Discs(Hypotheses):
         if witness is None or self.coordinates == 1:
             return super().region(witness, window, points)
         (x, y), squared_radius = witness
-        return [circle(float(x), float(y), float(squared_radius) ** 0.5)]
+        return [circle(float(x), float(y), window.near(squared_radius**0.5))]
 
 
 class OriginDiscs(Hypotheses):
@@ -110,10 +116,14 @@ class OriginDiscs(Hypotheses):
             else "a number `r2 >= 0`, which labels x as +1 when `|x|^2 <= r2`, or `None` for the empty set"
         )
 
+    @property
+    def full_name(self) -> str:
+        return f"{'signed ' * self.signed}{'disc' if self.coordinates == 2 else 'ball'} about the origin"
+
     def read(self, written: Plain) -> Witness:
         if is_empty(written) and not self.signed:
             return None
-        sign, squared_radius = self.numbers(written, 2) if self.signed else (1, *self.numbers(written, 1))
+        sign, squared_radius = self.ends(written, 2) if self.signed else (1, *self.ends(written, 1))
         if abs(sign) != 1 or squared_radius < 0:
             raise self.malformed(written)
         return (sign, squared_radius) if self.signed else squared_radius
@@ -132,4 +142,4 @@ class OriginDiscs(Hypotheses):
     def region(self, witness: Witness, window: Window, points: Sequence[Point]) -> list[Polygon]:
         if witness is None or self.signed or self.coordinates == 1:
             return super().region(witness, window, points)
-        return [circle(0, 0, float(witness) ** 0.5)]
+        return [circle(0, 0, window.near(witness**0.5))]

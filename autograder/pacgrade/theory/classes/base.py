@@ -1,12 +1,18 @@
 """The interface of a hypothesis class."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from math import comb
 from typing import Any, NamedTuple
 
-from ...runtime.hypotheses import Hypotheses, Labelling, Point, Witness
+from ...runtime.hypotheses import Hypotheses, Invalid, Labelling, Point, Witness, dot
 from ..stream import Stream
+from . import scatter
+from .conditions import Condition, Term, Terms, Unknown, all_of, axis_gaps, no, volumes
+
+# Sets of more points than this are costly, and so are dealt in smaller numbers.
+LARGE = 9
 
 
 class Realized(NamedTuple):
@@ -32,11 +38,6 @@ class HypothesisClass(Hypotheses):
         """math.inf if there is no largest shattered set."""
         raise NotImplementedError
 
-    @property
-    def exhaustive(self) -> bool:
-        """Whether `hard_sets` yields every combinatorial type."""
-        return False
-
     def find(self, positive: Sequence[Point], negative: Sequence[Point]) -> Realized | None:
         """A hypothesis that is +1 on `positive` and -1 on `negative`, which share no point, if there is one."""
         raise NotImplementedError
@@ -44,6 +45,45 @@ class HypothesisClass(Hypotheses):
     def hard_sets(self, stream: Stream) -> Iterable[HardSet]:
         """Sets of one point more than the VC dimension: each type up to reordering, placed in small integers."""
         raise NotImplementedError
+
+    def general_sets(self, stream: Stream) -> Iterator[Sequence[Point]]:
+        """Candidates for the sets in general position, in the order in which their points are given; maybe endless."""
+        types = [[self._point(point) for point in points] for points, _ in self.hard_sets(stream)]
+        while self.continuous:
+            count, d = self.break_point, self.coordinates
+            spread = scatter.off_centre(scatter.stretched(scatter.cloud(count, d, stream), stream), stream)
+            for points in (spread, scatter.nudged(stream.shuffled(stream.choice(types)), stream)):
+                with suppress(Invalid):
+                    yield [self.read_point(point) for point in points]
+
+    @property
+    def general_count(self) -> int:
+        """How many of those are dealt."""
+        return 400 if self.break_point <= LARGE else 40
+
+    def ties(self, points: Sequence[Terms]) -> Iterable[Term]:
+        """Quantities of which none is zero in general position. Knowing nothing of the class, it lists many."""
+        yield from axis_gaps([(*point, dot(point, point)) for point in points])
+        yield from (x for point in points for x in point)
+        if self.coordinates == 2:
+            yield from axis_gaps([(x + y, x - y) for x, y in points])
+            yield from volumes(points)
+
+    def is_general(self, points: Sequence[Point]) -> bool:
+        return all(self.ties(points))
+
+    def suits_floats(self, points: Sequence[Point]) -> bool:
+        """Whether honest float code is safe on this set."""
+        return scatter.largest(points) <= 10**6
+
+    def inside(self, unknown: Unknown, point: Terms) -> Condition:
+        """`contains` for the solver, with `unknown(name)` for each parameter of the hypothesis."""
+        raise NotImplementedError
+
+    def realizable(self, points: Sequence[Terms], labels: Sequence[Condition], unknown: Unknown) -> Condition:
+        """Holds, for some values of the unknowns, if a hypothesis gives these `break_point` points their labels, where
+        true is +1. Classes that can say so without unknowns do, which spares the solver most of its work."""
+        return all_of(no(label ^ self.inside(unknown, point)) for point, label in zip(points, labels))
 
     def growth(self, m: int) -> int | None:
         """The most labellings of m points, or None where no formula is known."""
@@ -72,6 +112,10 @@ class HypothesisClass(Hypotheses):
         positive = [point for point, label in zip(points, labels) if label > 0]
         negative = [point for point, label in zip(points, labels) if label < 0]
         return self.find(positive, negative) if set(positive).isdisjoint(negative) else None
+
+    def can_give(self, points: Sequence[Point], labels: Sequence[int]) -> bool:
+        """`realize_exact` without the witness, which a class may be able to decide sooner."""
+        return self.realize_exact(points, labels) is not None
 
     def labellings(self, points: Iterable[Any]) -> set[Labelling]:
         """Grown a point at a time: a witness serves for one label of the next point, so only the other is searched."""

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from ...runtime.hypotheses import Exact, Point, line
 from ..stream import Stream
-from .base import HardSet, HypothesisClass, Realized, binomial_sum
-from .placement import order_types
+from . import scatter
+from .base import LARGE, HardSet, HypothesisClass, Realized, binomial_sum
+from .conditions import Condition, Term, Terms, Unknown, alternates, axis_gaps, no
+from .placement import increasing, line_ranks, order_types
 
 
 class Run(NamedTuple):
@@ -34,12 +36,35 @@ def threshold_for(found: Sequence[Run]) -> tuple[int, Exact] | None:
     return (found[-1].label, found[-1].start) if len(found) <= 2 else None
 
 
-class Ordered(HypothesisClass):
-    """A class that sees only the order of the points."""
+class AlongAxes(HypothesisClass):
+    """A class that sees only the order of the points along each axis."""
+
+    def hard_sets(self, stream: Stream) -> Iterable[HardSet]:
+        return order_types(self.break_point, self.coordinates, stream)
+
+    def orders(self, stream: Stream) -> Iterator[Sequence[Sequence[int]]]:
+        """The ranks along each axis of its sets in general position."""
+        return scatter.axis_orders(self.break_point, self.coordinates, stream)
+
+    def general_sets(self, stream: Stream) -> Iterator[Sequence[Point]]:
+        return (scatter.placed(orders, stream) for orders in self.orders(stream))
 
     @property
-    def exhaustive(self) -> bool:
-        return self.break_point <= 9
+    def general_count(self) -> int:
+        if self.break_point > LARGE:
+            return 40
+        orders = math.factorial(self.break_point) ** self.coordinates
+        return max(150, orders) if orders <= scatter.EVERY_ORDER else 200 if self.coordinates == 1 else 900
+
+    def ties(self, points: Sequence[Terms]) -> Iterable[Term]:
+        return axis_gaps(points)
+
+    def suits_floats(self, points: Sequence[Point]) -> bool:
+        return scatter.largest(points) <= 2**52
+
+
+class Ordered(AlongAxes):
+    """A class on the line. Of `break_point` distinct points it gives every labelling but one or both that alternate."""
 
     def from_runs(self, found: Sequence[Run]) -> Realized | None:
         raise NotImplementedError
@@ -47,8 +72,8 @@ class Ordered(HypothesisClass):
     def find(self, positive: Sequence[Point], negative: Sequence[Point]) -> Realized | None:
         return self.from_runs(runs((x for (x,) in positive), (x for (x,) in negative)))
 
-    def hard_sets(self, stream: Stream) -> Iterable[HardSet]:
-        return order_types(self.break_point, 1, stream)
+    def realizable(self, points: Sequence[Terms], labels: Sequence[Condition], unknown: Unknown) -> Condition:
+        return no(alternates([x for (x,) in points], labels, {True, not self.symmetric}))
 
 
 class PositiveRays(line.PositiveRays, Ordered):
@@ -125,6 +150,24 @@ class PolynomialThresholds(line.PolynomialThresholds, Ordered):
             pairs = zip([0, *coefficients], [*coefficients, 0])
             coefficients = [root.denominator * lower - root.numerator * same for lower, same in pairs]
         return Realized(tuple(coefficients))
+
+    def hard_sets(self, stream: Stream) -> Iterator[HardSet]:
+        for ranks in line_ranks(self.break_point, stream):
+            scale = increasing(self.break_point, stream)
+            yield HardSet([(scale[rank],) for rank in ranks], len(set(ranks)) < len(ranks))
+
+    def general_sets(self, stream: Stream) -> Iterator[Sequence[Point]]:
+        """Code may raise the points to the power k, so only spacings that floats can bear at that power are used."""
+        reach = min(scatter.REACH, max(2 * self.break_point, 2 ** (41 // max(1, self.k))))
+        for (ranks,) in self.orders(stream):
+            spacings = (scatter.spaced(len(ranks), stream, reach) for _ in range(30))
+            scale = next(filter(self._far_enough_apart, spacings), None) or increasing(len(ranks), stream)
+            yield [(scale[rank],) for rank in ranks]
+
+    def _far_enough_apart(self, values: Sequence[int]) -> bool:
+        """Compares the denominators of the divided difference with each other, and with the largest power."""
+        products = [math.prod(x - other for other in values if other != x) for x in values]
+        return scatter.clear_of_zero(products, max(map(abs, values)) ** (self.k + 1) // 20)
 
     def growth(self, m: int) -> int:
         return 2 * binomial_sum(m - 1, self.k) if m else 1

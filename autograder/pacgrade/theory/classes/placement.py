@@ -1,4 +1,4 @@
-"""Combinatorial types of point sets, and ways of placing them in small integers that keep the type."""
+"""Combinatorial types of point sets, and ways of placing them in integers that keep the type."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -7,12 +7,12 @@ from itertools import accumulate, product
 from ...runtime.hypotheses import Exact, Point, dot
 from ..stream import Stream
 from .base import HardSet
+from .scatter import random_points, shifted, spaced
 
 Ranks = tuple[int, ...]
 
 # Up to this dimension every kind of linear dependence is tried; beyond it, a few of each sort.
 THOROUGH_DIMENSION = 4
-GENERIC_REPEATS = 3
 
 
 @cache
@@ -55,15 +55,12 @@ def order_types(count: int, d: int, stream: Stream) -> Iterator[HardSet]:
         repeats = range(8 if d <= THOROUGH_DIMENSION else 3)
         types = [list(zip(*(stream.shuffled(range(count)) for _ in range(d)))) for _ in repeats]
         types += [random_points(count, d, 0, top, stream) for top in (1, 2) for _ in repeats]
-    scales = [increasing(count, stream) for _ in range(min(64, d * len(types)))]
+    spacings = (increasing, increasing, spaced)
+    scales = [stream.choice(spacings)(count, stream) for _ in range(min(64, d * len(types)))]
     for ranked in types:
         chosen = [stream.choice(scales) for _ in range(d)]
         placed = [tuple([scale[int(rank)] for scale, rank in zip(chosen, point)]) for point in ranked]
         yield HardSet(placed, has_ties(ranked))
-
-
-def random_points(count: int, d: int, low: int, high: int, stream: Stream) -> list[Point]:
-    return [tuple(stream.integer(low, high) for _ in range(d)) for _ in range(count)]
 
 
 def unit_vectors(d: int) -> list[Point]:
@@ -87,11 +84,6 @@ def random_basis(d: int, stream: Stream) -> list[Point]:
             return basis
 
 
-def shifted(points: Sequence[Point], stream: Stream) -> list[Point]:
-    shift = [stream.integer(-4, 4) for _ in points[0]]
-    return [tuple(x + step for x, step in zip(point, shift)) for point in points]
-
-
 def moved(points: Sequence[Point], stream: Stream) -> list[Point]:
     """The same shape, with the axes swapped and flipped at random."""
     axes = [(axis, stream.choice((1, -1))) for axis in stream.shuffled(range(len(points[0])))]
@@ -109,7 +101,7 @@ def splits(count: int, least: int, stream: Stream, thorough: bool) -> list[tuple
     generic = [split for split in every if sum(split) == count]
     with_zeros = [split for split in every if sum(split) < count]
     if thorough:
-        return generic * GENERIC_REPEATS + with_zeros
+        return generic + with_zeros
     return stream.shuffled(generic)[:2] + [stream.choice(with_zeros)]
 
 

@@ -1,0 +1,450 @@
+"""Unrolls a function of points into a decision tree, by calling it on unknowns and answering each comparison both ways.
+
+This file is copied into the student's confined process, so it imports nothing of pacgrade. Nothing that it returns is
+trusted: tree.py reads it as plain data, and the solver checks every branch and leaf.
+"""
+
+import builtins
+import math
+import numbers
+import operator
+import random
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from itertools import combinations, product
+from typing import Any, NoReturn
+
+# A relation between two numbers is a set of these bits.
+LESS, EQUAL, MORE, ANY = 1, 2, 4, 7
+MIRRORED = [(mask & EQUAL) | (mask & LESS) << 2 | (mask & MORE) >> 2 for mask in range(8)]
+
+# All limits count work, so that an outcome does not depend on the machine or its load.
+MAX_PATHS = 10_000
+MAX_STEPS = 1_500_000
+MAX_DEPTH = 300
+MAX_EXPRESSIONS = 30_000
+MAX_BITS = 8000
+# Random paths, which estimate the tree's size, are followed until they hold this many comparisons.
+SAMPLED = 500
+# With more points than this, there are too many orders in which to list them.
+MOST_POINTS_IN_ANY_ORDER = 6
+
+_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}
+
+
+class Lost(BaseException):
+    """The function did something that unknowns cannot follow. Its argument is a key of tree.REASONS."""
+
+
+def _composed(first: int, second: int) -> int:
+    """What a-to-b and b-to-c say about a-to-c."""
+    either = first | second
+    return ANY if either & LESS and either & MORE else either & ~EQUAL | first & second & EQUAL
+
+
+_COMPOSED = [[_composed(first, second) for second in range(8)] for first in range(8)]
+
+
+class Order:
+    """What is known of the order of some numbers. A comparison that follows from it needs no branch."""
+
+    def __init__(self, relations: list[list[int]]) -> None:
+        self.relations = relations
+        self._after: dict[tuple[int, int, int], Order] = {}
+
+    @staticmethod
+    def of(count: int, earlier_to_later: int = ANY) -> "Order":
+        by_place = {0: EQUAL, 1: earlier_to_later, -1: MIRRORED[earlier_to_later]}
+        return Order([[by_place[(i < j) - (i > j)] for j in range(count)] for i in range(count)])
+
+    def given(self, i: int, j: int, mask: int) -> "Order":
+        if (i, j, mask) not in self._after:
+            new = [row.copy() for row in self.relations]
+            for a, row in enumerate(self.relations):
+                onwards = _COMPOSED[_COMPOSED[row[i]][mask]]
+                for b, relation in enumerate(self.relations[j]):
+                    new[a][b] &= onwards[relation]
+                    new[b][a] &= MIRRORED[onwards[relation]]
+            self._after[i, j, mask] = Order(new)
+        return self._after[i, j, mask]
+
+
+def _comparison(mask: int) -> Callable[[Any, object], Any]:
+    def compare(self: "Number", other: Any) -> Any:
+        tracer = self._tracer
+        if type(other) is not Number:
+            if isinstance(other, float) and not math.isfinite(other):
+                return bool(mask & LESS if other > 0 else mask & MORE if other < 0 else mask == LESS | MORE)
+            if (other := tracer.number(other)) is None:
+                return NotImplemented
+        return tracer.holds(self, other, mask)
+
+    return compare
+
+
+def _arithmetic(sign: str, reflected: bool = False) -> Callable[[Any, object], Any]:
+    def calculate(self: "Number", other: Any) -> Any:
+        tracer = self._tracer
+        if type(other) is not Number:
+            if isinstance(other, float):
+                tracer.doubt = "rounding"
+            if (other := tracer.number(other)) is None:
+                return NotImplemented
+        return tracer.calculate(sign, other, self) if reflected else tracer.calculate(sign, self, other)
+
+    return calculate
+
+
+def _losing(reason: str) -> Callable[..., NoReturn]:
+    return lambda self, *_: self._tracer.lose(reason)
+
+
+class Opaque:
+    """Whatever would reveal a value, or need one, ends the path or is noted, so that no branch goes unseen."""
+
+    _tracer: "Tracer"
+
+    def __hash__(self) -> int:
+        # Unknowns still find each other in a set, but never meet the constants in it.
+        self._tracer.doubt = "hashing"
+        return 0
+
+    def __repr__(self) -> str:
+        self._tracer.doubt = "text"
+        return "?"
+
+    def __format__(self, specification: str) -> str:
+        return repr(self)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        self._tracer.lose("operation")
+
+    def __deepcopy__(self, memo: object = None) -> "Opaque":
+        return self
+
+    __copy__ = __deepcopy__
+    __float__ = __complex__ = _losing("float")
+    __int__ = __index__ = __round__ = __trunc__ = __floor__ = __ceil__ = _losing("integer")
+
+
+for _name in (
+    "add",
+    "sub",
+    "mul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "divmod",
+    "pow",
+    "and",
+    "or",
+    "xor",
+    "lshift",
+    "rshift",
+):
+    setattr(Opaque, f"__{_name}__", _losing("operation"))
+    setattr(Opaque, f"__r{_name}__", _losing("operation"))
+
+
+class Number(Opaque):
+    """A ratio of polynomials in the coordinates, known by its values at two random sets of points."""
+
+    def __init__(self, tracer: "Tracer", recipe: tuple[Any, ...], samples: tuple[Any, Any], fraction: bool) -> None:
+        self._tracer, self._recipe, self._samples, self._fraction = tracer, recipe, samples, fraction
+        self._index, self._constant = len(tracer.expressions), samples[0] == samples[1]
+        self._questions: dict[int, tuple[Any, ...]] = {}  # by the index of what it was compared with
+
+    __lt__, __le__, __eq__ = _comparison(LESS), _comparison(LESS | EQUAL), _comparison(EQUAL)
+    __gt__, __ge__, __ne__ = _comparison(MORE), _comparison(MORE | EQUAL), _comparison(LESS | MORE)
+    __add__, __sub__, __mul__, __truediv__ = map(_arithmetic, "+-*/")
+    __radd__, __rsub__, __rmul__, __rtruediv__ = (_arithmetic(sign, reflected=True) for sign in "+-*/")
+    __hash__ = Opaque.__hash__
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return Fraction if self._fraction else int
+
+    def __bool__(self) -> bool:
+        return self != 0
+
+    def __neg__(self) -> "Number":
+        return self * -1
+
+    def __pos__(self) -> "Number":
+        return self
+
+    def __abs__(self) -> "Number":
+        return -self if self < 0 else self
+
+    def __pow__(self, power: Any) -> Any:
+        if power == 0.5:
+            return self.sqrt()
+        if isinstance(power, Opaque) or power not in range(40):
+            self._tracer.lose("operation")
+        return math.prod([self] * int(power), start=type(power)(1))
+
+    def sqrt(self) -> "Root":
+        if self < 0:
+            raise ValueError("math domain error")
+        self._tracer.doubt = "rounding"
+        return Root(self)
+
+    conjugate = __pos__
+
+
+def _root_comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
+    def through_squares(self: "Root", other: Any) -> bool:
+        if type(other) is Root:
+            return compare(self._square, other._square)
+        return compare(0, -1) if other < 0 else compare(self._square, other * other)
+
+    return through_squares
+
+
+class Root(Opaque):
+    """A square root, as of a distance. It can be compared, which is enough to find where such code fails."""
+
+    def __init__(self, square: Number) -> None:
+        self._tracer, self._square = square._tracer, square
+
+    __lt__, __le__, __eq__ = map(_root_comparison, (operator.lt, operator.le, operator.eq))
+    __gt__, __ge__, __ne__ = map(_root_comparison, (operator.gt, operator.ge, operator.ne))
+    __hash__ = Opaque.__hash__
+
+    def __bool__(self) -> bool:
+        return bool(self._square)
+
+
+class Tracer:
+    # Of the path that is being followed: where its next node goes, and the answers that it begins with.
+    _parent: list[Any]
+    _side: int
+    _plan: Sequence[bool]
+
+    def __init__(self, function: Callable[..., Any], count: int, d: int, bare: bool, given: Sequence[int]) -> None:
+        self._function, self._bare, self._given = function, bare, given
+        self._random = random.Random(0)
+        self.expressions: list[Number] = []
+        self._by_samples: dict[tuple[Any, ...], Number] = {}
+        self._results: dict[tuple[Any, ...], Number] = {}
+        # By a quantity up to scale: the numbers among which it is a difference, the two of them, and the quantity.
+        self._differences: dict[Fraction, tuple[int, int, int, Number]] = {}
+        self._unrelated = Order.of(2)
+        self._steps = 0
+        self.doubt = self._lost = ""
+        self._zero = self._constant(0)
+        self._points = [[self._coordinate(point, axis) for axis in range(d)] for point in range(count)]
+        for axis, (i, j) in product(range(d), combinations(range(count), 2)):
+            gap = self._points[i][axis] - self._points[j][axis]
+            self._differences[Fraction(*gap._samples)] = -1 - axis, i, j, gap
+
+    def _coordinate(self, point: int, axis: int) -> Number:
+        return self._kept(("x", point, axis), (self._random.getrandbits(62), self._random.getrandbits(62)), False)
+
+    def _constant(self, value: Any, fraction: bool = False) -> Number:
+        return self._kept(("n", value), (value, value), fraction)
+
+    def _kept(self, recipe: tuple[Any, ...], samples: tuple[Any, Any], fraction: bool) -> Number:
+        if (number := self._by_samples.get((samples, fraction))) is None:
+            size = samples[0].numerator.bit_length() + samples[0].denominator.bit_length()
+            if size > MAX_BITS or len(self.expressions) > MAX_EXPRESSIONS:
+                self.lose("size")
+            self._steps += 10 + size // 20
+            number = self._by_samples[samples, fraction] = Number(self, recipe, samples, fraction)
+            self.expressions.append(number)
+        return number
+
+    def lose(self, reason: str) -> NoReturn:
+        self._lost = self._lost or reason  # kept, in case the function catches the exception
+        raise Lost(reason)
+
+    def number(self, value: Any) -> Number | None:
+        """A constant as an unknown, or None for what is no number, such as an array."""
+        if isinstance(value, Opaque):
+            return value if type(value) is Number else None
+        if type(value) is int or isinstance(value, numbers.Integral):
+            return self._constant(int(value))
+        if isinstance(value, Fraction) or (isinstance(value, float) and math.isfinite(value)):
+            return self._constant(Fraction(value), isinstance(value, Fraction))
+        return self.lose("operation") if isinstance(value, numbers.Number) else None
+
+    def calculate(self, sign: str, left: Number, right: Number) -> Number:
+        self._steps += 1
+        fraction = left._fraction or right._fraction
+        if sign == "/":
+            if not right:
+                raise ZeroDivisionError("division by zero")
+            self.doubt = self.doubt if fraction else "rounding"
+        if (result := self._results.get(key := (sign, left._index, right._index))) is None:
+            first, second = map(_OPERATIONS[sign], left._samples, right._samples)
+            result = self._results[key] = self._kept(key, (first, second), fraction)
+        return result
+
+    def holds(self, left: Number, right: Number, mask: int) -> bool:
+        """Whether the relation of `left` to `right` is in `mask`, on the path that is being followed."""
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            self.lose("size")
+        if (question := left._questions.get(right._index)) is None:
+            question = left._questions[right._index] = self._question(left, right)
+        if len(question) == 2:
+            sign, factors = question
+            for factor in factors:
+                sign = EQUAL if not factor else MIRRORED[sign] if factor < self._zero else sign
+            return bool(sign & mask)
+        group, i, j, quantity, mirrored = question
+        mask = MIRRORED[mask] if mirrored else mask
+        order = self._known.get(group, self._unrelated)
+        known = order.relations[i][j]
+        if not known & mask or not known & ~mask:
+            return bool(known & mask)
+        answer = self._branch(quantity._index, mask)
+        self._known[group] = order.given(i, j, known & (mask if answer else ~mask))
+        return answer
+
+    def _question(self, left: Number, right: Number) -> tuple[Any, ...]:
+        """A known sign and the factors that it is multiplied by, or else a place in `_differences` and a direction."""
+        quantity = left if right._samples == (0, 0) else left - right
+        first, second = quantity._samples
+        if quantity._constant:
+            return MORE if first > 0 else LESS if first else EQUAL, ()
+        if quantity._recipe[0] in "*/":
+            factors = [self.expressions[index] for index in quantity._recipe[1:]]
+            if not any(factor._constant for factor in factors):
+                return MORE, factors
+        place = self._differences.setdefault(Fraction(first, second), (quantity._index, 0, 1, quantity))
+        return *place, (first > 0) != (place[3]._samples[0] > 0)
+
+    def _branch(self, quantity: int, mask: int) -> bool:
+        """A node is [quantity, mask, if not, if so], and a leaf is a tuple."""
+        node, depth = self._parent[self._side], len(self._taken)
+        if depth > MAX_DEPTH:
+            self.lose("size")
+        if node is None:
+            node = self._parent[self._side] = [quantity, mask, None, None]
+        elif node[0] != quantity or node[1] != mask:
+            self.doubt = "unsteady"
+            self.lose("unsteady")
+        answer = self._plan[depth] if depth < len(self._plan) else self._random.random() < 0.5
+        self._taken.append(answer)
+        self._parent, self._side = node, 2 + answer
+        return answer
+
+    def _follow(self, root: list[Any], start: dict[int, Order], plan: Sequence[bool]) -> list[bool]:
+        """Adds one path to the tree under `root`: first as planned, then at random. Returns the answers given."""
+        self._parent, self._side, self._plan, self._lost = root, 0, plan, ""
+        self._known: dict[int, Order] = dict(start)
+        self._taken: list[bool] = []
+        points = [point[0] if self._bare else point.copy() for point in self._points]
+        leaf: tuple[str, Any] = ("lost", "")
+        try:
+            leaf = "labels", _labels(self._function(points, *self._given))
+        except (Exception, SystemExit, Lost) as error:
+            leaf = "error", type(error).__name__
+        leaf = ("lost", self._lost) if self._lost else leaf
+        if self._parent[self._side] is None:
+            self._parent[self._side] = leaf
+        elif self._parent[self._side] != leaf and not self._lost:
+            self.doubt = "unsteady"
+        return self._taken
+
+    def unroll(self, in_order: bool) -> dict[str, Any]:
+        """The whole tree if it is small enough, and else a sample of its paths."""
+        count, d = len(self._points), len(self._points[0])
+        start = {-1 - axis: Order.of(count, LESS | EQUAL if in_order and not axis else ANY) for axis in range(d)}
+        root: list[Any] = [None]
+        depths: list[int] = []
+        self._steps = 0
+        while sum(depths) + 4 * len(depths) < SAMPLED and any(depths or [1]):
+            depths.append(len(self._follow(root, start, ())))
+        # Knuth's estimate: a random path of depth n stands for 2^n leaves.
+        whole = sum(2**depth for depth in depths) <= MAX_PATHS * len(depths)
+        whole &= in_order or count <= MOST_POINTS_IN_ANY_ORDER
+        plans: list[list[bool]] = [[]] if whole else []
+        for _ in range(2 * MAX_PATHS):
+            if not plans or self._steps > MAX_STEPS:
+                break
+            plan = plans.pop()
+            taken = self._follow(root, start, plan)
+            plans += [[*taken[:depth], not taken[depth]] for depth in range(len(plan), len(taken))]
+        return {"in_order": in_order, "whole": whole and not plans, "doubt": self.doubt, **self._written(root[0])}
+
+    def _written(self, root: Any) -> dict[str, Any]:
+        """Nodes and expressions, each after its parts. Equal subtrees are written once, which shrinks most trees."""
+        nodes: dict[tuple[Any, ...], int] = {}
+        expressions: dict[int, tuple[int, tuple[Any, ...]]] = {}
+
+        def expression(index: int) -> int:
+            if index not in expressions:
+                sign, *parts = recipe = self.expressions[index]._recipe
+                recipe = (sign, *map(expression, parts)) if sign in _OPERATIONS else recipe
+                expressions[index] = len(expressions), recipe
+            return expressions[index][0]
+
+        def node(found: Any) -> int:
+            if type(found) is list:
+                if (if_not := node(found[2])) == (if_so := node(found[3])):
+                    return if_so
+                found = "if", expression(found[0]), found[1], if_not, if_so
+            return nodes.setdefault(found or ("lost", "size"), len(nodes))
+
+        return {"root": node(root), "nodes": list(nodes), "expressions": [recipe for _, recipe in expressions.values()]}
+
+
+def _labels(result: Iterable[Any]) -> Any:
+    if isinstance(result, str):
+        return result
+    labels = tuple(result.tolist() if hasattr(result, "tolist") else result)
+    return labels if {int, bool}.issuperset(map(type, labels)) else tuple(map(_label, labels))
+
+
+def _label(value: Any) -> Any:
+    if isinstance(value, Opaque):
+        return 1 if value == 1 else -1 if value == -1 else 0
+    value = value.item() if hasattr(value, "item") else value
+    return value if isinstance(value, bool | str) else float(value)
+
+
+def _teach_the_standard_library() -> None:
+    """Lets `Fraction` and the lengths in `math` take unknowns. The process ends with the tracing."""
+
+    def also(original: Callable[..., Any], for_unknowns: Callable[..., Any]) -> Callable[..., Any]:
+        def either(*arguments: Any, **options: Any) -> Any:
+            flat = (item for given in arguments for item in (given if type(given) in (list, tuple) else [given]))
+            traced = any(type(item) is Number for item in flat)
+            return for_unknowns(*arguments) if traced else original(*arguments, **options)
+
+        return either
+
+    def hypot(*sides: Any) -> Root:
+        square: Any = sum(side * side for side in sides)
+        square._tracer.doubt = "rounding"
+        return Root(square)
+
+    fraction = also(Fraction.__new__, lambda _, top, bottom=1: top * Fraction(1) / bottom)
+    Fraction.__new__ = staticmethod(fraction)  # type: ignore[method-assign]
+    # Python would hand an unknown that calls itself an int to Fraction's own methods.
+    for name in ("add", "sub", "mul", "truediv", "eq", "lt", "le", "gt", "ge"):
+        setattr(Fraction, f"__{name}__", also(getattr(Fraction, f"__{name}__"), lambda *_: NotImplemented))
+    replaced = {
+        math.sqrt: also(math.sqrt, Number.sqrt),
+        math.hypot: also(math.hypot, hypot),
+        math.dist: also(math.dist, lambda first, second: hypot(*map(operator.sub, first, second))),
+        print: lambda *_, **__: None,
+    }
+    for module in (math, builtins, sys.modules["submission"]):
+        for name, value in list(vars(module).items()):
+            if type(value) is type(print) and value in replaced:
+                setattr(module, name, replaced[value])
+
+
+def unroll(function: Callable[..., Any], count: int, d: int, bare: bool, given: Sequence[int]) -> list[dict[str, Any]]:
+    """The tree for points in any order. If that is only a sample, then also the tree for points sorted by their first
+    coordinate, which is enough to prove the bound."""
+    _teach_the_standard_library()
+    tracer = Tracer(function, count, d, bare, given)
+    trees = [tracer.unroll(in_order=False)]
+    return trees if trees[0]["whole"] else [*trees, tracer.unroll(in_order=True)]
