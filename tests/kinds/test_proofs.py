@@ -160,7 +160,8 @@ def test_classes_of_different_dimension_get_the_same_public_check(kind):
     def public(name):
         task = own_task(f"{{kind: {kind}, class: {name}}}", "def a():\n    pass")
         assert not re.search(r"\b([2-9]|two|three|four) points", task.part.instructions(task))
-        return json.dumps(task.part.public_check(task)).replace(name, "")
+        # What is left is the same: the class's name, and its hypotheses that give every point one label.
+        return re.sub(rf'{name}|"the [^"]*"|"name": "[^"]*"', "", json.dumps(task.part.public_check(task)))
 
     assert public("positive_rays") == public("signed_intervals")
 

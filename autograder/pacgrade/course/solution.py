@@ -12,6 +12,7 @@ from typing import Any
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake
 from ..theory.parameters import floats
+from .frozen_sets import FrozenSets
 
 # Rises when a change to pacgrade would give an issued problem other hidden inputs, or the same answer other credit.
 # Each problem is issued with the number of its day, and is judged by those rules until staff accept the newer ones.
@@ -45,6 +46,8 @@ def copied(value: Any) -> Any:
 
 
 class Solution:
+    sets = FrozenSets()  # its release sets this
+
     def __init__(
         self, path: str, source: str, classes: Mapping[str, str], files: Mapping[str, str], rules: int = CURRENT_RULES
     ) -> None:

@@ -5,11 +5,11 @@ import math
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
-from ..course.frozen_sets import FrozenSets
 from ..course.picture import point_set, with_hypothesis
 from ..course.schema import Share
 from ..course.task import Judgement, Task, diagnosis, function_source
@@ -99,7 +99,7 @@ class UnshatterablePart(ProofPart):
         return {"name": task.name, "calls": calls, "any": not self.size, "passed": passed}
 
     def deck(self, task: Task, setting: Setting) -> Deck:
-        return deck(setting.choice, FrozenSets())
+        return deck(setting.choice, task.solution.sets)
 
     def _decks(self, task: Task) -> tuple[Deck, ...]:
         return task.memo("decks", lambda: tuple(self.deck(task, setting) for setting in self.settings(task)))
@@ -153,13 +153,14 @@ class UnshatterablePart(ProofPart):
     def _matching(self, task: Task, first: Trial, results: Sequence[Answer]) -> list[Mistake]:
         """Known mistakes that fail on just the sets where this answer does, among sets like its counterexample."""
 
-        def failed(answer: Sequence[Answer]) -> list[Case]:
-            return [trial.case for trial in self._failures(task, answer, first.case.degenerate, first.setting)]
+        def failed(answer: Sequence[Answer]) -> Iterator[Case]:
+            return (trial.case for trial in self._failures(task, answer, first.case.degenerate, first.setting))
 
-        if not task.mistakes:
-            return []
-        own = failed(results)
-        return [mistake for mistake in task.mistakes if failed(self._results_of(task, mistake)) == own]
+        return [
+            mistake
+            for mistake in task.mistakes
+            if all(own is known for own, known in zip_longest(failed(results), failed(self._results_of(task, mistake))))
+        ]
 
     def _results_of(self, task: Task, mistake: Mistake) -> Sequence[Answer]:
         source = self.source(task, mistake)
