@@ -1,5 +1,6 @@
 """Runs the public checks on your answers. `python check.py --help` says what else it does."""
 
+import gc
 import os
 import sys
 
@@ -13,6 +14,11 @@ if __name__ == "__main__":
         sys.exit("check.py needs the tests folder beside it. Unpack the whole kit and run it there.")
     # In place of this folder, where a file of yours could hide one of Python's own modules.
     sys.path[:] = [runtime] + [path for path in sys.path if os.path.realpath(path) != os.path.realpath(folder)]
+    from kit_runtime.portable import start_ahead
+
+    start_ahead()
     from kit_runtime.kit.command import main
 
-    sys.exit(main(folder))
+    status = main(folder)
+    gc.freeze()  # Python ends sooner without a last search for garbage
+    sys.exit(status)

@@ -1,11 +1,13 @@
 """Runs a submission in a plain subprocess, on any system. It keeps grading's rules, but is not confined."""
 
+import atexit
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from . import libraries
 from .answers import Ask, Program, Run
@@ -29,6 +31,7 @@ WORKER_ENVIRONMENT = {
 }
 # The starts of the names of what Python and its libraries may need in order to load.
 _INHERITED = ("PATH", "HOME", "LD_", "DYLD_", "CONDA", "MPLCONFIG", "SYSTEM", "WINDIR", "USERPROFILE", "LOCALAPPDATA")
+_waiting: list["_Subprocess"] = []
 
 
 def run_portable(
@@ -45,8 +48,23 @@ def run_portable(
     budget = Budget(seconds, memory_mb, deadline)
     lifetime = 2 * (budget.in_all(len(asks)) + IMPORT_SECONDS)
     ahead = libraries.wanted(program, asks, libraries.loadable(libraries.ALWAYS, forbidden))
-    arguments = [str(lifetime), str(memory_mb), " ".join(ahead), *library_folders()]
-    return supervise(lambda job: _Subprocess(job, arguments), program, asks, budget, forbidden, packages)
+    order = " ".join([str(lifetime), str(memory_mb), *ahead])
+
+    def launch(job: bytes) -> _Subprocess:
+        return (_waiting.pop() if _waiting else _Subprocess()).begin(job, order)
+
+    return supervise(launch, program, asks, budget, forbidden, packages)
+
+
+def start_ahead() -> None:
+    """Start the next worker now, so that its Python loads while this one does."""
+    _waiting.append(_Subprocess())
+    atexit.register(_stop_waiting)
+
+
+def _stop_waiting() -> None:
+    while _waiting:
+        _waiting.pop().stop()
 
 
 def import_root() -> str:
@@ -64,28 +82,34 @@ def library_folders() -> list[str]:
 
 
 class _Subprocess:
-    def __init__(self, job: bytes, arguments: Sequence[str]) -> None:
+    def __init__(self) -> None:
         self._home = tempfile.TemporaryDirectory(prefix="pacgrade-run-", ignore_cleanup_errors=True)
-        with open(os.path.join(self._home.name, "job"), "wb") as file:
-            file.write(job)
         self._journal = open(os.path.join(self._home.name, "journal"), "w+b", buffering=0)  # noqa: SIM115
         environment = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
         # Skipping `site` saves much of Python's start, so the worker is told where the libraries are.
         self._process = subprocess.Popen(
-            [sys.executable, "-S", "-m", f"{__package__}.worker", *arguments],
+            [sys.executable, "-S", "-m", f"{__package__}.worker", *library_folders()],
             cwd=self._home.name,
             env=environment | WORKER_ENVIRONMENT | {"PYTHONPATH": import_root()},
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
         self._meter = Meter(self._process.pid, os.path.join(self._home.name, "scratch"))
 
+    def begin(self, job: bytes, order: str) -> "_Subprocess":
+        assert self._process.stdin
+        with open(os.path.join(self._home.name, "job"), "wb") as file:
+            file.write(job)
+        with suppress(OSError), self._process.stdin as pipe:  # if the worker has died, `wait` will tell
+            pipe.write(order.encode())
+        return self
+
     def wait(self, seconds: float) -> int | None:
         # Popen.wait backs off to long sleeps, which would add to every quick check.
         end = time.monotonic() + seconds
         while self._process.poll() is None and time.monotonic() < end:
-            time.sleep(0.002)
+            time.sleep(0.001)
         return self._process.returncode
 
     def read(self) -> bytes:
@@ -97,6 +121,6 @@ class _Subprocess:
 
     def stop(self) -> None:
         self._process.kill()
-        self._process.wait()
+        self._process.__exit__(None, None, None)  # closes its pipe and waits
         self._journal.close()
         self._home.cleanup()

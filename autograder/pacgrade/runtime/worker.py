@@ -1,6 +1,6 @@
-"""The portable worker. It starts in a folder that holds its job.
+"""The portable worker. Its arguments are the library folders.
 
-Its arguments are its lifetime, its memory in MB, the modules to load ahead and the library folders.
+When its job is in its folder, its standard input gives its lifetime, its memory in MB and the modules to load ahead.
 """
 
 import _thread
@@ -16,8 +16,10 @@ from .surroundings import Surroundings
 
 
 def main() -> None:
-    lifetime, memory_mb, ahead, *libraries = sys.argv[1:]
-    home = os.getcwd()
+    home, libraries = os.getcwd(), sys.argv[1:]
+    if not (order := sys.stdin.read().split()):
+        _end(home)
+    lifetime, memory_mb, *ahead = order
     start = (home, os.environ.pop("PYTHONPATH"))
     sys.path[:] = [path for path in sys.path if path not in start] + libraries
     with open("job", "rb") as file:
@@ -29,7 +31,7 @@ def main() -> None:
     surroundings = Surroundings()
     end = time.monotonic() + float(lifetime)
     _thread.start_new_thread(_end_when_abandoned, (os.getppid(), end, home, surroundings))
-    for module in ahead.split():
+    for module in ahead:
         with contextlib.suppress(Exception):  # the student's own import will say what is wrong
             __import__(module)
     imitation.hide_packages(surroundings, libraries, job.packages)
@@ -44,6 +46,10 @@ def _end_when_abandoned(parent: int, end: float, home: str, surroundings: Surrou
     while os.getppid() == parent and (os.name != "nt" or time.monotonic() < end):
         time.sleep(0.2)
     surroundings.loading = "shutil"  # lifts the refusals
+    _end(home)
+
+
+def _end(home: str) -> None:
     import shutil
 
     shutil.rmtree(home, ignore_errors=True)

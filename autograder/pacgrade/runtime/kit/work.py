@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..answers import Failure, Invalid, Program, Run
 from ..checks import Check, Outcome, ask_for, run_check
+from ..forms import reader
 from ..header import find_headers
 from ..portable import run_portable
 from ..programs import HELPER_NAME, read_program
@@ -49,6 +50,9 @@ def run(kit: Kit, program: Program, checks: Sequence[Check]) -> Run:
 
 
 def check_work(kit: Kit, work: Work, checks: Sequence[Check]) -> Report:
+    for check in checks:  # load these now, while the worker's Python is still starting
+        for call in check.get("calls", [check])[:1]:
+            reader(call["form"])
     answers, notes = run(kit, work.program, checks)
     outcomes = [run_check(check, answers[check["name"]]) for check in checks]
     return Report(outcomes, [note for note in notes if not any(note in outcome.message for outcome in outcomes)])
