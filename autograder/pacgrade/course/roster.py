@@ -12,6 +12,7 @@ from .tables import DateCell, Row, Table, column_key, read_table
 
 MAX_ID_BYTES = 150  # as a folder's name
 MAX_TEXT = 1000
+MIN_WORKSHEET_COLUMNS = 7
 
 # Each field's column keys, the preferred one first.
 _COLUMNS = {
@@ -24,12 +25,15 @@ _COLUMNS = {
     "section": ("section", "sections", "groups"),
     "seat": ("seat", "seatnumber"),
     "role": ("role", "roles"),
-    "number": ("identifier",),
+    "number": ("identifier", "canvasuserid"),
 }
+_TEAM_COLUMNS = ("team", "teamname", "teamnumber", "teamno", "teamid", "groupname", "group", "groupnumber", "groupno")
+_NO_TEAM = re.compile(r"[-–—?.]*|n/?a|no(ne| team| group)?|tb[ad]|solo|alone|individual|unassigned")
 _EXPECTED = {key for keys in _COLUMNS.values() for key in keys}
 _ADVICE = "A plain roster starts with id,name,email. Download a Canvas or Moodle file with the language set to English."
 _STAFF = re.compile(r"\b(ta|teach\w*|instructor|reader|grader|tutor|staff|professor|manager|designer|observer|test)\b")
 _SUMMARY = re.compile(r"\W+$|#\s|(grand )?totals?\b|(count|sum|end)$|\S+( \S+){2}|\d+ (students|rows|records)", re.I)
+_PARTICIPANT = re.compile("teilnehm|deelnem|delta[gk]|parti?e?cip", re.IGNORECASE)
 _CANVAS_ASSIGNMENT = re.compile(r".* \(\d+\)", re.DOTALL)
 
 
@@ -45,6 +49,7 @@ class RosterRow(NamedTuple):
     seat: str = ""
     number: str = ""  # Canvas's user id, or Moodle's participant number for one assignment
     cells: Mapping[str, str] = {}  # the whole row as it was saved, if it has a number
+    team: str = ""
 
 
 class Roster(NamedTuple):
@@ -53,6 +58,8 @@ class Roster(NamedTuple):
     entries: Sequence[RosterRow]
     left_out: Sequence[str] = ()
     canvas_points: Mapping[str, str] = {}  # by assignment column
+    has_teams: bool = False
+    may_list_staff: bool = False  # and nothing in it says who they are
 
 
 def fold(text: str) -> str:
@@ -60,15 +67,19 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip().casefold())
 
 
-def read_roster(path: Path) -> Roster:
+def read_roster(path: Path, teams_in: str | None = None) -> Roster:
+    """Rows get their `team` only with `teams_in`, which is that column's title, or empty for any usual one."""
     table = read_table(Path(path), _EXPECTED, _ADVICE)
     platform = _platform_of(table)
     keys = _COLUMNS | ({"id": ("sisuserid",), "number": ("id",)} if platform == "canvas" else {})
+    team_keys = (column_key(teams_in),) if teams_in else _TEAM_COLUMNS
+    keys["team"] = () if teams_in is None else team_keys
     columns = {field: table.column(*names) for field, names in keys.items()}
     if platform != "canvas" and all(columns[field] is None for field in ("id", "login", "email")):
         advice = "Reveal the students' identities in Moodle and download it again." if platform else _ADVICE
         raise PacgradeError(f"{path} has no column of ids or emails, and names identify nobody. {advice}")
     rows = [(row, {field: "" if at is None else row.cells[at] for field, at in columns.items()}) for row in table.rows]
+    titles = set(map(column_key, table.header))
     # Moodle's participant list has no roles. Where students have numbers, staff are those without one.
     ids_mark_students = (
         not platform
@@ -77,7 +88,7 @@ def read_roster(path: Path) -> Roster:
     )
     entries, left_out, points = [], [], {}
     for row, fields in rows:
-        name = _name(fields, platform)
+        name = _name(fields, "canvas" if "canvasuserid" in titles else platform)
         if platform == "canvas" and not fields["number"] and not fields["login"]:
             if fold(row.cells[0]) == "points possible":
                 points = dict(zip(table.header, row.cells))
@@ -89,7 +100,21 @@ def read_roster(path: Path) -> Roster:
         raise PacgradeError(f"{path} lists no students.")
     assignments = filter(_CANVAS_ASSIGNMENT.fullmatch, table.header if platform == "canvas" else ())
     points = {title: points.get(title, "") for title in assignments}
-    return Roster(table.path, platform, _without_repeats(table, entries), left_out, points)
+    is_participants = {"firstname", "emailaddress", "groups"} <= titles and columns["role"] is None
+    may_list_staff = is_participants and 2 * sum(bool(entry.id) for entry in entries) < len(entries)
+    entries = _without_repeats(table, entries if platform else _one_spelling(entries))
+    return Roster(table.path, platform, entries, left_out, points, not titles.isdisjoint(team_keys), may_list_staff)
+
+
+def _one_spelling(entries: Sequence[RosterRow]) -> list[RosterRow]:
+    """People type one team's name in several ways. Canvas's own names are exact."""
+    names: dict[str, str] = {}
+
+    def spelt(team: str) -> str:
+        key = re.sub(r"^(\d+)\.0$", r"\1", " ".join(fold(team).split()))
+        return "" if _NO_TEAM.fullmatch(key) else names.setdefault(key, team)
+
+    return [entry if entry.number else entry._replace(team=spelt(entry.team)) for entry in entries]
 
 
 def _platform_of(table: Table) -> str:
@@ -97,7 +122,24 @@ def _platform_of(table: Table) -> str:
     has_assignments = any(map(_CANVAS_ASSIGNMENT.fullmatch, table.header))
     if "id" in keys and ("sisloginid" in keys or ({"student", "section"} <= keys and has_assignments)):
         return "canvas"
-    return "moodle" if {"identifier", "grade"} <= keys else ""
+    if {"identifier", "grade"} <= keys:
+        return "moodle"
+    if _is_translated_worksheet(table):
+        raise PacgradeError(
+            f"{table.path} looks like a Moodle worksheet in another language, whose dates and states pacgrade cannot "
+            "read. Set your language in Moodle to English and download it again."
+        )
+    return ""
+
+
+def _is_translated_worksheet(table: Table) -> bool:
+    """Its rows start with a word and a number, such as Teilnehmer/in701, and all have the same maximum grade."""
+    if len(table.header) < MIN_WORKSHEET_COLUMNS or not table.rows:
+        return False
+    first, *others = zip(*(row.cells for row in table.rows))
+    words = {found and found[1] for found in (re.fullmatch(r"(\D{3,})\d+", cell) for cell in first)}
+    has_maximum = any(len({*cells}) == 1 and re.fullmatch(r"\d+[.,]\d\d+", cells[0]) for cells in others)
+    return len(words) == 1 and all(words) and (has_maximum or bool(_PARTICIPANT.match(first[0])))
 
 
 def _name(fields: Mapping[str, str], platform: str) -> str:
@@ -128,6 +170,8 @@ def _entry(table: Table, row: Row, fields: Mapping[str, str], platform: str) -> 
     if any(len(text) > MAX_TEXT for text in fields.values()):
         raise table.fault(row, f"a cell is over the limit of {MAX_TEXT:,} characters.")
     student, number = _id(table, row, fields["id"]), ""
+    if not platform and table.column("canvasuserid") is not None:
+        number = fields["number"].removesuffix(".0")
     if platform:
         found = re.fullmatch(r"\D*(\d+)(\.0+)?", fields["number"])
         if not found:
@@ -141,7 +185,7 @@ def _entry(table: Table, row: Row, fields: Mapping[str, str], platform: str) -> 
     if not permanent.isprintable() or len(folder_name(permanent).encode()) > MAX_ID_BYTES:
         raise table.fault(row, f"the id {permanent[:40]!r} is too long, or has a line break or control character.")
     cells = dict(zip(table.header, [*row.as_saved, *row.cells[len(row.as_saved) :]])) if platform else {}
-    details = (fields["login"], fields["section"], fields["seat"], number, cells)
+    details = (fields["login"], fields["section"], fields["seat"], number, cells, fields["team"])
     return RosterRow(row.line, student, fields["name"], email, *details)
 
 
@@ -166,4 +210,6 @@ def _without_repeats(table: Table, entries: Sequence[RosterRow]) -> list[RosterR
                 f"{table.path}: lines {other.line} and {entry.line} have the same id, '{key}', but differ in name or "
                 "email. Letter case does not tell ids apart."
             )
+        if other.team != entry.team:
+            raise PacgradeError(f"{table.path}: lines {other.line} and {entry.line} put {key} in different teams.")
     return list(first.values())

@@ -16,6 +16,7 @@ from .policy import Policy, check_part, load_policy
 from .releases import asked_of, variants_of
 from .store import Gradebook, now
 from .summary import Summary
+from .teams import sharing
 
 WHOLE = ""  # in place of a part: the final score, or a comment on the whole assignment
 MAX_COMMENT = 20_000
@@ -128,7 +129,7 @@ def set_mark(
         check_part(release, part)
     with book.transaction():
         if score is None and not comment and not rubric:
-            save_mark(book, release.name, student, part, None, reason)
+            save_for_team(book, release.name, student, part, None, reason)
             return
         summary = counting_summary(book, release.name, student)
         points = {name: graded.max_score for name, graded in summary.parts.items()} if summary else {}
@@ -150,7 +151,13 @@ def set_mark(
             if known and score in (None, ticked):
                 mark = mark._replace(score=ticked, basis="ticks")
         mark = mark._replace(comment=comment, digest=answer_digest(summary, part), rubric=list(rubric))
-        save_mark(book, release.name, student, part, mark._replace(who=book.who, at=now()), reason)
+        save_for_team(book, release.name, student, part, mark._replace(who=book.who, at=now()), reason)
+
+
+def save_for_team(book: Gradebook, name: str, student: str, part: str, mark: Mark | None, reason: str) -> None:
+    """A mark on a part is for the work, so for all who share it. One on the whole assignment is for one student."""
+    for member in [student] if part == WHOLE else sharing(book, name, student):
+        save_mark(book, name, member, part, mark, reason)
 
 
 def save_mark(book: Gradebook, name: str, student: str, part: str, mark: Mark | None, reason: str) -> None:

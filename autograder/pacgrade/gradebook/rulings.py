@@ -1,5 +1,6 @@
 """What staff decide about an upload: whose it is, whether it counts and when it was handed in."""
 
+import json
 from datetime import datetime
 from typing import NamedTuple
 
@@ -7,7 +8,10 @@ from ..errors import PacgradeError
 from ..grading.result import Hold
 from .attempts import IMPORTED, Attempt, attempt_by_id, attempts_of, rank_among, result_of, save_result, update
 from .decisions import decisions_of, note_decision
+from .releases import load_release
+from .shown import LateArrivals
 from .store import UNMATCHED, Gradebook
+from .teams import copy_for, teams_of, with_mates
 
 
 class Ruling(NamedTuple):
@@ -39,28 +43,49 @@ class Ruling(NamedTuple):
 
 
 def assign(book: Gradebook, attempt: Attempt, student: str, file: str, variant: str, reason: str) -> None:
-    """Staff say whose an upload is and that it counts; optionally which file to grade, and on which variant."""
+    """Staff say whose an upload is and that it counts, for their team too; optionally which file to grade, and on
+    which variant."""
+    name = attempt.assignment
     with book.transaction():
-        rank = rank_among(attempts_of(book, attempt.assignment, student), attempt, active=True)
-        team = attempt.team if student == attempt.student else "[]"
-        save_ruling(book, attempt, Ruling(student, file, variant, True, False, team, rank, ""), reason)
+        if student not in attempt.submitters:
+            for theirs in with_mates(book, attempt)[1:]:
+                save_ruling(book, theirs, Ruling.of(theirs)._replace(dismissed=True), reason)
+            team = teams_of(book, name).get(student)
+            mates = [mate for mate in team.members if mate != student] if team else []
+            for mate in mates:
+                copy_for(book, attempt, mate, [student, *(other for other in mates if other != mate)])
+            attempt = attempt._replace(student=student, team=json.dumps(mates))
+        for own in with_mates(book, attempt):
+            rank = rank_among(attempts_of(book, name, own.submitters[0]), own, active=True)
+            save_ruling(book, own, Ruling(own.student, file, variant, True, False, own.team, rank, ""), reason)
 
 
 def unassign(book: Gradebook, attempt: Attempt, reason: str) -> None:
     """Puts an upload back as it was before staff assigned it."""
     decisions = decisions_of(book, attempt.assignment)
-    states = [
-        Ruling(**d.before or {}) for d in decisions if (d.topic, d.subject) == ("ruling", {"attempt": attempt.id})
-    ]
-    unassigned = [state for state in states if not state.assigned]
-    if not (attempt.assigned and unassigned):
+
+    def before(own: Attempt) -> Ruling | None:
+        made = (d for d in reversed(decisions) if (d.topic, d.subject) == ("ruling", {"attempt": own.id}))
+        return next((state for d in made if not (state := Ruling(**d.before or {})).assigned), None)
+
+    if not (attempt.assigned and (first := before(attempt))):
         raise PacgradeError(f"Attempt {attempt.id} was not assigned in this gradebook.")
-    save_ruling(book, attempt, unassigned[-1], reason)
+    with book.transaction():
+        for own in with_mates(book, attempt):
+            if own.assigned and (state := before(own)):
+                # The team had it only because it was assigned to one of them.
+                lapses = own != attempt and first.student != attempt.student
+                save_ruling(book, own, state._replace(dismissed=state.dismissed or lapses), reason)
+        for own in with_mates(book, attempt._replace(student=first.student, team=first.team))[1:]:
+            if first.student != attempt.student:
+                save_ruling(book, own, Ruling.of(own)._replace(dismissed=first.dismissed), reason)
 
 
 def dismiss(book: Gradebook, attempt: Attempt, reason: str, undo: bool = False) -> None:
-    """A dismissed upload stays stored but never counts."""
-    save_ruling(book, attempt, Ruling.of(attempt)._replace(dismissed=not undo), reason)
+    """A dismissed upload stays stored but never counts, for any of its team."""
+    with book.transaction():
+        for own in with_mates(book, attempt):
+            save_ruling(book, own, Ruling.of(own)._replace(dismissed=not undo), reason)
 
 
 def save_ruling(book: Gradebook, attempt: Attempt, ruling: Ruling, reason: str) -> None:
@@ -92,10 +117,13 @@ def save_ruling(book: Gradebook, attempt: Attempt, ruling: Ruling, reason: str) 
 
 
 def set_submitted(book: Gradebook, attempt: Attempt, moment: datetime | None, reason: str) -> None:
-    """With no time, the platform's own counts again."""
+    """With no time, the platform's own counts again. A hold for arriving after feedback follows the time."""
     name, time = attempt.assignment, moment.isoformat() if moment else attempt.platform_at
     with book.transaction():
-        book.run("UPDATE attempts SET submitted_at = ? WHERE id = ?", time, attempt.id)
+        late, hold = LateArrivals(book, load_release(book, name)), attempt.hold
+        if not attempt.assigned and hold == late.hold_of(attempt):
+            hold = late.hold_of(attempt._replace(submitted_at=time))
+        book.run("UPDATE attempts SET submitted_at = ?, hold = ? WHERE id = ?", time, hold, attempt.id)
         states = ({"at": at} if at else None for at in (attempt.submitted_at, time))
         note_decision(book, name, "time", {"attempt": attempt.id}, *states, reason=reason)
         change = f"time of attempt {attempt.id}: {attempt.submitted_at or 'unknown'} -> {time or 'unknown'}"

@@ -15,6 +15,7 @@ from ..course.roster import Roster, RosterRow
 from ..course.tables import column_key
 from .outputs import is_output
 from .store import Gradebook
+from .teams import set_teams
 
 _EXTENSION = re.compile(r"Extension granted until: (.+?)( - | -$|$)")
 
@@ -27,6 +28,11 @@ class SheetRow(NamedTuple):
 
     def cell(self, key: str) -> str:
         return next((text.strip() for title, text in self.cells.items() if column_key(title) == key), "")
+
+    @property
+    def team(self) -> str:
+        """A Moodle row's. For a student in no group or several, that cell may hold an explanation."""
+        return "" if "unable to make submissions" in self.cell("group") else self.cell("group")
 
     @property
     def due_dates(self) -> list[str]:
@@ -104,6 +110,8 @@ def save_sheet(
             if who not in kept
         ],
     )
+    if platform == "moodle" and roster.has_teams:
+        notes += set_teams(book, assignment, worksheet_teams(book, assignment))
     if roster.canvas_points:
         statement = f"INSERT OR {'IGNORE' if outdated else 'REPLACE'} INTO meta VALUES ('canvas points', ?)"
         book.run(statement, json.dumps(roster.canvas_points))
@@ -131,6 +139,12 @@ def worksheet_dates(book: Gradebook, assignment: str) -> dict[str, list[str]]:
     query = "SELECT student, cells FROM sheet_rows WHERE platform = 'moodle' AND assignment = ?"
     rows = book.rows(f"{query} AND (cells LIKE '%extension%' OR cells LIKE '%due date%')", assignment)
     return {student: dates for student, cells in rows if (dates := _due_dates(cells))}
+
+
+def worksheet_teams(book: Gradebook, assignment: str) -> dict[str, str]:
+    """Each student's team, if Moodle has the assignment as one for teams."""
+    rows = sheet_rows(book, "moodle", assignment).values()
+    return {row.student: row.team for row in rows if "group" in map(column_key, row.cells)}
 
 
 def canvas_points(book: Gradebook) -> dict[str, str]:

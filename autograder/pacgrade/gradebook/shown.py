@@ -7,10 +7,11 @@ from .. import clock
 from ..course.deadlines import Deadline
 from ..course.disclosure import EARLY, Level, Showing, can_hand_in, level_for, spoiled_by
 from ..course.release import Release
-from .attempts import attempts_by_student
+from .attempts import Attempt, attempts_by_student
 from .policy import load_policy, time_in_words
 from .store import Gradebook
 from .students import naming
+from .teams import teams_of
 
 
 class Disclosure:
@@ -19,10 +20,12 @@ class Disclosure:
     def __init__(self, book: Gradebook, release: Release) -> None:
         self.release, self.policy, self.now = release, load_policy(book, release), clock.now()
         self._book, self._attempts = book, attempts_by_student(book, release.name)
+        self._teams = teams_of(book, release.name)
 
     def deadline(self, student: str) -> Deadline:
-        """The latest that applies to the student, or to any group that they have handed in with."""
-        dues = [self.policy.due_for(student)]
+        """The latest that applies to the student, to their team, or to any group that they have handed in with."""
+        team = self._teams.get(student)
+        dues = [self.policy.due_for_group(team.members if team else [student], None)]
         for attempt in self._attempts.get(student, ()):
             there = datetime.fromisoformat(attempt.platform_due) if attempt.platform_due else None
             dues.append(self.policy.due_for_group(attempt.submitters, there))
@@ -69,11 +72,17 @@ class LateArrivals:
         for showing in seen:
             self._own.setdefault(showing.student, []).append(showing)
 
+    def hold_of(self, attempt: Attempt) -> str:
+        """For a stored upload, which arrived no later than it was imported."""
+        at = min(map(datetime.fromisoformat, filter(None, [attempt.submitted_at, attempt.imported_at])))
+        there = datetime.fromisoformat(attempt.platform_due) if attempt.platform_due else None
+        return self.hold(attempt.submitters, at, there, attempt.platform == "gradescope")
+
     def hold(self, students: Collection[str], at: datetime | None, due_there: datetime | None, in_zip: bool) -> str:
         """Why such an upload is held, if it is. One with no time arrives now.
 
         With `in_zip` it came through autograder.zip, which gives out keys from the moment that they are published."""
-        seen = [*self._keys, *(showing for student in students for showing in self._own.get(student, ()))]
+        seen = [*self._keys, *(showing for student in sorted(students) for showing in self._own.get(student, ()))]
         if in_zip and self.policy.published:
             seen.append(Showing("", "solutions", self.policy.published))
         if not seen:

@@ -9,6 +9,7 @@ from ..course.roster import Roster, RosterRow, fold
 from ..errors import PacgradeError
 from .sheets import save_sheet
 from .store import Gradebook
+from .teams import are_settled
 
 # These kinds of alias share one namespace, since one system's login is another's id or email. The other kind is
 # "canvas", whose numbers could coincide with student numbers.
@@ -192,6 +193,9 @@ def import_roster(
     with book.transaction():
         directory = _Directory(book, roster)
         matches = directory.match_all()
+        if roster.may_list_staff and not add_suspects:
+            roster = _without_strangers(roster, matches)
+            matches = [(entry, student) for entry, student in matches if student]
         present = {student for _, student in matches}
         absent = {s.id: s for s in directory.students.values() if s.active and s.id not in present}
         by_name = {_name_words(student.name): student for student in absent.values() if student.name}
@@ -219,9 +223,22 @@ def import_roster(
             book.log("dropped from the roster", "", student)
         if roster.platform:
             changes.notes += save_sheet(book, roster, assignment, taken)
+        elif roster.has_teams and assignment and not are_settled(book, assignment):
+            changes.notes.append(f"To use the file's teams, run `pacgrade teams {assignment} {roster.path}`.")
     changes.notes += [f"Left out: {row}." for row in roster.left_out]
     changes.notes += [f"Several rows have '{value}', so it is nobody's email or login." for value in directory.shared]
     return changes
+
+
+def _without_strangers(roster: Roster, matches: Sequence[tuple[RosterRow, str | None]]) -> Roster:
+    advice = (
+        "Moodle's list of participants does not tell students from staff. Import an assignment's grading worksheet, "
+        "which lists only students, or take the staff out of this file and run `pacgrade roster FILE --add-suspects`"
+    )
+    strangers = [f"line {entry.line}, {entry.name}" for entry, student in matches if not student]
+    if len(strangers) == len(matches):
+        raise PacgradeError(f"{roster.path}: {advice}.")
+    return roster._replace(left_out=[*roster.left_out, *[f"{'; '.join(strangers)}. {advice}"] * bool(strangers)])
 
 
 def import_sheet(book: Gradebook, roster: Roster, assignment: str) -> None:

@@ -32,6 +32,7 @@ _PACKET = _ZIP | {
     "marks": _THEIRS,
     "criteria": _ASSIGNMENT,
     "shown": _ASSIGNMENT,
+    "teams": _ASSIGNMENT,
     "log": _ASSIGNMENT,
     # The secret's fingerprint tells terms apart, and reveals nothing of the secret.
     "meta": "key IN ('secret', 'canvas points')",

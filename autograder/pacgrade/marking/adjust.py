@@ -10,7 +10,7 @@ from ..errors import PacgradeError
 from ..files import write_whole
 from ..gradebook import criteria
 from ..gradebook.grades import Grade, class_list, grade_of
-from ..gradebook.marks import mark_of, rubric_of, save_mark, set_mark
+from ..gradebook.marks import mark_of, rubric_of, save_for_team, set_mark
 from ..gradebook.policy import adjust, load_policy, local_time, time_in_words
 from ..gradebook.store import Gradebook, exclusive, now
 from ..gradebook.students import find_student
@@ -33,7 +33,7 @@ def mark(
         if old and score is None and old.score is not None:
             # A comment alone does not vouch for the score, so a flag that the answer has changed stays.
             new = old._replace(comment=comment or "", who=book.who, at=now())
-            save_mark(book, release.name, student, part, new, reason)
+            save_for_team(book, release.name, student, part, new, reason)
         else:
             set_mark(
                 book, release, student, part, score, old.comment if old and comment is None else comment or "", reason

@@ -9,8 +9,10 @@ from ..files import folder_name, write_tree
 from ..gradebook import rulings
 from ..gradebook.attempts import Attempt, attempt_by_id, attempts_of, files_of, standing
 from ..gradebook.releases import variant_by_code, variants_of
+from ..gradebook.shown import LateArrivals
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, known_as
+from ..gradebook.teams import with_mates
 from ..grading.archives import expand
 from ..runtime.answers import Invalid
 from .adjust import read_time
@@ -72,7 +74,7 @@ def _settle(course: Course, book: Gradebook, release: Release, before: Attempt, 
 
     with book.transaction():
         withdraw(book, release, before, reason)
-    for student in filter(None, {before.student, attempt_by_id(book, release.name, before.id).student}):
+    for student in {*before.submitters, *attempt_by_id(book, release.name, before.id).submitters}:
         tried = set()
         while counting := standing(attempts_of(book, release.name, student))[0]:
             if counting.id in tried or (counting.summary and counting.platform != PLATFORM):
@@ -111,15 +113,23 @@ def _variant_code(book: Gradebook, release: Release, text: str) -> str:
     raise PacgradeError(f"'{text}' is neither the code of a variant of {release.name} nor a student who has one.")
 
 
-def set_submitted(book: Gradebook, release: Release, who: str, when: str | None, reason: str = "") -> Attempt:
-    """Corrects the time of a student's latest upload. With no time, the platform's own counts again."""
+def set_submitted(
+    course: Course, book: Gradebook, release: Release, who: str, when: str | None, reason: str = ""
+) -> Attempt:
+    """Corrects the time of a student's latest upload, for their team too. With no time, the platform's counts again.
+
+    A held upload is passed over for the one that counts, unless it is held for arriving after feedback."""
     student = find_student(book, who)
     with book.transaction():
         counting, held = standing(attempts_of(book, release.name, student.id))
-        if not (attempt := counting or next(iter(held), None)):
+        late = LateArrivals(book, release)
+        too_late = (attempt for attempt in held if attempt.hold and attempt.hold == late.hold_of(attempt))
+        if not (attempt := next(too_late, None) or counting or next(iter(held), None)):
             raise PacgradeError(f"{student} has no upload for {release.name}.")
-        rulings.set_submitted(book, attempt, None if when is None else read_time(release, when), reason)
-    return attempt_by_id(book, release.name, attempt.id)
+        for own in with_mates(book, attempt):
+            rulings.set_submitted(book, own, None if when is None else read_time(release, when), reason)
+    now = attempt_by_id(book, release.name, attempt.id)
+    return now if now.hold == attempt.hold else _settle(course, book, release, attempt, reason, False)
 
 
 def save_files(book: Gradebook, attempt: Attempt, folder: Path) -> Path:

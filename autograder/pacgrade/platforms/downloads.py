@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from ..course.release import Release
@@ -10,6 +11,7 @@ from ..gradebook.attempts import Arrival
 from ..gradebook.shown import LateArrivals
 from ..gradebook.store import Gradebook
 from ..gradebook.students import known_as
+from ..gradebook.teams import RIVALS, for_members, teams_of
 from ..grading.result import Result
 from ..runtime.answers import Invalid
 from ..runtime.header import find_headers
@@ -30,6 +32,7 @@ def read_download(
         uploads = _Sorter(book, release, from_results, stack).sort(item_at(Path(path)))
         if from_results and any(upload.arrival.platform != "gradescope" for upload in uploads):
             raise PacgradeError(f"--from-results needs a Gradescope export, and {path} has no submission_metadata.yml.")
+        uploads = _for_teams(book, release, uploads)
         late = LateArrivals(book, release)
         twins: dict[str, list[Upload]] = {}
         for upload in uploads:
@@ -52,6 +55,17 @@ def read_download(
             yield arrival, upload.result
 
 
+def _for_teams(book: Gradebook, release: Release, uploads: Sequence[Upload]) -> list[Upload]:
+    """An upload counts for its sender's whole team. What a student sent comes before what they merely share."""
+    teams, own, shared = teams_of(book, release.name), [], []
+    for upload in uploads:
+        team = teams.get(upload.arrival.student or "")
+        first, *others = (replace(upload, arrival=a) for a in for_members(upload.arrival, team.members if team else ()))
+        own.append(first)
+        shared += others
+    return own + shared
+
+
 def _header_hint(arrival: Arrival) -> str:
     texts = (data.decode(errors="replace") for data in arrival.files.values() if b"# pacgrade:" in data)
     named = {header.student for text in texts for header in find_headers(text) if header.student}
@@ -61,6 +75,8 @@ def _header_hint(arrival: Arrival) -> str:
 def _rivalry(arrival: Arrival, upload: Upload, twins: Sequence[Upload]) -> str:
     for other in twins:
         if other is not upload and read_upload(other.items)[0] != arrival.files:
+            if arrival.team:
+                return RIVALS
             return f"It and {other.arrival.origin} both match {arrival.student}. Assign the one that counts."
     return ""
 

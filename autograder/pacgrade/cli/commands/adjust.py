@@ -93,8 +93,8 @@ def submitted(assignment: Assignment, student: Who, time: When = None, undo: Und
     from ...marking.queue import set_submitted
 
     given_or_undone(time, undo, "the time")
-    with opened(assignment) as (_, book, release):
-        attempt = set_submitted(book, release, student, time, reason)
+    with opened(assignment) as (course, book, release):
+        attempt = set_submitted(course, book, release, student, time, reason)
         show_grade(book, grade_of(book, release, attempt.submitters[0]))
 
 

@@ -1,0 +1,127 @@
+"""Who works with whom on an assignment. Each member has their own attempt for an upload of their team's."""
+
+import json
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from .attempts import Arrival, Attempt, attempts_of, files_of, record, standing, update
+from .store import Gradebook
+
+LEFT_TEAM = "It was handed in for a team that this student is no longer in. Assign it if it should count."
+RIVALS = "Members of this team handed in different work. Assign the upload that counts."
+
+
+class Team(NamedTuple):
+    name: str  # empty for a student who works alone, and for a group that formed on Gradescope
+    members: Sequence[str]
+
+
+def teams_of(book: Gradebook, name: str) -> dict[str, Team]:
+    """By student, for everyone who has been put in a team. Those who dropped stay, since the team may use their kit."""
+    query = "SELECT student, team FROM teams JOIN students ON id = student WHERE assignment = ? AND team != ''"
+    rows = book.rows(f"{query} ORDER BY position", name)
+    members: dict[str, list[str]] = {}
+    for student, team in rows:
+        members.setdefault(team, []).append(student)
+    return {student: Team(team, members[team]) for student, team in rows}
+
+
+def team_of(book: Gradebook, name: str, student: str) -> Team:
+    """The student's team; failing that, those with whom they last handed in; failing that, they alone."""
+    if team := book.value("SELECT team FROM teams WHERE assignment = ? AND student = ?", name, student):
+        query = "SELECT student FROM teams JOIN students ON id = student WHERE assignment = ? AND team = ?"
+        return Team(team, book.column(f"{query} AND (active OR id = ?) ORDER BY position", name, team, student))
+    counting, _ = standing(attempts_of(book, name, student))
+    return Team("", counting.submitters if counting else [student])
+
+
+def are_settled(book: Gradebook, name: str) -> bool:
+    """Whether staff have said who works with whom, if only that everyone works alone."""
+    return bool(book.value("SELECT 1 FROM teams WHERE assignment = ?", name))
+
+
+def for_members(arrival: Arrival, members: Sequence[str]) -> list[Arrival]:
+    """The arrival itself, then one for each of the `members` whom it does not name yet. Record them all."""
+    named = [arrival.student, *arrival.team] if arrival.student else []
+    others = [member for member in members if member not in named]
+    if not (named and others):
+        return [arrival]
+    everyone = dict.fromkeys([*members, *named])
+    copies = [arrival._replace(student=who, origin=f"{arrival.origin} (for {who})") for who in others]
+    return [a._replace(team=[who for who in everyone if who != a.student]) for a in (arrival, *copies)]
+
+
+def with_mates(book: Gradebook, attempt: Attempt) -> list[Attempt]:
+    """The attempt, then its teammates' attempts for the same upload."""
+    theirs = (other for mate in attempt.mates for other in attempts_of(book, attempt.assignment, mate))
+    same = (a for a in theirs if (a.upload, a.platform_at) == (attempt.upload, attempt.platform_at))
+    return [attempt, *(other for other in same if attempt.student in other.mates)]
+
+
+def sharing(book: Gradebook, name: str, student: str) -> list[str]:
+    """The student, then the teammates for whom the same upload counts."""
+    counting, _ = standing(attempts_of(book, name, student))
+    theirs = with_mates(book, counting)[1:] if counting else ()
+    return [student, *(a.student for a in theirs if a.student and a == standing(attempts_of(book, name, a.student))[0])]
+
+
+def set_teams(book: Gradebook, name: str, teams: Mapping[str, str]) -> list[str]:
+    """Puts these students in these teams, or with no name in none. Returns what to tell staff.
+
+    Work that is already here reaches a team's new members, and is held for those who have left."""
+    with book.transaction():
+        before = teams_of(book, name)
+        rows = [(name, student, team) for student, team in teams.items()]
+        book.insert_rows("teams", ("assignment", "student", "team"), rows, "OR REPLACE")
+        after, changes = teams_of(book, name), book.db.total_changes
+        moved = {}
+        for student in {**before, **after}:
+            old, new = (side.get(student, Team("", [student])) for side in (before, after))
+            if old.members != new.members:
+                moved[student] = new
+                _hold_if_left(book, name, student, {*old.members} - {*new.members})
+        for team in {team.name: team for team in moved.values() if team.name}.values():
+            _share_work(book, name, team.members)
+        affected = book.db.total_changes > changes
+        for student, team in moved.items():
+            book.log(f"works with {', '.join(m for m in team.members if m != student) or 'nobody'}", name, student)
+    return [f"That changes whose some uploads are. Run `pacgrade grade {name}`, and see what it holds."] * affected
+
+
+def _hold_if_left(book: Gradebook, name: str, student: str, former_mates: set[str]) -> None:
+    for attempt in attempts_of(book, name, student):
+        # On Gradescope the students themselves say who shares an upload.
+        if former_mates.intersection(attempt.mates) and attempt.platform != "gradescope":
+            stays = [mate for mate in attempt.mates if mate not in former_mates]
+            update(book, attempt._replace(team=json.dumps(stays), hold=attempt.hold if stays else LEFT_TEAM))
+
+
+def _share_work(book: Gradebook, name: str, members: Sequence[str]) -> None:
+    """Gives every member each member's latest upload. If those differ, staff must choose."""
+    own = {member: [a for a in attempts_of(book, name, member) if not a.dismissed] for member in members}
+    latest = (next((a for a in attempts if a.hold != LEFT_TEAM), None) for attempts in own.values())
+    uploads = {attempt.upload: attempt for attempt in latest if attempt and attempt.platform != "paper"}
+    for source in uploads.values():
+        for member in members:
+            mates = [other for other in dict.fromkeys([*members, *source.submitters]) if other != member]
+            stored = next((attempt for attempt in own[member] if attempt.upload == source.upload), None)
+            if stored:
+                hold = source.hold if stored.hold == LEFT_TEAM else stored.hold
+                # It may have been held for a header that names someone who is now a teammate.
+                graded_with = "" if stored.cause else stored.graded_with
+                update(book, stored._replace(team=json.dumps(mates), hold=hold, graded_with=graded_with))
+            else:
+                copy_for(book, source, member, mates, RIVALS if len(uploads) > 1 else source.hold)
+
+
+def copy_for(book: Gradebook, source: Attempt, student: str, mates: Sequence[str], hold: str = "") -> None:
+    """Stores an attempt of this student's for an upload that is already here."""
+    there, due = (datetime.fromisoformat(text) if text else None for text in (source.platform_at, source.platform_due))
+    origin = f"{source.origin} (for {student})"
+    arrival = Arrival(origin, files_of(book, source), student, mates, source.platform, there, source.marked_late, due)
+    stored = record(book, source.assignment, arrival._replace(hold=hold, serial=source.serial, active=True))
+    book.run(
+        "UPDATE attempts SET submitted_at = ?, imported_at = ?, chosen_file = ?, chosen_variant = ? WHERE id = ?",
+        *(source.submitted_at, source.imported_at, source.chosen_file, source.chosen_variant, stored),
+    )
