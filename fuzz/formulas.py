@@ -1,28 +1,39 @@
 """Fuzz the formula parser, the interpreter and the comparison of formulas.
 
-Any text must give a value or an ExpressionError, within a second of CPU time, and must not match the key.
+Any text must give a value or a clear refusal, within a second of CPU time, and must not match the key.
 """
 
 import argparse
+import math
 import random
 import sys
 import time
 from collections import Counter
 from fractions import Fraction
 
-from pacgrade.theory import formulas
+from pacgrade.kinds.formula_words import why_wrong
+from pacgrade.runtime.algebra.printing import as_latex, as_text
+from pacgrade.runtime.answers import Invalid
 from pacgrade.theory.expressions import Expression, ExpressionError
+from pacgrade.theory.formulas import growth, slips
+from pacgrade.theory.formulas.domain import Domain, Variable
+from pacgrade.theory.formulas.formula import Formula, agree, formula, special_difference
+from pacgrade.theory.formulas.steps import is_step
 from pacgrade.theory.operations import FUNCTIONS
 
 SLOW_SECONDS = 1
-DOMAIN = formulas.Domain(
+DOMAIN = Domain(
     (
-        formulas.Variable("phi", Fraction(0), Fraction(1), whole=False),
-        formulas.Variable("x", Fraction(-5), Fraction(5), whole=False),
-        formulas.Variable("n", Fraction(0), Fraction(30), whole=True),
+        Variable("phi", Fraction(0), Fraction(1), whole=False),
+        Variable("x", Fraction(-5), Fraction(5), whole=False),
+        Variable("n", Fraction(0), Fraction(30), whole=True),
+        Variable("N", Fraction(1), Fraction(4), whole=True),
+        Variable("y", Fraction(-2), Fraction(2), whole=False, dimensions=("N",)),
+        Variable("A", Fraction(-2), Fraction(2), whole=False, dimensions=("N", "N")),
     ),
     wrt=("phi",),
 )
+GROWING = DOMAIN._replace(up_to="order", limits=(("n", math.inf), ("phi", Fraction(0))))
 VALUES = {"phi": Fraction(1, 3), "x": -2.5, "n": 7, "xs": [3, 1, 2], "row": {"a": [1, "b"]}}
 NUMBERS = ["phi", "x", "n", "e", "pi", "0", "1", "2", "9", ".5", "1e999", "1e-999", "9^9999", "(ln(8)/ln(2)-3)"]
 NUMBERS += ["(9^9999-9^9999)", "exp(-9999)"]
@@ -31,7 +42,8 @@ ARITHMETIC = [
     *(f"{name}(#)" for name in ("ln", "log2", "exp", "sqrt", "abs", "gamma", "floor", "ceil")),
     *(f"{name}(#,#)" for name in ("binom", "beta", "log", "min")),
 ]
-TYPED = ["(#)(#)", "# #", "|#|", "[#]", "√(#)", "(#)²", "ln #"]
+TYPED = ["(#)(#)", "# #", "|#|", "[#]", "√(#)", "(#)²", "ln #", "\\frac{#}{#}", "⌈#⌉", "(# choose #)", "J = #"]
+TYPED += ["sum_i #", "prod_{i=1}^{#} #", "sum(#)", "max_i #", "(#)^T", "||#||", "det(#)", "y_{#}", "(#)^-1"]
 AUTHORED = [
     *("[#,#]", "#[#]", "#[#:#]", "#.a", "#<#", "# == #", "# in #", "#%#", "#//#", "# and #", "(not #)"),
     *("(# if # else #)", "[# for x in #]", "[# for x, n in # if #]", "range(9999)"),
@@ -56,12 +68,21 @@ def damaged(rng: random.Random, text: str) -> str:
 
 def judge(text: str) -> None:
     """Everything that grading does with a student's formula."""
-    given, key = formulas.Formula(text, DOMAIN), formulas.formula("n ln(phi + 17) + x phi / 13", DOMAIN)
+    given, key = Formula(text, DOMAIN), formula("n ln(phi + 17) + x phi / 13", DOMAIN)
     for up_to in (None, "constant", "factor"):
-        assert not formulas.agree(given.profile(up_to), key.profile(up_to)), "random text earned marks"
-    given.dependencies()
-    formulas.is_root(given, given, "phi")
-    formulas.agree(key.profile(), formulas.profile(formulas.derivative(given, "phi"), DOMAIN))
+        assert not agree(given.profile(up_to), key.profile(up_to), DOMAIN), "random text earned marks"
+    if all(given.failures()):
+        return
+    for printed in (as_text(given.tree), as_latex(given.tree)):
+        if len(printed) < 200 and agree(given.profile(), given.profile(), DOMAIN):
+            assert agree(Formula(printed, DOMAIN).profile(), given.profile(), DOMAIN), f"it prints as {printed}"
+    why_wrong(given, key)
+    special_difference(given, key)
+    slips.is_slip(given, key)
+    is_step("root", given, (given,), "phi")
+    is_step("derivative", key, (given,), "phi")
+    if not given.shape:
+        growth.drift(Formula(text, GROWING), formula("n / phi", GROWING))
 
 
 def main() -> int:
@@ -73,13 +94,17 @@ def main() -> int:
     outcomes: Counter[str] = Counter()
     slowest = 0.0
     while (started := time.process_time()) < arguments.seconds:
-        is_typed = rng.random() < 0.3
-        shapes, leaves = (TYPED, []) if is_typed else (AUTHORED, ["xs", "xs", "row", "'ab'", "[]", "true"])
+        is_typed = rng.random() < 0.6
+        shapes, leaves = (
+            (TYPED, ["y", "y_i", "A", "A_ij", "I", "ybar", "y^T y", "y^T A y"])
+            if is_typed
+            else (AUTHORED, ["xs", "xs", "row", "'ab'", "[]", "true"])
+        )
         text = damaged(rng, grown(rng, ARITHMETIC + shapes, NUMBERS + leaves, rng.randrange(1, 8)))
         try:
             judge(text) if is_typed else Expression(text).evaluate(VALUES)
             outcomes["evaluated"] += 1
-        except ExpressionError:
+        except (ExpressionError, Invalid):
             outcomes["refused"] += 1
         except Exception as error:
             outcomes["failed"] += 1

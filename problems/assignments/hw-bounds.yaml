@@ -2,6 +2,7 @@ title: "Homework: sample complexity and generalization bounds"
 instructions: |
   Each problem states the bound to use, with its constants. A sample size is the least whole number that the stated
   bound certifies.
+close_credit: 0.5
 problems:
   q1: bounds/which-setting
   q2: bounds/three-errors

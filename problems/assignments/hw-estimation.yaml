@@ -1,6 +1,7 @@
 title: "Homework: maximum likelihood and MAP estimation"
 instructions: |
   Logarithms are natural. Note whether a problem gives a variance or a standard deviation, and a rate or a mean.
+close_credit: 0.5
 problems:
   q1: estimation/bayes-terms
   q2: estimation/geometric-derivation

@@ -1,6 +1,7 @@
 title: Homework 1
 instructions: |
   Shattering, sample sizes and estimation. Your numbers are your own, so compare methods with classmates, not answers.
+close_credit: 0.5
 problems:
   q1: vc/intervals
   q2: bounds/finite-agnostic

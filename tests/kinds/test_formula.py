@@ -1,7 +1,10 @@
+import json
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
+from helpers import DATA
 from pacgrade.course.drawing import draw_question
 from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
@@ -15,11 +18,11 @@ LIKELIHOOD = "exp(-(x-m)^2/(2v))/sqrt(2 pi v)"
 COIN = "variables: {p: {real: [0, 1]}, n: {integer: [0, 20]}, k: {integer: [0, 20]}}, where: k <= n, wrt: p"
 
 
-def tasks(**parts):
+def tasks(rules=2, **parts):
     """Each part is the inside of its YAML mapping, and its key."""
     yaml = "".join(f"  {name}: {{kind: formula, {settings}}}\n" for name, (settings, _) in parts.items())
     solution = "".join(f"def {name}():\n    return {key!r}\n" for name, (_, key) in parts.items())
-    problem = Problem(Source("test", f"title: Test\nparts:\n{yaml}", solution))
+    problem = Problem(Source("test", f"title: Test\nparts:\n{yaml}", solution, rules=rules))
     problem.check()
     return draw_question(problem, "q", "seed").question.tasks
 
@@ -58,6 +61,51 @@ def test_formulas_are_compared_by_value_on_the_domain(settings, key, right, wron
     assert verdicts == dict.fromkeys(right, "correct") | dict.fromkeys(wrong, "wrong")
 
 
+@pytest.mark.parametrize("case", json.loads((DATA / "formula-cases.json").read_text("utf-8")), ids=lambda c: c["kind"])
+def test_what_students_have_written(case):
+    [task] = tasks(f=(f"variables: {json.dumps(case['variables'])}", case["key"]))
+    assert (task.judge(case["answer"]).credit == 1) == case["right"]
+    assert run_check(task.part.public_check(task), case["answer"]).passed
+
+
+WIDE = "variables: {H: {integer: [3, 100000]}, n: {integer: [1, 100]}, x: {real: [0, 1000]}}"
+
+
+@pytest.mark.parametrize(
+    ("key", "right", "wrong"),
+    [
+        ("floor(log2(H))", "ceil(log2(H + 1)) - 1", "ceil(log2(H)) - 1"),
+        ("ceil(log10(H))", "floor(log10(H - 1)) + 1", "floor(log10(H)) + 1"),
+        ("ceil(sqrt(H))", "floor(sqrt(H - 1)) + 1", "floor(sqrt(H)) + 1"),
+        ("ceil(H/997)", "(H + 996)//997", "H//997 + 1"),
+        ("ceil(x)", "-floor(-x)", "floor(x) + 1"),
+        ("max(H, 5) n", "n (H + 5 + |H - 5|)/2", "n (H + 2 max(4 - H, 0))"),
+        ("x", "|x|", "max(x, 0.01)"),
+        ("x + n", "min(x + n, 1100)", "min(x + n, 1099)"),
+        ("n", "n!/(n - 1)!", "n + 0^((n - 37)^2)"),
+        ("binom(n, 3)", "n!/(3! (n - 3)!)", "n!/(n - 3)!"),
+        ("(n - 1)^2", "exp(2 ln(n - 1))", "sqrt(n - 50)^2 + (n - 1)^2 - n + 50"),
+    ],
+)
+def test_steps_kinks_and_small_ranges_are_tried(key, right, wrong):
+    [task] = tasks(f=(WIDE, key))
+    assert [task.judge(right).credit, task.judge(wrong).credit] == [1, 0]
+
+
+def test_an_issued_release_keeps_its_points():
+    for rules, expected in ((1, [1, 0]), (2, [0, 1])):
+        [steps] = tasks(rules, f=("variables: {H: {integer: [3, 1000]}}", "floor(log2(H))"))
+        [pairs] = tasks(rules, f=("variables: {N: {integer: [1, 30]}}", "C(N, 2)"))
+        assert [steps.judge("ceil(log2(H))-1").credit, pairs.judge("N!/(2!*(N-2)!)").credit] == expected
+
+
+def test_a_constant_may_be_named_where_it_is_free():
+    [term], [factor] = tasks(f=(f"{COIN}, up_to: constant", "k ln p")), tasks(f=(f"{COIN}, up_to: factor", "p^k"))
+    answers = ["k ln p + const", r"k \ln p + \text{const}", "C + k ln p", "const k ln p", "k ln p + c p"]
+    assert [term.judge(answer).credit for answer in answers] == [1, 1, 1, 0, 0]
+    assert [factor.judge(answer).credit for answer in ("L ∝ p^k", "p^k/Z", "p^k + const")] == [1, 1, 0]
+
+
 @pytest.mark.parametrize(
     ("answer", "verdict", "reason"),
     [
@@ -70,6 +118,13 @@ def test_formulas_are_compared_by_value_on_the_domain(settings, key, right, wron
         (float("nan"), "invalid", "cannot be read"),
         ("0.33333v", "wrong", "round a constant"),
         ("ln(v - 2)", "wrong", "positive number"),
+        ("-v/3", "wrong", "It reads as -v/3. Check its sign."),
+        ("2v", "wrong", "off by a factor"),
+        ("v/3 + 1", "wrong", "off by a term"),
+        ("n", "wrong", "does not depend on v"),
+        ("v/n", "wrong", "depends on n"),
+        ("v^2", "wrong", "wrong value, for example at v = "),
+        ("max(v/3, 0.0001)", "wrong", "right for most values, but not at"),
     ],
 )
 def test_feedback_names_the_cause(answer, verdict, reason):
@@ -90,6 +145,7 @@ def test_the_public_check_parses_and_holds_no_key():
     [task] = tasks(f=(POSITIVE, "v/317"))
     check = task.part.public_check(task)
     assert run_check(check, "n + 1").passed and "unknown name 'w'" in run_check(check, "w").message
+    assert run_check(check, "J = 2ⁿ⁻¹v/3 ln n").message == "It reads as (2^(n - 1)*v/3)*ln(n)"
     assert "317" not in repr(check) + task.part.instructions(task)
 
 
@@ -101,7 +157,7 @@ def bernoulli():
 
 def test_variables_are_typed_in_a_kit_and_typeset_on_paper(bernoulli):
     task = bernoulli[1]
-    assert "`phi`, `N1` and `N0`" in task.part.instructions(task)
+    assert "`phi` (between 0 and 1), `N1` (whole, 1 to 30) and `N0` (whole, 1 to 30)" in task.part.instructions(task)
     assert r"$\phi$, $N_{1}$ and $N_{0}$. You may leave out terms" in task.part.paper_instructions(task)
 
 
@@ -127,6 +183,56 @@ L, J = "phi^N1 (1-phi)^N0", "-N1 ln(phi) - N0 ln(1-phi)"
 )
 def test_errors_carry_forward_unless_trivial(bernoulli, answers, expected):
     assert credits(bernoulli, *answers) == expected
+
+
+def bank(name, rules=2):
+    source = load_problem(Course(BUNDLED), f"estimation/{name}").source
+    return draw_question(Problem(replace(source, rules=rules)), "q", "seed").question.tasks
+
+
+def derivation(likelihood, name, symbols):
+    """The steps that follow from a likelihood, worked by SymPy."""
+    import sympy
+
+    names = {symbol: sympy.Symbol(symbol, positive=True) for symbol in symbols.split()}
+    objective = sympy.expand_log(-sympy.log(sympy.sympify(likelihood, names)), force=True)
+    slope = objective.diff(names[name])
+    return [likelihood, str(objective), str(slope), *map(str, sympy.solve(slope.together(), names[name])[-1:])]
+
+
+@pytest.mark.parametrize(
+    ("problem", "name", "symbols", "slips", "throwaways"),
+    [
+        (
+            "gaussian-derivation",
+            "v",
+            "v N Q",
+            ["v^(-N/2)*exp(-Q/v)", "v^(-N)*exp(-Q/(2*v))", "v^(-2*N)*exp(-N*Q/v)", "v^(-N/2)*exp(-Q^2/(2*v^2))"],
+            ["exp(N*Q*v-v^2/2)", "exp(-(v-N-Q)^2)", "exp(N*Q*v-v^3/3)", "v^N*exp(-Q*v)"],
+        ),
+        (
+            "geometric-derivation",
+            "theta",
+            "theta N S",
+            ["theta^S*(1-theta)^N", "theta^(S-N)*(1-theta)^N", "theta*(1-theta)^(S-1)*N", "theta^N*(1-theta)^(S+N)"],
+            ["exp(N*S*theta-theta^2/2)", "exp(-(theta-N/S-1)^2)", "exp(N*theta-S*theta^2)"],
+        ),
+    ],
+)
+def test_slips_carry_and_throwaways_do_not(problem, name, symbols, slips, throwaways):
+    steps = bank(problem)
+    for likelihood in slips + throwaways:
+        answers = derivation(likelihood, name, symbols)
+        assert credits(steps, *answers)[1:] == [likelihood in slips] * (len(answers) - 1), likelihood
+
+
+def test_nothing_downstream_of_a_throwaway_carries():
+    for rules, expected in ((1, [0, 1, 1, 1, 1]), (2, [0] * 5)):
+        steps = bank("gaussian-derivation", rules)
+        errors = steps[0].params["errors"]
+        answers = ["exp(N*Q*v-v^2/2)", "v^2/2-N*Q*v", "v-N*Q", "N*Q", len(errors) * sum(x * x for x in errors)]
+        assert credits(steps, *answers) == expected
+    assert all("no slip" in judgement.message for judgement in judged(steps, *answers)[1:])
 
 
 def test_a_number_follows_from_the_students_own_estimator(bernoulli):

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from .dates import parse_time, zone_named
 from .samplers import AnySampler
-from .schema import Amount, Model, Text, fault_at
+from .schema import Amount, Model, Share, Text, fault_at
 
 
 def _problem_key(key: str) -> str:
@@ -85,6 +85,9 @@ class AssignmentFile(Model):
     late: Late | None = Field(None, description="Without it, late work is flagged and loses nothing.")
     feedback: Literal["public", "verdicts"] = Field(
         "public", description="What Gradescope shows before the deadline: public checks, or verdicts and hints too."
+    )
+    close_credit: Share = Field(
+        0, lt=1, description="The credit for a number that is close, in the parts that do not set their own."
     )
     limits: Limits = Field(Limits.model_construct(), description="What student code may use.")
     packages: list[str] = Field([], description="Further packages that student code may import.")

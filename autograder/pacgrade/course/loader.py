@@ -54,6 +54,7 @@ def load_assignment(course: Course, name: str) -> Release:
     text = read_text(course.assignment_path(name))
     document = Document(f"problems/assignments/{name}.yaml", text)
     known = course.problems()
+    settings = document.validate(AssignmentFile.model_validate)
     slots, problems = [], dict[str, Problem]()
 
     def use_problem(use: Use, at: Location, data: object) -> Problem:
@@ -71,11 +72,12 @@ def load_assignment(course: Course, name: str) -> Release:
                 raise document.fault((*at, key, unknown), message + did_you_mean(unknown, allowed))
         params = data.get("params", {}) if isinstance(data, dict) else {}
         stored = {param: to_stored(sampler) for param, sampler in params.items()}
-        problem = Problem(replace(source, params=stored, parts=use.parts, points=use.points))
+        chosen = replace(source, params=stored, parts=use.parts, points=use.points, close_credit=settings.close_credit)
+        problem = Problem(chosen)
         problem.check()
         return problem
 
-    for key, entry in document.validate(AssignmentFile.model_validate).problems.items():
+    for key, entry in settings.problems.items():
         at, data = ("problems", key), document.data["problems"][key]
         pool = [use_problem(use, (*at, "pool", i), data["pool"][i]) for i, use in enumerate(entry.pool)]
         pool = pool or [use_problem(entry, at, data)]

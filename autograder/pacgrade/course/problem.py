@@ -19,6 +19,7 @@ from .samplers import AnySampler, Rule, Sampler, UnknownName, check_names, draw_
 from .schema import Model, Name, Text, fault_at
 from .solution import CURRENT_RULES, Solution, arguments_of, optional_arguments_of
 from .task import Part
+from .variables import Conditions, Variables, handed_down
 
 PART_SCHEMA = {"$comment": "part"}
 # Twice the text "3" is "33", which would pass for a key. A leading zero, as in "0110", shows that text is meant.
@@ -43,6 +44,8 @@ class ProblemFile(Model):
     params: dict[Name, AnySampler] = Field({}, description="Each parameter and how it is drawn.")
     require: list[Rule] = Field([], description="Rules that a draw must meet.")
     prompt: Text = Field("", description="The statement, in Markdown and LaTeX.")
+    variables: Variables = Field({}, description="Variables that every formula part may use, each with its range.")
+    where: Conditions = Field((), description="Conditions on those variables, such as `k <= n`.")
     parts: dict[Name, Annotated[Part, PlainValidator(_parse_part), WithJsonSchema(PART_SCHEMA)]] = Field(min_length=1)
     figures: dict[Name, Figure] = Field({}, description="Pictures drawn from the parameters, shown after the prompt.")
     files: list[str] = Field(
@@ -65,6 +68,7 @@ class Source:
     parts: list[str] | None = None
     points: Mapping[str, float] = field(default_factory=dict)
     rules: int = CURRENT_RULES
+    close_credit: float = 0  # for the parts that take one and set none
 
 
 class Problem:
@@ -72,17 +76,23 @@ class Problem:
         self.source, self.id = source, source.id
         self.document = Document(f"problems/{source.id}.yaml", source.yaml)
         self.file = self.document.validate(ProblemFile.model_validate)
+        if self.file.variables or self.file.where:
+            self.document.data["parts"] = handed_down(self.document.data)
+            self.file = self.document.validate(ProblemFile.model_validate)
         self.title = self.file.title
         self.solution = Solution(
             f"solutions/{source.id}.py", source.solution, source.classes, source.files, source.rules
         )
         overrides = {name: parse_sampler(from_stored(data)) for name, data in source.params.items()}
         self.samplers: dict[str, Sampler] = self.file.params | overrides
-        self.parts = {
-            name: part.model_copy(update={"points": source.points[name]}) if name in source.points else part
-            for name, part in self.file.parts.items()
-        }
+        self.parts = {name: self._as_assigned(name, part) for name, part in self.file.parts.items()}
         self.asked = [name for name in self.parts if source.parts is None or name in source.parts]
+
+    def _as_assigned(self, name: str, part: Part) -> Part:
+        changes = {"points": self.source.points[name]} if name in self.source.points else {}
+        if self.source.close_credit and "close_credit" in type(part).model_fields.keys() - part.model_fields_set:
+            changes["close_credit"] = self.source.close_credit
+        return part.model_copy(update=changes) if changes else part
 
     @property
     def points(self) -> float:

@@ -134,6 +134,8 @@ class Release:
         for source in editions.values():
             if source["rules"] == 1:
                 del source["rules"]  # as format 1 stored it, so that the digest, and the results under it, stand
+            if not source["close_credit"]:
+                del source["close_credit"]
         slots = [slot._asdict() for slot in self.slots]
         return {"name": self.name, "yaml": self.yaml, "slots": slots, "editions": editions, "times": self._times}
 

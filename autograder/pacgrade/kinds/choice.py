@@ -11,6 +11,9 @@ from ..errors import did_you_mean
 from ..runtime.answers import Answer, Invalid, Plain
 from .value import ValuePart
 
+# An option that reads as one of these words can be given as either, or as the Python value.
+_TRUTHS = {word: pair for pair in (("true", "yes"), ("false", "no")) for word in pair}
+
 
 class ChoicePart(ValuePart):
     """One option or several. The reference returns the right option's name, or a list of names if `many`."""
@@ -42,7 +45,13 @@ class ChoicePart(ValuePart):
         return task.memo("letters", shuffle)
 
     def form(self, task: Task) -> Mapping[str, Any]:
-        return {"reader": "forms.letters", "count": len(self.options), "many": self.many}
+        form = {"reader": "forms.letters", "count": len(self.options), "many": self.many}
+        if len(self.options) > 3 or self.many:
+            return form
+        texts = {letter: task.render(self.options[name]) for letter, name in self.lettered(task).items()}
+        meant = {letter: _TRUTHS.get(text.strip(" .*`\n").lower(), ()) for letter, text in texts.items()}
+        words = {word: letter for letter, synonyms in meant.items() for word in synonyms}
+        return form | {"words": words} if words else form
 
     def read(self, task: Task, answer: Answer) -> Any:
         return self._value([self.lettered(task)[letter] for letter in super().read(task, answer)])

@@ -1,23 +1,30 @@
 """Answers that are numbers: integer, number, vector, table and any of several tied optima."""
 
 import math
+import re
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from typing import Any, ClassVar
 
 from pydantic import Field
 
-from ..course.schema import Digits
+from ..course.schema import Share
+from ..course.solution import arguments_of
 from ..course.task import SMALL_BOX, Box, Judgement, Task
 from ..course.templates import significant
+from ..mistakes import Mistake
 from ..runtime import forms
 from ..runtime.answers import Answer, Invalid, Plain
+from ..runtime.precision import Precision
 from ..theory.parameters import Whole, exact, number_text
 from . import typed
+from .near_misses import NEAR, UNEXPLAINED, near_miss
+from .precision import PrecisePart
 from .value import ValuePart, entries, plain_result
 
 # An earlier answer further than this from its key is no slip, and could make a reference run for ever.
 CARRY_FACTOR = 1000
+SIMPLE = 20  # whole numbers up to this, and their ratios, can be guessed
 
 
 def number_literal(value: Any) -> str:
@@ -32,8 +39,28 @@ def number_literal(value: Any) -> str:
     return number_text(Fraction(value))
 
 
-def precision(digits: int) -> str:
-    return f"a decimal with at least {digits} significant digit{'s' * (digits != 1)}, or a fraction"
+def _is_simple(value: Any) -> bool:
+    """Whether it could be written down with no work, as 0.25, 2/7 and 50 can."""
+    return all(
+        max(abs(entry.numerator), entry.denominator) <= SIMPLE or Precision(1).rounded(Fraction(entry)) == entry
+        for entry in entries(value)
+        if entry != math.inf
+    )
+
+
+def _is_far(own: Any, key: Any) -> bool:
+    mine, theirs = sorted(map(abs, entries(own))), sorted(map(abs, entries(key)))
+    return 2 * sum(abs(a - b) for a, b in zip(mine, theirs)) > max(sum(mine), sum(theirs))
+
+
+def _given_later(task: Task) -> list[Any]:
+    """The parameters that only the parts after this one take."""
+    solution, so_far = task.solution, [*task.earlier.values(), task]
+    taken = {
+        name for each in solution.namespace if solution.has(each) for name in arguments_of(solution.function(each))
+    }
+    taken -= {name for each in so_far for name in each.arguments_of(each.reference)}
+    return [task.params[name] for name in taken & set(task.params)]
 
 
 class Numeric(ValuePart):
@@ -56,10 +83,26 @@ class Numeric(ValuePart):
             for mine, key in pairs
         )
 
+    def is_slip(self, task: Task, own: Any) -> bool:
+        return len(set(entries(own))) > 1 or len(set(entries(task.key))) == 1
+
     def trivial(self, task: Task, carried: Any, own: Mapping[str, Any]) -> bool:
         if set(entries(carried)) <= {0, 1}:
             return True
-        return any(carried == value and task.key != task.earlier[name].key for name, value in own.items())
+        if any(carried == value and task.key != task.earlier[name].key for name, value in own.items()):
+            return True
+        return task.solution.rules > 1 and any(self._spares_work(task, carried, *item) for item in own.items())
+
+    def _spares_work(self, task: Task, carried: Any, name: str, own: Any) -> bool:
+        before = task.earlier[name]
+        part = before.part
+        if not isinstance(part, Numeric) or part.accepts(before, own, before.key) or part.mistakes_giving(before, own):
+            return False
+        # With a later part's number, this part's answer is that part's, and one calculation would earn twice.
+        if own in _given_later(task):
+            return True
+        is_simple_anyway = _is_simple(task.key) and _is_simple(before.key)
+        return _is_far(own, before.key) and _is_simple(carried) and not is_simple_anyway
 
 
 class IntegerPart(Numeric):
@@ -95,23 +138,40 @@ class IntegerPart(Numeric):
 
     def accepts(self, task: Task, given: Any, expected: Any) -> bool:
         unrounded = isinstance(given, Fraction) and isinstance(expected, Fraction)
-        return forms.close(given, expected, 4) if unrounded else bool(given == expected)
+        return Precision(4).accepts(given, expected) if unrounded else bool(given == expected)
 
     def partly(self, task: Task, given: Any) -> Judgement:
-        return Judgement(0, "Expected a whole number.", "invalid") if isinstance(given, Fraction) else Judgement(0)
+        if isinstance(given, Fraction):
+            return Judgement(0, "Expected a whole number.", "invalid")
+        # Any clue would give a small whole number away.
+        if math.inf in (given, task.key) or abs(task.key) <= SIMPLE:
+            return Judgement(0, "It is not the right whole number. Test your reasoning on the smallest cases by hand.")
+        if abs(given - task.key) <= max(1, NEAR * abs(task.key)):
+            return Judgement(0, "It is close. Did you round on the way, or the wrong way, or miscount at one end?")
+        miss = near_miss([Fraction(given)], [Fraction(task.key)], Precision())
+        return Judgement(0, miss.message if miss else UNEXPLAINED)
 
 
-class NumberPart(Numeric):
+class NumberPart(PrecisePart, Numeric):
     """A real number, as a decimal or a fraction."""
 
     kind: str = "number"
-    digits: Digits = Field(4, description="An error up to half a unit in this significant digit of the key passes.")
+    close_credit: Share = Field(
+        0,
+        lt=1,
+        description="The credit for too few digits, rounding on the way or a percentage. An assignment can set it too.",
+    )
+
+    editable = PrecisePart.editable | {"close_credit"}
 
     def form(self, task: Task) -> Mapping[str, Any]:
         return {"reader": "forms.number"}
 
+    def _wanted(self) -> str:
+        return f"a decimal right to {self.precision_words()}, or a fraction"
+
     def instructions(self, task: Task) -> str:
-        return f"Give {precision(self.digits)}."
+        return f"Give {self._wanted()}."
 
     def typed(self, task: Task, text: str) -> Plain:
         return typed.number(typed.tidied(task, text))
@@ -119,14 +179,36 @@ class NumberPart(Numeric):
     def digits_asked(self) -> int | None:
         return self.digits
 
+    def precision(self, task: Task, expected: Any) -> Precision:
+        stated = self.stated_precision()
+        if task.solution.rules == 1:
+            return stated._replace(rounding_alike=False)
+        if isinstance(expected, list) and 0 in (values := entries(expected)):
+            return stated.at_scale(min(filter(None, map(abs, values)), default=0))
+        return stated
+
     def accepts(self, task: Task, given: Any, expected: Any) -> bool:
-        return forms.close(given, expected, self.digits)
+        return self.precision(task, expected).accepts(given, expected)
+
+    def missed(self, task: Task, given: Any, key: Any) -> Judgement:
+        miss = near_miss(entries(given), entries(key), self.precision(task, key))
+        return Judgement(self.close_credit * miss.is_close, miss.message) if miss else Judgement(0, UNEXPLAINED)
+
+    def partly(self, task: Task, given: Any) -> Judgement:
+        return self.missed(task, given, task.key)
 
     def comparable_key(self, task: Task) -> Hashable | None:
         return significant(task.key, self.digits)
 
+    def _digits_shown(self, task: Task) -> int:
+        """Enough that the key as shown would pass."""
+        precision = self.stated_precision()
+        keys = [Fraction(entry) for entry in entries(task.key)]
+        enough = (n for n in range(6, 15) if all(precision.accepts(Precision(n).rounded(key), key) for key in keys))
+        return next(enough, 15)
+
     def key_text(self, task: Task) -> str:
-        literal, rounded = self.literal(task, task.key), significant(task.key, max(self.digits, 6))
+        literal, rounded = self.literal(task, task.key), significant(task.key, self._digits_shown(task))
         return f"`{literal}` ≈ {rounded}" if "/" in literal else f"`{rounded}`"
 
 
@@ -152,7 +234,7 @@ class VectorPart(NumberPart):
 
     def instructions(self, task: Task) -> str:
         rows = ", as a list of rows" if self.depth == 2 else ""
-        each = "a whole number" if self.whole else precision(self.digits)
+        each = "a whole number" if self.whole else self._wanted()
         return f"Give {forms.shape_words(forms.shape_of(task.key))}{rows}; each entry is {each}."
 
     def paper_box(self, task: Task) -> Box:
@@ -164,8 +246,8 @@ class VectorPart(NumberPart):
     def digits_asked(self) -> int | None:
         return None if self.whole else self.digits
 
-    def accepts(self, task: Task, given: Any, expected: Any) -> bool:
-        return bool(given == expected) if self.whole else super().accepts(task, given, expected)
+    def precision(self, task: Task, expected: Any) -> Precision:
+        return Precision() if self.whole else super().precision(task, expected)
 
     def comparable_key(self, task: Task) -> Hashable | None:
         return self.literal(task, task.key) if self.whole else super().comparable_key(task)
@@ -174,9 +256,14 @@ class VectorPart(NumberPart):
         return f"`{self.literal(task, task.key)}`" if self.whole else super().key_text(task)
 
     def partly(self, task: Task, given: Any) -> Judgement:
-        right = [self.accepts(task, mine, key) for mine, key in zip(entries(given), entries(task.key))]
-        message = f"Right entries: {sum(right)} of {len(right)}."
-        return Judgement(sum(right) / len(right) if self.entrywise else 0, message)
+        precision = self.precision(task, task.key)
+        right = list(map(precision.accepts, entries(given), entries(task.key)))
+        share = sum(right) / len(right) if self.entrywise else 0
+        credit, message = self.missed(task, given, task.key)[:2]
+        if len(right) > 1 and precision.accepts(sorted(entries(given)), sorted(entries(task.key))):
+            credit, message = 0, "Check their order."
+        message = f"Right entries: {sum(right)} of {len(right)}. {message * (message != UNEXPLAINED)}".strip()
+        return Judgement(share + (1 - share) * credit, message)
 
 
 class TablePart(VectorPart):
@@ -195,6 +282,18 @@ class OptimumPart(NumberPart):
 
     numeric = False  # its key is a list of alternatives
 
+    def form(self, task: Task) -> Mapping[str, Any]:
+        return {"reader": "forms.numbers"}
+
+    def typed(self, task: Task, text: str) -> Plain:
+        try:
+            return super().typed(task, text)
+        except Invalid:
+            values = typed.nested(re.sub(r"\b(and|or)\b", ";", typed.tidied(task, text)))
+            if re.search(r"\d,\d", text):  # it could be one number
+                raise
+            return values
+
     def interpret(self, task: Task, result: Any) -> Any:
         plain = plain_result(result)
         if plain == []:
@@ -205,7 +304,16 @@ class OptimumPart(NumberPart):
         return f"{super().instructions(task)} If several values tie, give any one of them."
 
     def accepts(self, task: Task, given: Any, expected: Any) -> bool:
-        return any(forms.close(mine, key, self.digits) for mine in entries(given) for key in expected)
+        return all(any(NumberPart.accepts(self, task, mine, key) for key in expected) for mine in entries(given))
+
+    def passes(self, task: Task, mistake: Mistake) -> bool:
+        return any(self.accepts(task, value, task.key) for value in self.mistaken(task, mistake))
+
+    def partly(self, task: Task, given: Any) -> Judgement:
+        if len(entries(given)) > 1:
+            return Judgement(0, "Not every value that you list is an optimum.")
+        misses = [self.missed(task, given, key) for key in task.key]
+        return max(misses, key=lambda miss: (miss.credit, miss.message != UNEXPLAINED))
 
     def literal(self, task: Task, value: Any) -> str:
         return number_literal(value[0])

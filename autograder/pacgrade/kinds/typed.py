@@ -7,8 +7,6 @@ from fractions import Fraction
 from ..course.task import Box, Task
 from ..runtime import forms
 from ..runtime.answers import Invalid, Plain
-from ..theory import to_fraction
-from ..theory.expressions import Expression, ExpressionError
 
 MAX_DEPTH = 10
 
@@ -83,9 +81,11 @@ def number(text: str, whole: bool = False) -> Plain:
         return value if isinstance(value, int) else "inf"
     with contextlib.suppress(Invalid):
         return forms.number(text)
+    from ..theory.formulas.formula import constant
+
     try:
-        return to_fraction(Expression(text, ()).evaluate({}))
-    except (ExpressionError, ArithmeticError, ValueError) as problem:
+        return constant(text)
+    except (ArithmeticError, ValueError) as problem:
         raise Invalid(f"{forms.describe(text)} is not a number: {problem}.") from None
 
 

@@ -1,7 +1,7 @@
 """The judge that all kinds share whose answer is one value: key, then carried error, then known mistakes."""
 
 import contextlib
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -17,6 +17,8 @@ from ..theory.parameters import exact
 from .typed import tidied
 
 CARRIED = "This follows from your earlier answer, so it earns its marks."
+COMMON = "More than one common mistake gives this answer, so check each step of your method."
+NOT_CARRIED = "This follows from your earlier answer, but that is no slip of a right one, or leaves this step too easy."
 
 
 def plain_result(result: Any) -> Any:
@@ -74,6 +76,10 @@ class ValuePart(Part):
         """Whether later parts may be judged from the student's `own` wrong answer to this one."""
         return False
 
+    def is_slip(self, task: Task, own: Any) -> bool:
+        """Whether an answer that `carries` looks like an honest attempt at this part."""
+        return True
+
     def trivial(self, task: Task, carried: Any, own: Mapping[str, Any]) -> bool:
         """Whether the student's `own` earlier answers reduce this step, whose answer is then `carried`, to nothing."""
         return False
@@ -113,25 +119,58 @@ class ValuePart(Part):
             return Judgement(1, value=given)
         if self.follows(task, given, earlier):
             return Judgement(1, CARRIED, value=given)
-        matching = [m for m in task.mistakes if self.accepts(task, given, self.mistaken(task, m))]
-        return (diagnosis(task, matching) if matching else self.partly(task, given))._replace(value=given)
+        matching = self.mistakes_giving(task, given)
+        judgement = diagnosis(task, matching) if matching else self.partly(task, given)
+        if not matching and not judgement.credit and not judgement.verdict and self.derives(task, given, earlier):
+            judgement = Judgement(0, NOT_CARRIED)
+        return judgement._replace(value=given, message=judgement.message or (COMMON if matching else ""))
+
+    def mistakes_giving(self, task: Task, given: Any) -> list[Mistake]:
+        return [mistake for mistake in task.mistakes if self.accepts(task, given, self.mistaken(task, mistake))]
+
+    def derives(self, task: Task, given: Any, earlier: Mapping[str, Any]) -> bool:
+        """Whether `given` is what the reference makes of the student's own earlier answers, however poor."""
+        own = _own_answers(task, earlier, lambda before, part, value: part.carries(before, value))
+        return self._made_from(task, given, own) is not None
 
     def follows(self, task: Task, given: Any, earlier: Mapping[str, Any]) -> bool:
-        """Whether `given` is what the reference makes of the student's own earlier answers."""
+        """Whether it derives from them, and deserves its marks for that."""
+        own = carried_answers(task, earlier)
+        carried = self._made_from(task, given, own)
+        return carried is not None and not self.trivial(task, carried, own)
+
+    def _made_from(self, task: Task, given: Any, own: Mapping[str, Any]) -> Any:
+        """What the reference makes of `own`, if that is `given`."""
         # A reference need not cope with values that no correct answer gives.
         with contextlib.suppress(AuthorError):
-            if own := carried_answers(task, earlier):
+            if any(value != task.earlier[name].key for name, value in own.items()):
                 carried = self.expected(task, task.reference, **own)
-                return self.accepts(task, given, carried) and not self.trivial(task, carried, own)
+                return carried if self.accepts(task, given, carried) else None
+        return None
+
+
+def may_carry(task: Task, own: Any, earlier: Mapping[str, Any]) -> bool:
+    """Whether later parts are judged from the student's `own` answer to this one: a slip is, and a throwaway is not."""
+    part = task.part
+    if not (isinstance(part, ValuePart) and part.carries(task, own)):
         return False
+    if task.solution.rules == 1 or part.accepts(task, own, task.key) or part.mistakes_giving(task, own):
+        return True
+    return part.follows(task, own, earlier) or (not part.derives(task, own, earlier) and part.is_slip(task, own))
 
 
 def carried_answers(task: Task, earlier: Mapping[str, Any]) -> dict[str, Any]:
     """The student's own earlier answers that this part's reference takes, where they may be carried forward."""
+    return _own_answers(task, earlier, lambda before, _, value: may_carry(before, value, earlier))
+
+
+def _own_answers(
+    task: Task, earlier: Mapping[str, Any], counts: Callable[[Task, ValuePart, Any], bool]
+) -> dict[str, Any]:
     own = {}
     for name in task.arguments_of(task.reference):
         if name in earlier and name in task.earlier:
             before = task.earlier[name]
-            if isinstance(before.part, ValuePart) and before.part.carries(before, earlier[name]):
+            if isinstance(before.part, ValuePart) and counts(before, before.part, earlier[name]):
                 own[name] = exact(earlier[name]) if isinstance(earlier[name], int | list) else earlier[name]
     return own

@@ -24,7 +24,10 @@ _ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "bar", "―": "bar", "‾": "bar", "~
 _GAP = "\t"  # a \quad, which parts two formulas
 _PRODUCT = re.compile(r"[\w.^]+(?:\([^()]*\))?|\([^()]*\)|\|[^|]*\|")
 _ATOM = re.compile(r"[A-Za-z]+|[\d.]+|\*|\([^()]*\)|\|[^|]*\|")
-_FACTOR = re.compile(r"(?:[A-Za-z][\w]*|[\d.]+|\|[^|]*\|)(?:\^\w+)?(?:\([^()]*\))?|\([^()]*\)")
+# Only a function keeps its brackets with it, since 1/x(1 - x) would have two readings.
+_FACTOR = re.compile(
+    r"(?:[A-Za-z][\w]*|[\d.]+|\|[^|]*\|)(?:\^\w+)?|(?:ln|log\w*|exp|sqrt|min|max|Gamma|ceil|floor)?\([^()]*\)"
+)
 
 
 def plain_formula(tex: str) -> str:

@@ -40,10 +40,10 @@ def run_check(check: Check, answer: Answer) -> Outcome:
         return Outcome(name, *answer)
     if "calls" not in check:
         try:
-            forms.read(check["form"], answer)
+            value = forms.read(check["form"], answer)
         except Invalid as problem:
             return Outcome(name, getattr(problem, "verdict", "invalid"), str(problem))
-        return Outcome(name, "passed", check.get("passed", "It has the right form."))
+        return Outcome(name, "passed", getattr(value, "echo", "") or check.get("passed", "It has the right form."))
     faults = [fault for call, result in zip(check["calls"], answer) if (fault := _fault_in(name, call, result))]
     if not faults or (check.get("any") and len(faults) < len(answer)):
         return Outcome(name, "passed", check.get("passed", "It runs and returns the right form."))

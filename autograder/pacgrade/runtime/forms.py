@@ -16,7 +16,6 @@ from .answers import Invalid, Plain
 
 MAX_DIGITS = 4000
 MAX_TEXT = 20_000
-ZERO_TOLERANCE = Fraction(1, 10**12)
 
 _DECIMAL = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
@@ -52,12 +51,24 @@ def describe(value: Plain, width: int = 80) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+def _as_python(text: str) -> str:
+    """A number as it is printed, such as 0.375 000, 12 500, 1,250,000 or 1.5 x 10^-3, as it is typed in code."""
+    text = text.strip().replace("−", "-")
+    text = re.sub(r"\s*[x×*·]\s*10\s*(?:\^|\*\*)\s*[({]?([-+]?\d+)[)}]?$", r"e\1", text)
+    grouped = r"[-+]?(?:\d{1,3}(?:[\s_]\d{3})*|\d+)(?:\.(?:\d{3}[\s_])*\d+)?(?:e[-+]?\d+)?"
+    # A lone comma could be a decimal point.
+    with_commas = r"[-+]?[1-9]\d{0,2}(?:(?:,\d{3}){2,}|(?:,\d{3})+\.\d+)"
+    return re.sub(r"[\s_,]", "", text) if re.fullmatch(f"{grouped}|{with_commas}", text) else text
+
+
 def real(value: Plain) -> int | float | Fraction:
     """A finite number, left as a float if it is one."""
     kind = type(value)
     if kind is int or kind is Fraction or (kind is float and math.isfinite(value)):
         return value
-    if kind is str and len(value) <= MAX_DIGITS and (match := _NUMBER.fullmatch(value.strip().replace("−", "-"))):
+    if kind is list and len(value) == 1:
+        return real(value[0])
+    if kind is str and len(value) <= MAX_DIGITS and (match := _NUMBER.fullmatch(_as_python(value))):
         divisor = Fraction(match[2] or 1)
         if divisor:
             return Fraction(match[1]) / divisor
@@ -72,9 +83,16 @@ def number(value: Plain) -> Fraction:
     return Fraction(repr(found)) if isinstance(found, float) else Fraction(found)
 
 
+def numbers(value: Plain) -> Fraction | list[Fraction]:
+    """One number, or several that are all meant."""
+    return list(map(number, value)) if isinstance(value, list) and len(value) > 1 else number(value)
+
+
 def integer(value: Plain, infinite: bool = False) -> int | float:
     if type(value) is int:
         return value
+    if isinstance(value, list) and len(value) == 1:
+        return integer(value[0], infinite)
     if infinite and (value == math.inf or (isinstance(value, str) and value.strip().lower() in _INFINITY)):
         return math.inf
     found = number(value)
@@ -116,6 +134,10 @@ def shape_words(shape: Sequence[int]) -> str:
 
 def _entries(value: Plain, shape: Sequence[int] | None, entry: Callable[[Plain], Any]) -> list[Any]:
     found = shape_of(value)
+    if shape is not None and len(shape) == 1 and sorted(found) == [1, shape[0]]:  # a column or a row
+        value, found = [item for row in value for item in row], list(shape)
+    if not found and shape is not None and list(shape) == [1]:
+        value, found = [value], [1]
     if not found or (shape is not None and found != list(shape)):
         raise Invalid(f"Expected {'a list' if shape is None else shape_words(shape)}, but got {shape_words(found)}.")
 
@@ -134,8 +156,10 @@ def reals(value: Plain) -> list[Any]:
     return _entries(value, None, real)
 
 
-def letters(value: Plain, count: int, many: bool = False) -> list[str]:
-    """The ticked options of a choice, as sorted capital letters."""
+def letters(value: Plain, count: int, many: bool = False, words: Mapping[str, str] = {}) -> list[str]:
+    """The ticked options of a choice, as sorted capital letters. `words` has the letters of "true" and "false"."""
+    if isinstance(value, bool | str):
+        value = words.get(str(value).strip(" .").lower(), value)
     items = value if isinstance(value, list) else [value]
     allowed = [chr(ord("A") + index) for index in range(count)]
     wanted = f"{'letters' if many else 'one letter'} from A to {allowed[-1]}, in quotes"
@@ -162,29 +186,6 @@ def labellings(value: Plain, length: int) -> frozenset[tuple[int, ...]]:
     if not isinstance(value, list):
         raise Invalid(f"Expected a list of labellings, but got {describe(value)}.")
     return frozenset(labelling(item, length) for item in value)
-
-
-def close(given: Any, key: Any, digits: int) -> bool:
-    """Whether `given` is within half a unit in the last of `key`'s first `digits` significant digits.
-
-    Lists are compared entry by entry, and values that are not numbers for equality.
-    """
-    if given == key:
-        return True
-    if isinstance(key, list):
-        return isinstance(given, list) and len(given) == len(key) and all(map(close, given, key, [digits] * len(key)))
-    if isinstance(key, str | bool) or isinstance(given, str | bool | list):
-        return False
-    # The tolerance lies between two shares of the key, so most pairs need no exact arithmetic.
-    try:
-        rough = float(key)
-        if abs(rough) > 1e-290 and not 0.49 < (error := abs(float(given) - rough) / abs(rough) * 10**digits) < 5.1:
-            return error <= 0.49
-    except OverflowError:
-        pass
-    given, key = number(given), number(key)
-    # The billionth of slack keeps a float key's own rounding from deciding a tie.
-    return abs(given - key) <= (last_place(key, digits) * Fraction(500_000_001, 10**9) if key else ZERO_TOLERANCE)
 
 
 def last_place(value: Fraction, digits: int) -> Fraction:

@@ -1,26 +1,88 @@
-"""The reader for a formula answer. It says whether the text parses, and evaluates nothing."""
+"""The reader for a formula answer. It says how the text reads, and evaluates nothing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
+from .algebra import notation, printing, words
+from .algebra.parser import FormulaParser
+from .algebra.shapes import Shape, checked
+from .algebra.words import Variables
 from .answers import Invalid, Plain
 from .forms import describe
-from .grammar import MAX_FORMULA_LENGTH, ExpressionError, parse
+from .grammar import ExpressionError, Node
 
-# As in "theta_hat = ..." or "dJ/dtheta = ..." or "f(M) = ...".
-_LABEL = re.compile(r"\s*[^\W\d][\w'/\u0302]{0,30}(?:\([\w, ]{1,30}\))? *=(?!=)")
+MAX_LENGTH = 500
+
+_RELATION = re.compile(r"[:~<>=]?=|[<>≥≤⩾⩽≈≃≡∝∈:]|\bproportional to\b")
+_LOWER_LIMIT = re.compile(r"(?:sum|prod|[ΣΠ]) *_\w *$")
+_NAME_WITH_ARGUMENTS = re.compile(r"\s*\|?\s*[^\W\d_][\w{}]*\s*\|?(?:\([\w\s,;|{}]*\))?\s*")
 
 
-def formula(value: Plain, variables: Sequence[str]) -> str:
+class Reading(NamedTuple):
+    text: str  # as typed, with spaces in place of any label, so that positions stay the student's
+    tree: Node
+    shape: Shape
+
+    @property
+    def echo(self) -> str:
+        return f"It reads as {printing.as_text(self.tree)}"
+
+    @property
+    def latex(self) -> str:
+        return printing.as_latex(self.tree)
+
+
+def formula(value: Plain, variables: Variables, up_to: str | None = None) -> Reading:
     if type(value) in (int, float, Fraction):
-        value = describe(value, MAX_FORMULA_LENGTH)
+        value = describe(value, MAX_LENGTH)
     if not isinstance(value, str):
         raise Invalid(f"Expected a formula as text in quotes, but got {describe(value)}.")
-    if label := _LABEL.match(value):
-        value = " " * label.end() + value[label.end() :]  # positions in messages stay the student's
     try:
-        parse(value, variables)
+        return read(value, variables, up_to)
     except ExpressionError as problem:
         raise Invalid(f"The formula cannot be read: {problem}.") from None
-    return value.strip()
+
+
+def read(text: str, variables: Variables, up_to: str | None = None) -> Reading:
+    """With `up_to`, the formula may name a free constant."""
+    if len(text) > MAX_LENGTH:
+        raise ExpressionError(f"it is longer than {MAX_LENGTH} characters")
+    text = re.sub(r"(?<!\\)[.;,]([\s$]*)$", r"\1", notation.with_backslashes(text, variables))
+    source = notation.plain(text)
+
+    def parsed(start: int, end: int | None = None) -> tuple[Node, Shape]:
+        tokens = words.tokens(notation.Plain(source.text[start:end], source.spans[start:end]), variables, up_to)
+        return checked(FormulaParser(text, tokens, variables).whole(), variables)
+
+    def is_label(start: int, end: int) -> bool:
+        """As in "theta_hat =", "dJ/dtheta =", "p(D | theta) =" and "M >=", but not the left of "N/theta - S = 0"."""
+        label = source.text[start:end]
+        if _NAME_WITH_ARGUMENTS.fullmatch(label):
+            return True
+        if any(label[at] in "+-" and label[:at].strip() for at in _outside_brackets(label)):
+            return False
+        try:
+            parsed(start, end)
+        except ExpressionError:
+            return True
+        return False
+
+    start = 0
+    for at in _outside_brackets(source.text):
+        relation = _RELATION.match(source.text, at) if at >= start else None
+        if relation and not _LOWER_LIMIT.search(source.text, 0, at):
+            if not is_label(start, at):
+                raise ExpressionError(f"write one formula alone, without '{relation[0]}'", source.spans[at][0])
+            start = relation.end()
+    cut = source.spans[start - 1][1] if start else 0
+    return Reading(" " * cut + text[cut:].rstrip(), *parsed(start))
+
+
+def _outside_brackets(text: str) -> Iterator[int]:
+    depth = 0
+    for at, character in enumerate(text):
+        depth += (character in "([{") - (character in ")]}")
+        if not depth:
+            yield at

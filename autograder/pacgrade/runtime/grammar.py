@@ -1,17 +1,16 @@
-"""The parser for authors' expressions and students' formulas. It builds a tree and evaluates nothing."""
+"""The parser of arithmetic, and of authors' expressions. It builds a tree and evaluates nothing."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from .tokens import FORMULA_FUNCTIONS, ExpressionError, Token, author_tokens, formula_tokens
+from .tokens import ExpressionError, Token, author_tokens
 
-__all__ = ["MAX_DEPTH", "MAX_EXPRESSION_LENGTH", "MAX_FORMULA_LENGTH", "ExpressionError", "Node", "parse"]
+__all__ = ["CLOSERS", "ExpressionError", "Node", "Parser", "parse"]
 
 MAX_EXPRESSION_LENGTH = 4000
-MAX_FORMULA_LENGTH = 500
 MAX_DEPTH = 30
 
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _RELATIONS = ("<", "<=", ">", ">=", "==", "!=", "in")
 
 
@@ -21,19 +20,21 @@ class Node(NamedTuple):
     children: tuple["Node", ...]
     position: int
 
-
-def parse(text: str, variables: Collection[str] | None = None) -> Node:
-    """The tree of an author's expression or, given the variables that it may use, of a student's formula."""
-    limit = MAX_EXPRESSION_LENGTH if variables is None else MAX_FORMULA_LENGTH
-    if len(text) > limit:
-        raise ExpressionError(f"it is longer than {limit} characters")
-    if variables is None:
-        return _ExpressionParser(text, author_tokens(text)).whole()
-    return _FormulaParser(text, formula_tokens(text, variables)).whole()
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
 
 
-class _Parser:
-    """Arithmetic, which both languages share. A run of operators makes one flat node, so only nesting adds depth."""
+def parse(text: str) -> Node:
+    """The tree of an author's expression."""
+    if len(text) > MAX_EXPRESSION_LENGTH:
+        raise ExpressionError(f"it is longer than {MAX_EXPRESSION_LENGTH} characters")
+    return _ExpressionParser(text, author_tokens(text)).whole()
+
+
+class Parser:
+    """What expressions and formulas share. A run of operators makes one flat node, so only nesting adds depth."""
 
     def __init__(self, text: str, tokens: list[Token]) -> None:
         self.text = text
@@ -100,11 +101,8 @@ class _Parser:
         if bang := self.take("!"):
             node = Node("call", "factorial", (node,), bang.start)
         if caret := self.take("^"):
-            return Node("operations", (("^", caret.start),), (node, self.exponent()), caret.start)
+            return Node("operations", (("^", caret.start),), (node, self.nested(self.signed)), caret.start)
         return node
-
-    def exponent(self) -> Node:
-        return self.nested(self.signed)
 
     def atom(self) -> Node:
         if token := self.take("literal", "name"):
@@ -112,77 +110,7 @@ class _Parser:
         raise self.surprise("a number, a name or '('")
 
 
-class _FormulaParser(_Parser):
-    """Adds products without a sign, any kind of bracket, |x| and ln x. What has two readings is refused."""
-
-    inside_bars = False
-
-    def starts_factor(self) -> bool:
-        kind = self.next.kind
-        return kind in ("literal", "name", "function", *_CLOSERS) or (kind == "|" and not self.inside_bars)
-
-    def follows_space(self) -> bool:
-        return self.next.start > self.tokens[self.index - 1].end
-
-    def product(self) -> Node:
-        after_division = False
-
-        def operator() -> Token | None:
-            nonlocal after_division
-            token = self.take("*", "/")
-            if token is None and self.starts_factor():
-                # N/2 ln(x) is always meant as (N/2) ln(x), while people disagree about 1/2x.
-                if after_division and not (self.next.kind == "function" and self.follows_space()):
-                    raise ExpressionError("add brackets to show where the denominator ends", self.next.start)
-                if self.next.kind == self.tokens[self.index - 1].kind == "literal":
-                    raise self.surprise("an operator")
-                token = self.next._replace(kind="*")
-            after_division = token is not None and token.kind == "/"
-            return token
-
-        return self.run("operations", operator, self.signed)
-
-    def exponent(self) -> Node:
-        first = self.next
-        node = super().exponent()
-        runs_on = self.next.kind == "name" and (first.kind == "-" or not self.follows_space())
-        if runs_on and first.kind not in _CLOSERS:
-            raise ExpressionError("add brackets to show where the exponent ends", self.next.start)
-        return node
-
-    def enclosed(self, closer: str, *, commas: bool = False) -> list[Node]:
-        outside, self.inside_bars = self.inside_bars, closer == "|"
-        nodes = [self.nested(self.sum)]
-        while commas and self.take(","):
-            nodes.append(self.nested(self.sum))
-        self.expect(closer)
-        self.inside_bars = outside
-        return nodes
-
-    def atom(self) -> Node:
-        if opener := self.take(*_CLOSERS):
-            return self.enclosed(_CLOSERS[opener.kind])[0]
-        if bar := self.take("|"):
-            return Node("call", "abs", tuple(self.enclosed("|")), bar.start)
-        if function := self.take("function"):
-            arguments = self.arguments(function)
-            counts = FORMULA_FUNCTIONS[function.value]
-            if len(arguments) not in counts:
-                wanted = " or ".join(map(str, counts)) + (" argument" if counts == (1,) else " arguments")
-                raise ExpressionError(f"{function.value} takes {wanted}", function.start)
-            return Node("call", function.value, tuple(arguments), function.start)
-        return super().atom()
-
-    def arguments(self, function: Token) -> list[Node]:
-        if opener := self.take(*_CLOSERS):
-            return self.enclosed(_CLOSERS[opener.kind], commas=True)
-        argument = self.nested(self.signed) if self.next.kind in ("literal", "name", "|") else None
-        if argument is None or self.starts_factor() or self.next.kind in ("*", "/"):
-            raise ExpressionError(f"put the argument of {function.value} in brackets", function.start)
-        return [argument]
-
-
-class _ExpressionParser(_Parser):
+class _ExpressionParser(Parser):
     """Adds logic, lists, indexing and comprehensions, with Python's precedence."""
 
     def expression(self) -> Node:
@@ -215,7 +143,7 @@ class _ExpressionParser(_Parser):
             self.expect("(")
             node = Node("call", function.value, tuple(self.items(")")), function.start)
         elif opener := self.take("(", "["):
-            items = self.items(_CLOSERS[opener.kind])
+            items = self.items(CLOSERS[opener.kind])
             is_group = opener.kind == "(" and len(items) == 1 and self.tokens[self.index - 2].kind != ","
             if is_group or (items and items[0].kind == "comprehension" and items[0].position == opener.start):
                 node = items[0]

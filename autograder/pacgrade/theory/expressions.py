@@ -1,12 +1,13 @@
-"""The one interpreter for `require`, `expr` and formula answers. A tree is compiled once, to closures."""
+"""The interpreter for an author's `require`, `expr` and `where`. A tree is compiled once, to closures."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from ..errors import did_you_mean
 from ..runtime.grammar import ExpressionError, Node, parse
-from .operations import FUNCTIONS, OPERATORS, exact, items, number, size, subscript
+from . import operations
+from .operations import FUNCTIONS, OPERATORS, items, number, size, subscript
 from .reals import bit_size, e, pi
 
 __all__ = ["CONSTANTS", "Expression", "ExpressionError"]
@@ -30,12 +31,11 @@ Compiled = Callable[[_Scope], Any]
 
 
 class Expression:
-    """An author's expression or, given the variables that it may use, a formula as a student types it."""
+    """An author's expression."""
 
-    def __init__(self, text: str, variables: Collection[str] | None = None) -> None:
+    def __init__(self, text: str) -> None:
         self.text = text
-        self.variables = variables
-        tree = parse(text, variables)
+        tree = parse(text)
         self.names = _free_names(tree)
         self._run = _compile(tree)
 
@@ -44,7 +44,7 @@ class Expression:
         scope = _Scope()
         for name in self.names:
             if name in values:
-                scope[name] = exact(values[name])
+                scope[name] = operations.operand(values[name])
             elif name in CONSTANTS:
                 scope[name] = CONSTANTS[name]
         return self._run(scope)
@@ -53,7 +53,7 @@ class Expression:
         return f"Expression({self.text!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Expression, (self.text, self.variables)
+        return Expression, (self.text,)
 
 
 def _free_names(node: Node) -> frozenset[str]:

@@ -12,10 +12,19 @@ MAX_SEARCH = 2**256
 _LOG, _EXP, _SQRT, _GAMMA = (methodcaller(name) for name in ("log", "exp", "sqrt", "gamma"))
 
 
-def ln(x: Number) -> Real:
+class Pole(ValueError):
+    """A function was asked for its value where it is infinite."""
+
+
+def _positive(x: Number) -> Real:
     x = real(x)
-    if x.sign() <= 0:
-        raise ValueError("a logarithm needs a positive number")
+    if (sign := x.sign()) <= 0:
+        raise (ValueError if sign else Pole)("a logarithm needs a positive number")
+    return x
+
+
+def ln(x: Number) -> Real:
+    x = _positive(x)
     return Real(0) if x.rational == 1 else derived(_LOG, x)
 
 
@@ -25,16 +34,14 @@ def log(x: Number, base: Number | None = None) -> Real:
 
 
 def log2(x: Number) -> Real:
-    return _whole_base_log(real(x), 2)
+    return _whole_base_log(_positive(x), 2)
 
 
 def log10(x: Number) -> Real:
-    return _whole_base_log(real(x), 10)
+    return _whole_base_log(_positive(x), 10)
 
 
 def _whole_base_log(x: Real, base: int) -> Real:
-    if x.sign() <= 0:
-        raise ValueError("a logarithm needs a positive number")
     if x.rational is not None and 1 in (x.rational.numerator, x.rational.denominator):
         whole = x.rational.numerator * x.rational.denominator
         power = round(math.log(whole, base))
@@ -66,7 +73,7 @@ def gamma(x: Number) -> Real:
     x = real(x)
     n = _whole(x)
     if x.sign() <= 0 and x == floor(x):
-        raise ValueError("a negative whole number has no factorial, and gamma has no value there or at 0")
+        raise Pole("a negative whole number has no factorial, and gamma has no value there or at 0")
     if n is not None and affordable(n * n.bit_length()):
         return Real(math.factorial(n - 1))
     return derived(_GAMMA, x)

@@ -14,15 +14,15 @@ MAX_ITEMS = 100_000
 _SEQUENCES = (list, str)
 
 
-def exact(value: Any) -> Any:
+def operand(value: Any) -> Any:
     """A caller's value as the interpreter holds it: no floats, tuples or arrays."""
     if isinstance(value, (int, str, Real, Fraction)) or value is None:
         return value
     if isinstance(value, (list, tuple)):
-        return [exact(item) for item in value]
+        return [operand(item) for item in value]
     if isinstance(value, Mapping):
-        return {key: exact(item) for key, item in value.items()}
-    return exact(value.tolist()) if hasattr(value, "tolist") else to_fraction(value)
+        return {key: operand(item) for key, item in value.items()}
+    return operand(value.tolist()) if hasattr(value, "tolist") else to_fraction(value)
 
 
 def _tidy(value: Any) -> Any:

@@ -28,7 +28,7 @@ _TIE_PRECISION = 1024
 _WIDEST_TIE = 2.0**-256  # a wider ball around zero was cut short by the limit on effort, and shows nothing
 
 _effort = ContextVar("effort", default=MAX_BITS)
-_precision_lock = threading.Lock()  # flint's precision is one setting for the whole process
+_precision_lock = threading.RLock()  # flint's precision is one setting for the whole process
 
 
 @contextmanager
@@ -39,6 +39,18 @@ def limited_effort(bits: int) -> Iterator[None]:
         yield
     finally:
         _effort.reset(token)
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """Work on balls at this precision."""
+    context = flint().ctx
+    with _precision_lock:
+        before, context.prec = context.prec, bits
+        try:
+            yield
+        finally:
+            context.prec = before
 
 
 def affordable(bits: float) -> bool:

@@ -1,0 +1,1 @@
+"""Formulas as people write them: read into a tree, checked and printed back. Nothing here evaluates one."""

@@ -1,0 +1,316 @@
+"""The grammar of a formula: products without a sign, any kind of bracket, |x|, ln x, sums and matrices.
+
+What has two readings is refused.
+"""
+
+from ..grammar import CLOSERS, Node, Parser
+from ..tokens import ExpressionError, Token
+from .series import Limits, series_of
+from .trees import call, free_names, is_product, literal, operation
+from .words import FUNCTIONS, Variables, unknown_name
+
+_OPERATORS = ("function", "series", "series sign")
+_OPERANDS = ("literal", "name", "constant", "identity", "mean", *_OPERATORS, *CLOSERS)
+_LOGARITHMS = ("ln", "log", "log2", "log10")
+
+
+class FormulaParser(Parser):
+    def __init__(self, text: str, tokens: list[Token], variables: Variables) -> None:
+        super().__init__(text, tokens)
+        self.variables = variables
+        self.has_arrays = any(variables.values())
+        self.inside_bars = False
+
+    @property
+    def last(self) -> Token:
+        return self.tokens[self.index - 1]
+
+    def ahead(self, count: int) -> list[str]:
+        return [token.kind for token in self.tokens[self.index : self.index + count]]
+
+    def surprise(self, wanted: str) -> ExpressionError:
+        if self.next.kind == "x":
+            return unknown_name(self.next.value, self.variables, self.next.start)
+        if self.next.kind == "=":
+            return ExpressionError("write one formula alone, without '='", self.next.start)
+        return super().surprise(wanted)
+
+    def unclear(self, what: str, token: Token | None = None) -> ExpressionError:
+        return ExpressionError(f"add brackets to show {what}", (token or self.next).start)
+
+    def starts_factor(self) -> bool:
+        return self.next.kind in _OPERANDS or (self.next.kind == "|" and not self.inside_bars)
+
+    def is_index(self, token: Token) -> bool:
+        return token.kind == "name" and token.value not in (*self.variables, "e", "pi")
+
+    def expression(self) -> Node:
+        """Brackets show all that `choose` takes, as in (m + 1 choose 2). Without them it takes one factor a side."""
+        start = self.index
+        node = self.sum()
+        if word := self.take("choose"):
+            middle = self.index
+            node = call("binom", word.start, node, self.sum())
+            if not (self.depth or (self.is_one_factor(start, middle - 1) and self.is_one_factor(middle, self.index))):
+                raise self.unclear("what 'choose' takes", word)
+        return node
+
+    def is_one_factor(self, start: int, end: int) -> bool:
+        """Whether these tokens are a name, a number, or one pair of brackets with its contents."""
+        depth = 0
+        for token in self.tokens[start : end - 1]:
+            depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
+            if not depth:
+                return False
+        return True
+
+    def product(self) -> Node:
+        factors = [self.signed()]
+        operators: list[tuple[str, int]] = []
+        start = self.index
+        while (token := self.take("*", "@", "/", "//")) or self.starts_factor():
+            if token is None:
+                if operators and operators[-1][0] == "/" and not self.ends_denominator(start, factors[-1]):
+                    raise self.unclear("where the denominator ends")
+                if self.next.kind == self.last.kind == "literal":
+                    raise self.surprise("an operator")
+                token = self.next._replace(kind="*")
+            operators.append((token.kind, token.start))
+            start = self.index
+            factors.append(self.signed())
+            if token.kind == "//":
+                if self.starts_factor():
+                    raise self.unclear("where the denominator ends")
+                quotient = Node("operations", (*operators[:-1], ("/", token.start)), tuple(factors), token.start)
+                factors, operators = [call("floor", token.start, quotient)], []
+        return Node("operations", tuple(operators), tuple(factors), operators[0][1]) if operators else factors[0]
+
+    def ends_denominator(self, start: int, denominator: Node) -> bool:
+        """N/2 ln(x) and a/(b c) d are always meant as fractions times a factor, while people disagree about 1/2x."""
+        first, following = self.tokens[start], self.next
+        if following.kind in ("series", "series sign") or self.ahead(2) == ["|", "|"]:
+            return denominator.kind != "series"
+        if self.is_one_factor(start, self.index) and first.kind in CLOSERS:
+            return following.gap == " " or is_product(denominator)
+        if following.gap != " " or (following.kind == first.kind == "function" and following.value == first.value):
+            return False
+        return following.kind == "function" or (first.kind == "function" and self.is_one_factor(start + 1, self.index))
+
+    def signed(self) -> Node:
+        if sign := self.take("+", "-"):
+            return Node("sign", sign.kind, (self.nested(self.signed),), sign.start)
+        node = self.atom()
+        if bang := self.take("!"):
+            node = call("factorial", bang.start, node)
+        if self.has_arrays and (mark := self.take("'", "⊤") or self.raised("⊤")):
+            node = call("transpose", mark.start, node)
+        if caret := self.take("^"):
+            return operation(node, "^", self.exponent(node), caret.start)
+        return node
+
+    def raised(self, kind: str) -> Token | None:
+        """Takes a superscript that is one token of this kind, in any brackets, as in X^{T} and x^{(i)}."""
+        for depth in range(3):
+            kinds = self.ahead(2 * depth + 2)
+            openers = kinds[1 : depth + 1]
+            if kinds == ["^", *openers, kind, *map(CLOSERS.get, reversed(openers))]:
+                token = self.tokens[self.index + depth + 1]
+                if kind != "name" or self.is_index(token):
+                    self.index += len(kinds)
+                    return token
+        return None
+
+    def exponent(self, base: Node) -> Node:
+        first = self.next
+        is_inverse = self.ahead(2) == ["-", "literal"] and any(map(self.variables.get, free_names(base)))
+        node = self.nested(self.signed)
+        runs_on = self.next.kind == "name" and (first.kind == "-" or self.next.gap != " ")
+        if runs_on and first.kind not in CLOSERS and not is_inverse:
+            raise self.unclear("where the exponent ends")
+        return node
+
+    def enclosed(self, *closers: str, commas: bool = False) -> list[Node]:
+        outside, self.inside_bars = self.inside_bars, closers[0] == "|"
+        nodes = [self.nested(self.expression)]
+        while commas and self.take(","):
+            nodes.append(self.nested(self.expression))
+        for closer in closers:
+            self.expect(closer)
+        self.inside_bars = outside
+        return nodes
+
+    def group(self) -> Node:
+        """What brackets hold, or one name or number."""
+        if opener := self.take(*CLOSERS):
+            return self.enclosed(CLOSERS[opener.kind])[0]
+        return super().atom()
+
+    def atom(self) -> Node:
+        token = self.next
+        if self.take("|"):
+            return self.bars(token)
+        if self.take("series", "series sign"):
+            return self.nested(lambda: self.series(token))
+        if self.take("function"):
+            is_series = token.value in ("min", "max") and (self.next.kind == "_" or self.is_of_data())
+            return self.nested(lambda: self.series(token)) if is_series else self.function(token)
+        if self.take("mean"):
+            return series_of("mean", Limits(), Node("name", token.value, (), token.start), self.variables, token.start)
+        if self.take("constant", "identity"):
+            if token.kind == "identity" and self.take("_"):
+                self.group()
+            return Node(token.kind, None, (), token.start)
+        node = self.group()
+        return self.indexed(node) if token.kind == "name" and self.variables.get(token.value) else node
+
+    def bars(self, bar: Token) -> Node:
+        if not (self.has_arrays and self.next.gap != " " and self.take("|")):
+            return call("abs", bar.start, *self.enclosed("|"))
+        inside = self.enclosed("|", "|")
+        return call("norm", bar.start, *inside, self.group() if self.take("_") else literal(2))
+
+    def indexed(self, array: Node) -> Node:
+        """x_i, x_{i+1}, x[i], xi and x^{(i)}, and for a matrix X_ij, X_{i,j} and X[i, j]."""
+        is_matrix = len(self.variables[array.value]) == 2
+        if self.take("_") or (self.next.kind == "[" and self.next.gap != " "):
+            opener = self.take(*CLOSERS)
+            is_pair = is_matrix and self.ahead(2) == ["name", "name"] and self.is_index(self.tokens[self.index + 1])
+            if is_pair and self.tokens[self.index + 1].gap != " ":
+                indices = [self.group(), self.group()]
+                if opener:
+                    self.expect(CLOSERS[opener.kind])
+            else:
+                indices = self.enclosed(CLOSERS[opener.kind], commas=True) if opener else [self.group()]
+        elif self.next.gap is None and self.is_index(self.next):
+            indices = [self.group()]
+        elif index := self.raised("name"):
+            indices = [Node("name", index.value, (), index.start)]
+        else:
+            return array
+        return Node("entry", array.value, tuple(indices), array.position)
+
+    def function(self, token: Token) -> Node:
+        name, at = token.value, token.start
+        base = [self.group()] if name == "log" and self.take("_") else []
+        power = self.group() if name in (*_LOGARITHMS, "gamma") and self.take("^") else None
+        if power and power.kind not in ("literal", "name"):
+            raise ExpressionError(f"write the power after the argument of {name}", power.position)
+        arguments = [*self.arguments(token), *base]
+        fewest, most = FUNCTIONS[name]
+        if not fewest <= len(arguments) <= most:
+            wanted = f"{fewest}" if fewest == most else f"{fewest} or {most if most == fewest + 1 else 'more'}"
+            raise ExpressionError(f"{name} takes {wanted} argument{'s' * (most > 1)}", at)
+        node = _applied(name, arguments, at)
+        if power and self.next.kind == "^":
+            raise self.unclear("which power comes first")
+        return operation(node, "^", power, at) if power else node
+
+    def arguments(self, function: Token) -> list[Node]:
+        if opener := self.take(*CLOSERS):
+            return self.enclosed(CLOSERS[opener.kind], commas=True)
+        first = self.next
+        if first.kind in (*_OPERANDS, "|"):
+            argument = self.nested(self.signed)
+            is_closed = first.kind == self.last.kind == "|"
+            next_is_apart = self.next.kind in _OPERATORS and self.next.gap == " "
+            if is_closed or next_is_apart or not (self.starts_factor() or self.next.kind in ("*", "@", "/", "//")):
+                return [argument]
+        raise ExpressionError(f"put the argument of {function.value} in brackets", function.start)
+
+    def is_of_data(self) -> bool:
+        """Whether min or max has one argument, as in max(x_i)."""
+        depth = 0
+        for token in self.tokens[self.index :]:
+            depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
+            if depth <= 0 or (depth == 1 and token.kind == ","):
+                break
+        return self.has_arrays and depth <= 0
+
+    def limits(self) -> Limits:
+        """i, or i = 1, or i = 1..N, or i, 1, N."""
+        index = self.expect("name").value
+        first = self.nested(self.sum) if self.take("=", ",") else None
+        if first and self.ahead(2) == [",", ".."]:
+            self.index += 2
+        return Limits(index, first, self.nested(self.sum) if first and self.take("..", ",") else None)
+
+    def bracketed_limits(self) -> Limits:
+        opener = self.take(*CLOSERS)
+        limits = self.limits()
+        if opener:
+            self.expect(CLOSERS[opener.kind])
+        return limits
+
+    def leading_limits(self) -> Limits:
+        limits = Limits()
+        if self.take("_"):
+            if self.next.kind in CLOSERS:
+                limits = self.bracketed_limits()
+            else:
+                limits = Limits(self.expect("name").value, self.group() if self.take("=") else None)
+        elif self.ahead(3) == ["(", "name", "="]:
+            limits = self.bracketed_limits()
+        if limits.last is None and self.take("^"):
+            is_bare = self.next.kind not in CLOSERS
+            limits = limits._replace(last=self.group())
+            if is_bare and self.next.kind in ("+", "-") and self.next.gap != " ":
+                raise self.unclear("where the upper limit ends")
+        return limits
+
+    def series(self, token: Token) -> Node:
+        before = [earlier.kind for earlier in self.tokens[max(self.index - 3, 0) : self.index - 1]]
+        is_tight = before[-1:] in (["/"], ["^"], ["function"]) or before == ["^", "-"]
+        limits = self.leading_limits()
+        is_word = token.kind != "series sign" and limits == Limits()
+        if is_word and self.next.kind == "(" and (self.next.gap != " " or token.value not in ("sum", "prod")):
+            return self.called_series(token)
+        start = self.index
+        term = self.product()
+        factors = list(term.children) if is_product(term) else [term]
+        # As in sum x_i y_i / sum x_i^2, where the first sum ends at the second.
+        apart = len(factors) > 1 and factors[-1].kind == "series" and self.indices(factors[-1], limits) == set()
+        if apart:
+            (sign, at), second = term.value[-1], factors.pop()
+            term = term._replace(value=term.value[:-1], children=tuple(factors)) if factors[1:] else factors[0]
+        node = series_of(token.value, limits, term, self.variables, token.start)
+        trails = len(factors) > 1 and not self.indices(factors[-1], limits) and bool(self.indices(term, limits))
+        is_grouped = self.tokens[start].kind in CLOSERS and not any(self.indices(each, limits) for each in factors[1:])
+        if (is_tight and (apart or trails)) or (token.value in ("prod", "min", "max") and trails and is_grouped):
+            raise self.unclear(f"where the {token.value} ends", token)
+        return operation(node, sign, second, at) if apart else node
+
+    def indices(self, node: Node, limits: Limits) -> set[str]:
+        """The names in `node` that a series with these limits could run over."""
+        names = free_names(node)
+        return names & {limits.name} if limits.name else names - {*self.variables, "e", "pi"}
+
+    def called_series(self, token: Token) -> Node:
+        """sum(x), sum(x_i) and sum(x_i, i = 1..N), whose brackets hold the whole term."""
+        self.expect("(")
+        outside, self.inside_bars = self.inside_bars, False
+        term = self.nested(self.expression)
+        limits = self.bracketed_limits() if self.take(",") else Limits()
+        self.expect(")")
+        self.inside_bars = outside
+        if self.next.kind == "^" and token.value == "sum" and limits == Limits() and term.kind != "name":
+            raise self.unclear("whether the power is of each term or of the sum")
+        return series_of(token.value, limits, term, self.variables, token.start)
+
+
+def _applied(function: str, arguments: list[Node], at: int) -> Node:
+    """A call, with each thing that has several names under one of them."""
+    first, last = arguments[0], arguments[-1]
+    if function == "order":
+        return first
+    if function == "eye":
+        return Node("identity", None, (), at)
+    if function in ("pow", "dot"):
+        return operation(first, "^" if function == "pow" else "@", last, at)
+    if function in ("cbrt", "inverse"):
+        power = (
+            operation(literal(1), "/", literal(3), at) if function == "cbrt" else Node("sign", "-", (literal(1),), at)
+        )
+        return operation(first, "^", power, at)
+    if function == "log" and (len(arguments) == 1 or last[:2] in (("literal", 2), ("literal", 10))):
+        return call(f"log{last.value}" if arguments[1:] else "ln", at, first)
+    return call(function, at, *arguments, *[literal(2)] * (function == "norm" and len(arguments) == 1))

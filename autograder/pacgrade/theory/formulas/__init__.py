@@ -1,0 +1,1 @@
+"""Formulas compared by their values."""
