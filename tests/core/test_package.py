@@ -113,4 +113,6 @@ def test_the_whole_loop_works_where_workers_are_spawned_as_on_macos_and_windows(
     monkeypatch.setenv("PACGRADE_SANDBOX", "portable")
     demo = run_demo(tmp_path / "demo", 24, print, no_report, "c")
     assert [grade.status for grade in demo.grades] == ["graded"] * 24
-    assert verify(Course(ROOT), ["vc/intervals"], range(1, 51)) == [("vc/intervals", 50, [], [])]
+    assert [verdict[:4] for verdict in verify(Course(ROOT), ["vc/intervals"], range(1, 51))] == [
+        ("vc/intervals", 50, [], [])
+    ]

@@ -46,11 +46,13 @@ class Tally:
     seconds: list[float] = field(default_factory=list)
     printed: Counter[str] = field(default_factory=Counter)  # by part, how often its key is among the text's numbers
     blind_spots: dict[str, list[str]] = field(default_factory=dict)  # by part, from one variant that had any
+    proofs: set[str] = field(default_factory=set)  # what the solver made of the upper bounds
 
     def add(self, other: "Tally") -> None:
         self.variants += other.variants
         self.faults = other.faults | self.faults
         self.blind_spots = other.blind_spots | self.blind_spots
+        self.proofs |= other.proofs
         self.rejected += other.rejected
         self.guesses += other.guesses
         self.printed += other.printed
@@ -64,6 +66,7 @@ class Verdict(NamedTuple):
     variants: int
     faults: list[str]
     weaknesses: list[str]
+    proofs: Sequence[str] = ()
 
 
 def _problem_of(release: Release) -> Problem:
@@ -120,6 +123,7 @@ class _Worker:
             faults = checking.hand_in_faults(release, variant, [question], sandbox, skipped if again else ())
             if not faults and (not again or number % CHUNK == 1):
                 self._mutate(question, checking.runner(release, sandbox), tally)
+            faults = faults or list(self._refutations(release, question, tally))
             if again:
                 return faults
             if leaks := self._leaks(release, number):
@@ -128,6 +132,23 @@ class _Worker:
             return faults + (_pdf_faults(question) if number == 1 else [])
         except AuthorError as error:
             return [str(error)]
+
+    def _refutations(self, release: Release, question: Question, tally: Tally) -> Iterator[str]:
+        """Proves each different upper bound once."""
+        for task in (task for task in question.tasks if task.part.exhaustive):
+            from ..prover.proving import prove_answer, proving_sandbox
+
+            source = task.part.source(task)
+            mark = "proved", source, encode_calls(task.part.ask(task).calls or ())
+            if mark in self.seen:
+                continue
+            self.seen.add(mark)
+            with proving_sandbox(release, True) as sandbox:
+                outcome, detail, *_ = prove_answer(task, source, sandbox)
+            if outcome == "refuted":
+                yield f"the key of '{task.id}' is refuted. {detail}"
+            else:
+                tally.proofs.add(f"the key of '{task.id}' is {outcome}. {detail}")
 
     def _mutate(self, question: Question, run: Runner, tally: Tally) -> None:
         for task in question.tasks:
@@ -248,5 +269,5 @@ def verify(
         faults = [f"variant {first}: {fault}" for fault, number in tally.faults.items() if number == first]
         faults = [*faults, again] if faults else _printed_keys(tally)
         weaknesses = [] if faults else _weaknesses(_problem_of(release), tally)
-        verdicts.append(Verdict(label, tally.variants, faults, weaknesses))
+        verdicts.append(Verdict(label, tally.variants, faults, weaknesses, tuple(sorted(tally.proofs))))
     return verdicts

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ..errors import AuthorError
 from .assignment import AssignmentFile, fixed_times
 from .document import Document
+from .frozen_sets import FrozenSets
 from .problem import Problem, Source
 
 
@@ -51,6 +52,7 @@ class Release:
     # Earlier issues' editions stay, because work done on them stays valid.
     editions: Mapping[str, Source]
     times: Mapping[str, str] | None = None  # the due date as it was read at release; see `fixed_times`
+    sets: FrozenSets = FrozenSets()
 
     @cached_property
     def settings(self) -> AssignmentFile:
@@ -74,6 +76,7 @@ class Release:
     def problem(self, edition: str) -> Problem:
         if edition not in self._problems:
             self._problems[edition] = Problem(self.editions[edition])
+            self._problems[edition].solution.sets = self.sets
         return self._problems[edition]
 
     def slot(self, key: str) -> Slot:
@@ -127,6 +130,8 @@ class Release:
         # What format 1 lacked is left out until it is used, so that its digests, and the results under them, stand.
         slots = [slot if slot.retired else slot[:-1] for slot in self.slots]
         graded = {"name": self.name, "slots": slots, "editions": self.to_stored()["editions"]}
+        # Sets that are dealt later, for a late student's class, alter nobody else's score.
+        running += [dict(self.sets.added)] if self.sets.added else []
         return hashlib.sha256(json.dumps([graded, running], sort_keys=True).encode()).hexdigest()[:16]
 
     def to_stored(self) -> dict[str, Any]:
@@ -137,12 +142,14 @@ class Release:
             if not source["close_credit"]:
                 del source["close_credit"]
         slots = [slot._asdict() for slot in self.slots]
-        return {"name": self.name, "yaml": self.yaml, "slots": slots, "editions": editions, "times": self._times}
+        stored = {"name": self.name, "yaml": self.yaml, "slots": slots, "editions": editions, "times": self._times}
+        return stored | ({"sets": self.sets._asdict()} if any(self.sets) else {})
 
     @classmethod
     def from_stored(cls, data: Mapping[str, Any]) -> "Release":
         editions = {edition: Source(**{"rules": 1, **source}) for edition, source in data["editions"].items()}
-        return cls(data["name"], data["yaml"], [Slot(**slot) for slot in data["slots"]], editions, data.get("times"))
+        slots, sets = [Slot(**slot) for slot in data["slots"]], FrozenSets(**data.get("sets", {}))
+        return cls(data["name"], data["yaml"], slots, editions, data.get("times"), sets)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Release.from_stored, (self.to_stored(),)

@@ -4,7 +4,7 @@ import contextlib
 import copy
 import inspect
 import textwrap
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from types import CodeType
@@ -253,6 +253,10 @@ class Part(Model):
     def ask(self, task: Task) -> Ask:
         """What grading asks of the submission, hidden cases included."""
         return Ask(task.name)
+
+    def sets_to_freeze(self, task: Task, frozen: Collection[str]) -> dict[str, str]:
+        """Hidden cases that a release stores whole, for `FrozenSets.dealt`, apart from those named in `frozen`."""
+        return {}
 
     def judge(self, task: Task, answer: Answer, earlier: Mapping[str, Any]) -> Judgement:
         """Judge an answer that is not itself a Failure; raise Invalid for the wrong form.

@@ -59,6 +59,7 @@ class PartFeedback(NamedTuple):
     picture: Mapping[str, Any] | None = None
     solution: str = ""
     key: str = ""
+    proof: str = ""
 
 
 def _asked(task: Task) -> PartFeedback:
@@ -99,7 +100,7 @@ def part_feedback(
         shown = shown._replace(verdict=verdict, tone=tone, points=points)
     if judged:
         answer = task.part.answer_text(task, wire.decode(judged.answer.encode())) if judged.answer else ""
-        shown = shown._replace(answer=answer, picture=judged.picture)
+        shown = shown._replace(answer=answer, picture=judged.picture, proof=_proof_text(judged))
         shown = shown._replace(message=judged.message.removeprefix(f"{task.name} is not answered yet.").strip())
     if graded:
         # The judge's words may contradict a mark that replaced its score.
@@ -111,6 +112,14 @@ def part_feedback(
         except AuthorError:
             shown = shown._replace(solution="The solution to this part is not available.")
     return shown
+
+
+def _proof_text(judged: PartResult) -> str:
+    """A refutation shows only once its set is dealt to everyone, and then as the judge's counterexample."""
+    outcome, detail = (judged.proof["outcome"], judged.proof["detail"]) if judged.proof else ("", "")
+    if judged.verdict != "correct" or outcome not in ("proved", "open"):
+        return ""
+    return detail if outcome == "proved" else f"The solver left this open, which costs no marks. {detail}"
 
 
 def part_html(part: PartFeedback, course: Course = BUILT_IN) -> str:

@@ -195,10 +195,9 @@ def _agreed(results: Sequence[Result]) -> Result:
     return first
 
 
-def open_sandbox(release: Release, trusted: bool, protect: Sequence[Path]) -> Sandbox:
+def open_sandbox(release: Release, trusted: bool, protect: Sequence[Path], least_seconds: float = 0) -> Sandbox:
     """A sandbox with the assignment's limits."""
     settings = release.settings
-    limits = Limits(
-        settings.limits.seconds, settings.limits.memory_mb, tuple(settings.packages), tuple(settings.forbidden)
-    )
+    seconds = max(settings.limits.seconds, least_seconds)
+    limits = Limits(seconds, settings.limits.memory_mb, tuple(settings.packages), tuple(settings.forbidden))
     return Sandbox(limits, trusted=trusted, protect=protect)

@@ -80,6 +80,7 @@ class PartResult(NamedTuple):
     mistakes: Sequence[str] = ()
     picture: Mapping[str, Any] | None = None
     detail: str = ""  # the cause of a grader_error, which may quote a reference: for staff only
+    proof: Mapping[str, Any] | None = None  # what `pacgrade prove` found, as prover/proving.py stores it
 
 
 class Result(NamedTuple):

@@ -5,6 +5,7 @@ import hashlib
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..course.frozen_sets import FrozenSets
 from ..errors import AuthorError
@@ -31,6 +32,14 @@ class Case:
         if labels not in self.impossible:
             self.impossible[labels] = not self.hypotheses.can_give(self.points, labels)
         return self.impossible[labels]
+
+
+class Offer(NamedTuple):
+    """A set that staff may add to a deck."""
+
+    deck: str  # the class and its parameters, as `ClassChoice.key` names them
+    points: Sequence[Point]
+    degenerate: bool
 
 
 class Deck(list[Case]):

@@ -3,14 +3,14 @@
 import contextlib
 import math
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
-from ..course.picture import point_set, with_hypothesis
+from ..course.picture import Picture, point_set, with_hypothesis
 from ..course.schema import Share
 from ..course.task import Judgement, Task, diagnosis, function_source
 from ..errors import AuthorError
@@ -18,14 +18,20 @@ from ..mistakes import Mistake
 from ..runtime.answers import Answer, Ask, Failure, Invalid
 from ..runtime.certificates import MAX_POINTS, labels
 from ..runtime.checks import Check
-from ..runtime.hypotheses.base import show_labels
+from ..runtime.hypotheses.base import Point, show, show_labels
+from ..runtime.hypotheses.regions import rectangle
 from ..runtime.wire import SharedCalls
-from .decks import Case, Deck, deck
+from .decks import Case, Deck, dealt, deck, frozen_name, packed
 from .proof import ProofPart, Setting
 from .public_sets import SMALL_SET, public_calls
 
 # Longer point sets are summed up, not listed.
 MAX_SHOWN = 600
+UNMOVED = (
+    "this upper bound was released with an earlier version's point sets. The answer fails on today's, which its "
+    "classmates have not faced. See who would move with `pacgrade grade ASSIGNMENT --dry-run`, then move the whole "
+    "class with `pacgrade release ASSIGNMENT --accept` and grade again."
+)
 
 
 class Trial(NamedTuple):
@@ -101,6 +107,10 @@ class UnshatterablePart(ProofPart):
     def deck(self, task: Task, setting: Setting) -> Deck:
         return deck(setting.choice, task.solution.sets)
 
+    def sets_to_freeze(self, task: Task, frozen: Collection[str]) -> dict[str, str]:
+        choices = {frozen_name(setting.choice): setting.choice for setting in self.settings(task)}
+        return {name: packed(dealt(choice)) for name, choice in choices.items() if name not in frozen}
+
     def _decks(self, task: Task) -> tuple[Deck, ...]:
         return task.memo("decks", lambda: tuple(self.deck(task, setting) for setting in self.settings(task)))
 
@@ -115,6 +125,8 @@ class UnshatterablePart(ProofPart):
         first = self.first_failure(task, results)
         if first is None:
             return Judgement(1)
+        if task.solution.rules == 1 and not self._mostly_fails(task, results):
+            raise AuthorError(UNMOVED)
         judgement = counterexample(first)
         varies = any(result != results[0] for result in results)
         if first.case.degenerate and varies and not self.deck(task, first.setting)[0].degenerate:
@@ -127,6 +139,11 @@ class UnshatterablePart(ProofPart):
         known = diagnosis(task, matching)
         message = f"{judgement.message} {known.message}".strip()
         return judgement._replace(credit=max(judgement.credit, known.credit), message=message, mistakes=known.mistakes)
+
+    def _mostly_fails(self, task: Task, results: Sequence[Answer]) -> bool:
+        """Whether it is so plainly wrong in general position that no choice of sets could matter."""
+        tried = [(case, result) for case, result in zip(self._decks(task)[0], results) if not case.degenerate][:60]
+        return 3 * sum(not holds(case, result) for case, result in tried) > len(tried)
 
     def first_failure(self, task: Task, results: Sequence[Answer]) -> Trial | None:
         """On a set in general position, if there is one."""
@@ -210,7 +227,8 @@ def counterexample(trial: Trial) -> Judgement:
     listed = hypotheses.show_points(points)
     given = f"the points {listed}" if len(listed) <= MAX_SHOWN else f"a set of {len(points)} points"
     opening = f"{setting.preamble}Given {given}, your function"
-    picture = point_set(points, None, f"The points {listed}.") if hypotheses.drawable else None
+    draw = _in_order if _crowded(points) else point_set
+    picture = draw(points, None, f"The points {listed}.") if hypotheses.drawable else None
     if isinstance(result, Failure):
         return Judgement(0, f"{opening} failed. {result.message}", result.verdict, picture=picture)
     try:
@@ -222,6 +240,28 @@ def counterexample(trial: Trial) -> Judgement:
         raise AuthorError(f"{setting.choice.path}: `find` gave a witness that does not label {listed} as asked.")
     witness = hypotheses.describe(found.witness) if len(listed) <= MAX_SHOWN else f"some {hypotheses.full_name}"
     message = f"{opening} returned {show_labels(claimed)}, but {witness} gives that labelling."
-    if hypotheses.drawable:
+    if picture and "categories" in picture:
+        picture = _in_order(points, claimed, message)
+    elif picture:
         picture = with_hypothesis(point_set(points, claimed, message), hypotheses, found.witness, points)
     return Judgement(0, message, picture=picture)
+
+
+def _crowded(points: Sequence[Point]) -> bool:
+    """Whether points on a line would print over each other if they were drawn to scale."""
+    values = sorted({point[0] for point in points})
+    return len(points[0]) == 1 and any(16 * (high - low) < values[-1] - values[0] for low, high in pairwise(values))
+
+
+def _in_order(points: Sequence[Point], claimed: Sequence[int] | None, alt: str) -> Picture:
+    """Evenly spaced. The hypothesis gives the labelling, so it covers the points labelled +1."""
+    values = sorted({x for (x,) in points})
+    ranks = [values.index(x) for (x,) in points]
+    regions = [rectangle(rank, rank + 1, -1, 1) for rank, label in zip(ranks, claimed or ()) if label > 0]
+    return {
+        **point_set([(rank + 0.5,) for rank in ranks], claimed, alt),
+        "x": [0, len(values)],
+        "categories": list(map(show, values)),
+        "x_label": "in order, not to scale",
+        "regions": [list(map(list, corners)) for corners in regions],
+    }

@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import chain
@@ -23,6 +23,7 @@ from ..gradebook.students import find_student
 from ..grading.batch import Cluster, GradingWorker, grade_jobs
 from ..grading.pool import Report, no_report
 from ..grading.result import Result
+from ..release.point_sets import without_their_sets
 from ..release.revise import edited_files, revise
 
 T = TypeVar("T")
@@ -58,13 +59,18 @@ class GradeOutcome:
 
 
 def grade(
-    course: Course, name: str, path: Path | None = None, options: GradeOptions = DEFAULTS, report: Report = no_report
+    course: Course,
+    name: str,
+    path: Path | None = None,
+    options: GradeOptions = DEFAULTS,
+    report: Report = no_report,
+    trial: Release | None = None,
 ) -> GradeOutcome:
-    """With no `path`, regrades the stored uploads. A dry run uses the course's files as they are now."""
+    """With no `path`, regrades the stored uploads. A dry run uses `trial`, or the course's files as they are now."""
     with exclusive(course), Gradebook.open(course) as book:
         frozen = releases.load_release(book, name)
         rehearse = options.dry_run
-        revised = revise(course, frozen).release if rehearse and edited_files(course, frozen) else frozen
+        revised = trial or (revise(course, frozen).release if rehearse and edited_files(course, frozen) else frozen)
         with (
             book.as_it_stands() as before,
             _rehearsal(course, book, revised) if rehearse else nullcontext(book) as used,
@@ -211,10 +217,11 @@ def _run(
         ((attempt, _on_paper(book, release, attempt)) for attempt in due if attempt.platform == "paper"),
         grade_jobs(worker, jobs, len(code), options.processes, options.cluster) if code else (),
     )
-    done = 0
+    done, standing = 0, without_their_sets(release)
     for batch in _batches(results):
         with book.transaction():
             for attempt, result in batch:
+                result = _with_stored_parts(book, attempt, result, standing) if standing else result
                 outcome.faults |= (faults := result.faults)
                 # Our own faults are tried again by the next run.
                 settled = not faults and result.held.code != "our_fault"
@@ -227,6 +234,15 @@ def _run(
                         mark_scores(book, release, attempt)
         done += len(batch)
         report(done, len(due))
+
+
+def _with_stored_parts(book: Gradebook, attempt: Attempt, result: Result, names: Collection[str]) -> Result:
+    """These parts cannot be judged again as they were issued, so what was stored for the same file stands."""
+    stored = attempts.result_of(book, attempt)
+    if not stored or (stored.variant, stored.file, stored.issues) != (result.variant, result.file, result.issues):
+        return result
+    kept = {name: part for name, part in stored.parts.items() if name in names and part.verdict != "grader_error"}
+    return result._replace(parts={name: kept.get(name, part) for name, part in result.parts.items()})
 
 
 def grade_attempt(course: Course, book: Gradebook, release: Release, attempt: Attempt, trusted: bool = False) -> None:

@@ -1,25 +1,31 @@
 """Proves one answer, or finds points on which it really fails."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache
+import hashlib
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import groupby, islice, product
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ..course.release import Release
 from ..course.task import Task
-from ..kinds.decks import Case
+from ..errors import AuthorError
+from ..grading.grader import open_sandbox
+from ..kinds.course_class import ClassChoice, instance
+from ..kinds.decks import Case, Deck, Offer
 from ..kinds.proof import Setting
 from ..kinds.unshatterable import Trial, UnshatterablePart, counterexample, holds
-from ..runtime.answers import Answer, Ask, Failure, Program
+from ..runtime import wire
+from ..runtime.answers import Answer, Ask, Failure, Plain, Program
 from ..runtime.hypotheses import Point
+from ..runtime.hypotheses.base import show_labels
 from ..sandbox import Limits, Sandbox
 from ..theory.classes.finite import Finite
 from ..theory.stream import Stream
 from .algebra import TooLarge
 from .examples import in_integers, plainest
-from .solver import Search, Suspect, Theory, theory_of
+from .solver import Search, Suspect, Theory, decided, theory_of
 from .tree import REASONS, Leaf, Malformed, Tree, labelling_or_none
 
 # A backstop for endless code: the tracer's own limits, which count work, stop it long before.
@@ -31,35 +37,41 @@ _TRACER = "_pacgrade_tracer"
 _UNROLL = "pacgrade_unroll"
 
 
-class Offer(NamedTuple):
-    """A set that refutes an answer, is not dealt yet, and is fair to deal to everyone."""
-
-    deck: str  # the class and its parameters, as `ClassChoice.key` names them
-    points: Sequence[Point]
-    degenerate: bool
-
-
 class Proof(NamedTuple):
     outcome: Literal["proved", "refuted", "open"]
-    detail: str  # plain sentences, which name no key but may show points
-    offer: Offer | None = None
+    detail: str  # plain sentences; those of a refutation show its points
+    offer: Offer | None = None  # a new set that refutes it, and is fair to deal to everyone
+    known: bool = False  # it is refuted by a set that grading tries already
+    final: bool = True  # another run would end in the same way
+
+    def to_stored(self) -> dict[str, Plain]:
+        return {**self._asdict(), "offer": self.offer and self.offer._asdict()}
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Plain]) -> "Proof":
+        if offer := stored["offer"]:
+            offer = Offer(offer["deck"], tuple(map(tuple, offer["points"])), offer["degenerate"])
+        return cls(**{**stored, "offer": offer})
 
 
 def can_prove(task: Task) -> bool:
     return isinstance(task.part, UnshatterablePart)
 
 
-def proving_limits(limits: Limits) -> Limits:
-    return replace(limits, seconds=max(limits.seconds, SECONDS))
+def proving_sandbox(release: Release | None = None, trusted: bool = False, protect: Sequence[Path] = ()) -> Sandbox:
+    """With the release's packages and memory, and time enough to unroll a function."""
+    if release is None:
+        return Sandbox(Limits(SECONDS), trusted=trusted, protect=protect)
+    return open_sandbox(release, trusted, protect, least_seconds=SECONDS)
 
 
 def prove_answer(task: Task, source: str | Program, sandbox: Sandbox | None = None) -> Proof:
     """The outcome for the function `task.name` that `source` defines, where `can_prove(task)`.
 
-    The source only ever runs in `sandbox`, which should have `proving_limits`; by default a new one is opened.
+    The source only ever runs in `sandbox`, a `proving_sandbox`; by default a new one is opened.
     """
     program = Program("answer.py", [source]) if isinstance(source, str) else source
-    with contextlib.nullcontext(sandbox) if sandbox else Sandbox(proving_limits(Limits())) as running:
+    with contextlib.nullcontext(sandbox) if sandbox else proving_sandbox() as running:
         return _Proving(task, program, running).proof()
 
 
@@ -72,6 +84,7 @@ def _because(reason: str) -> Proof:
     return Proof("open", f"The function {REASONS[reason]}.")
 
 
+_PROVED_TREES: dict[Hashable, Proof] = {}
 _UNDECIDED = Proof("open", "The solver could not decide every case within its limit of work.")
 
 
@@ -88,7 +101,7 @@ class _Proving:
         if isinstance(results, Failure):
             return Proof("open", f"The function could not be run. {results.message}")
         if failure := part.first_failure(task, results):
-            self._refuted = Proof("refuted", counterexample(failure).message)
+            self._refuted = Proof("refuted", counterexample(failure).message, known=True)
             if not failure.case.degenerate:
                 return self._refuted
         proved: list[tuple[Setting, Proof]] = []
@@ -123,14 +136,16 @@ class _Proving:
             return Proof("refuted", f"{message} The reference fails on this set too, so it is not offered.")
         if setting.hypotheses.continuous and not setting.hypotheses.suits_floats(case.points):
             return Proof("refuted", f"{message} Honest float code might fail on this set too, so it is not offered.")
-        return Proof("refuted", message, Offer(setting.choice.key, case.points, case.degenerate))
+        return Proof("refuted", message, Offer(setting.choice.key, tuple(case.points), case.degenerate))
 
     def _proof_for(self, setting: Setting) -> Proof:
         hypotheses = setting.hypotheses
         if isinstance(hypotheses, Finite):
             return self._on_every_input(setting, hypotheses)
         try:
-            theory = self._part.guarded(self._task, lambda: _theory_or_reason(setting))
+            theory = self._part.guarded(
+                self._task, lambda: _theory_or_reason(setting, self._part.deck(self._task, setting))
+            )
             return self._by_solver(setting, theory) if isinstance(theory, Theory) else theory
         except TooLarge:
             return _because("size")
@@ -145,7 +160,7 @@ class _Proving:
         cases = [Case(hypotheses, points, not hypotheses.is_general(points)) for points in inputs]
         cases = [case for case in cases if not (case.degenerate and self._refuted)]
         failure = self._first_failure(setting, sorted(cases, key=lambda case: case.degenerate))
-        return failure or Proof("proved", "Right on every possible input.")
+        return failure or Proof("proved", "Proved, by trying every possible input.")
 
     def _by_solver(self, setting: Setting, theory: Theory) -> Proof:
         hypotheses, name = setting.hypotheses, self._task.name
@@ -164,8 +179,12 @@ class _Proving:
         if not isinstance(reported, list) or not 1 <= len(reported) <= 2:
             raise Malformed
         for data in reported:
-            tree = Tree(data, theory.algebra.branched())
-            proof = self._checked(setting, theory, tree, last=data is reported[-1])
+            tree, last = Tree(data, theory.algebra.branched()), data is reported[-1]
+            # Different code often unrolls to the same tree.
+            mark = theory, last, hashlib.sha256(wire.encode(data)).digest()
+            proof = _PROVED_TREES.get(mark) or self._checked(setting, theory, tree, last)
+            if proof.outcome == "proved" and not self._refuted:
+                _PROVED_TREES[mark] = proof
             if proof.outcome == "refuted":
                 return proof
         if proof.outcome == "proved" and tree.doubt:
@@ -212,13 +231,29 @@ class _Proving:
         return refutation or _because(tree.doubt or "numbers")
 
 
-def _theory_or_reason(setting: Setting) -> Theory | Proof:
+def _theory_or_reason(setting: Setting, cases: Deck) -> Theory | Proof:
     try:
-        return theory_of(setting.hypotheses)
+        return _checked_theory(setting.choice, cases)
     except NotImplementedError:
         return Proof("open", f"The class has no `inside` for the solver; see {setting.choice.path}.")
     except TooLarge:
         return Proof("open", "The sets are too large for the solver.")
+
+
+@lru_cache(maxsize=64)
+def _checked_theory(choice: ClassChoice, cases: Deck) -> Theory:
+    """An author's `inside` that allowed too little would prove what is false, so it is tried against their `find`."""
+    hypotheses, stream = instance(choice), Stream("inside")
+    theory = theory_of(hypotheses)
+    for case in [*stream.shuffled(cases)[:10], *cases[-5:]] if choice.source else ():
+        labellings = {tuple(stream.choice((1, -1)) for _ in case.points) for _ in range(40)}
+        for labels, possible in decided(theory, case.points, sorted(labellings)):
+            if possible == case.is_impossible(labels):
+                raise AuthorError(
+                    f"{choice.path}: `inside` and `find` disagree on whether {hypotheses.show_points(case.points)} "
+                    f"can have the labels {show_labels(labels)}."
+                )
+    return theory
 
 
 def _describes(tree: Tree, cases: Sequence[Case], results: Sequence[Answer]) -> bool:

@@ -5,17 +5,18 @@ in one query. A path that this cannot rule out is then tried alone, in full real
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import z3
 
+from ..runtime.hypotheses import Labelling, Point
 from ..theory.classes import HypothesisClass
 from ..theory.classes.conditions import all_of, any_of, cofactors, no
 from .algebra import Algebra, Formula, TooLarge, text_of
+from .tracer import EQUAL
 from .tree import Branch, Leaf, Tree
 
 # In z3's own units of work, of which it does a few million a second.
@@ -45,7 +46,6 @@ class Suspect(NamedTuple):
     coordinates: list[Fraction] | None  # of some, roughly; None if the solver could not tell whether there are any
 
 
-@lru_cache(maxsize=64)
 def theory_of(hypotheses: HypothesisClass) -> Theory:
     """Raises NotImplementedError for a class that states nothing for the solver."""
     count = hypotheses.break_point
@@ -112,13 +112,7 @@ class Search:
                 facts.append(f"(=> n{index} lost)")
             elif node.labels:
                 facts.append(f"(=> n{index} (and labelled {_literals(node.labels)}))")
-        return self._script(facts, [*names, "labelled"], linear=True)
-
-    def _script(self, facts: Sequence[str], names: Sequence[str] = (), sort: str = "Real", linear: bool = False) -> str:
-        booleans = [*names, *(f"l{index}" for index in range(self._theory.size))]
-        lines = [self._tree.algebra.definitions(_factors_in(facts), sort, linear)]
-        lines += [f"(declare-const {name} Bool)" for name in booleans]
-        return "\n".join([*lines, *(f"(assert {fact})" for fact in facts)])
+        return _script(tree.algebra, facts, [*names, "labelled"], linear=True)
 
     def _check(self, solver: z3.Solver, most: int, *assumptions: z3.BoolRef) -> z3.CheckSatResult:
         if self._spent >= self._work:
@@ -169,20 +163,45 @@ class Search:
         if algebra.moves_freely(_factors_in(facts)):
             facts = [*facts, *(f"(= v{axis} 0)" for axis in range(algebra.d))]
         solver = z3.Tactic("qfnra-nlsat", self._context).solver()
-        solver.from_string(self._script(facts))
+        solver.from_string(_script(algebra, facts))
         result = self._check(solver, WORK_FOR_A_PATH)
         return result, self._coordinates(solver, z3.Real) if result == z3.sat else None
 
     def whole_numbers(self, suspect: Suspect) -> list[Fraction] | None:
         """Coordinates on the suspect's path that are integers, if the solver finds some."""
         solver = z3.SimpleSolver(ctx=self._context)
-        solver.from_string(self._script([suspect.query], sort="Int"))
+        solver.from_string(_script(self._tree.algebra, [suspect.query], sort="Int"))
         return self._coordinates(solver, z3.Int) if self._check(solver, WORK_FOR_A_PATH) == z3.sat else None
 
     def _coordinates(self, solver: z3.Solver, sort: type) -> list[Fraction]:
         model, variables = solver.model(), [sort(f"v{i}", self._context) for i in range(self._tree.algebra.size)]
         values = [model.eval(variable, model_completion=True) for variable in variables]
         return [Fraction((value.approx(9) if z3.is_algebraic_value(value) else value).as_string()) for value in values]
+
+
+def decided(
+    theory: Theory, points: Sequence[Point], labellings: Iterable[Labelling]
+) -> Iterator[tuple[Labelling, bool]]:
+    """Whether each labelling of these points is possible, by what the class tells the solver, where it can tell."""
+    algebra = theory.algebra.branched()
+    given = enumerate(x for point in points for x in point)
+    facts = [theory.realizable, *(text_of(algebra.sign_in(algebra.variable(i) - x, EQUAL)) for i, x in given)]
+    solver = z3.Solver(ctx=(context := z3.Context()))
+    solver.set("rlimit", WORK_FOR_A_PATH)
+    solver.from_string(_script(algebra, facts))
+    for labels in labellings:
+        result = solver.check(*(z3.Bool(f"l{index}", context) == (label > 0) for index, label in enumerate(labels)))
+        if result != z3.unknown:
+            yield labels, result == z3.sat
+
+
+def _script(
+    algebra: Algebra, facts: Sequence[str], names: Sequence[str] = (), sort: str = "Real", linear: bool = False
+) -> str:
+    booleans = [*names, *(f"l{index}" for index in range(algebra.size // algebra.d))]
+    lines = [algebra.definitions(_factors_in(facts), sort, linear)]
+    lines += [f"(declare-const {name} Bool)" for name in booleans]
+    return "\n".join([*lines, *(f"(assert {fact})" for fact in facts)])
 
 
 def _factors_in(facts: Sequence[str]) -> list[str]:

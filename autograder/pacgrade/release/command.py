@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from ..course.drawing import variant_code
@@ -30,6 +31,7 @@ from ..gradebook.students import all_students, import_roster
 from ..grading.pool import Report, core_count, in_parallel, no_report
 from . import checking
 from .issuing import Issued, IssuingWorker, Order, folders_of
+from .point_sets import with_frozen_sets
 from .revise import Revision, edited_files, revise
 
 LEDGER = "staff/.kits.json"
@@ -195,8 +197,11 @@ def _issue(worker: IssuingWorker, orders: Sequence[Order], report: Report) -> li
 
 def _freeze(book: Gradebook, outcome: ReleaseOutcome, issued: Sequence[tuple[Order, Issued]], changed: bool) -> None:
     current, edited, redrawn, _ = outcome.revision
+    earlier = releases.all_variants(book, current.name) if changed else ()
+    with_sets = with_frozen_sets(current, chain((result.variant for _, result in issued), earlier))
+    if changed or with_sets is not current:
+        releases.save_release(book, with_sets)
     if changed:
-        releases.save_release(book, current)
         retired = [key for key in redrawn if 0 < current.slot(key).retired == current.slot(key).issue - 1]
         changes = {"edited": edited, "reissued": redrawn, "retired the earlier issues of": retired}
         what = "".join(f"; {change} {', '.join(keys)}" for change, keys in changes.items() if keys)

@@ -154,4 +154,4 @@ def revise(course: Course, frozen: Release, reissue: Collection[str] = (), retir
             unreached.append(new.key)
     if refusals:
         raise PacgradeError("\n".join(refusals))
-    return Revision(Release(name, current.yaml, slots, editions), edited, redrawn, unreached)
+    return Revision(Release(name, current.yaml, slots, editions, sets=frozen.sets), edited, redrawn, unreached)

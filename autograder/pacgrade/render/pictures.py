@@ -137,9 +137,18 @@ def _points(picture: Mapping[str, Any], frame: _Frame) -> Iterator[str]:
         x, y = frame.across(dot["x"]), frame.down(dot["y"])
         names.setdefault((x, y), []).extend(filter(None, [dot["name"]]))
         yield _marker(x, y, dot["label"])
-    for (x, y), here in names.items():
-        place = (x, y - 12, "middle") if frame.is_line else (x + 7, y - 7, "start")
-        yield _text(place[0], place[1], ", ".join(here), place[2], ' font-weight="bold"') if here else ""
+    taken = [(x - 6, y - 6, x + 6, y + 6) for x, y in names]
+    for (x, y), here in sorted(names.items()):
+        # Each name takes the first free place beside its point. With none, it is left out: the text lists the points.
+        text = ", ".join(here)
+        half = (LETTER_WIDTH + 0.8) * len(text) / 2
+        beside = [(side * (half + 7), down) for down in (-7, 17) for side in (1, -1)]
+        for across, down in [(0, -12), (0, 21), (0, -25)] if frame.is_line else [*beside, (0, -11), (0, 21)]:
+            left, top, right, bottom = box = x + across - half, y + down - 10, x + across + half, y + down + 1
+            if text and not any(left < r and l < right and top < b and t < bottom for l, t, r, b in taken):  # noqa: E741
+                taken.append(box)
+                yield _text(x + across, y + down, text, extra=' font-weight="bold"')
+                break
 
 
 def _legend(picture: Mapping[str, Any], frame: _Frame, top: float) -> tuple[str, float]:

@@ -42,9 +42,9 @@ def verify(
         verdicts = verify(
             Course.find_or_bank(), names or [], [only] if only else range(1, variants + 1), thorough, report
         )
-    for label, count, faults, weaknesses in verdicts:
+    for label, count, faults, weaknesses, proofs in verdicts:
         say(f"FAULT {label}" if faults else f"{'weak' if weaknesses else 'ok':5} {label}, {count} variants")
-        say(*(f"      {line}" for line in faults + weaknesses))
+        say(*(f"      {line}" for line in (*faults, *weaknesses, *proofs)))
     faulty, weak = sum(bool(v.faults) for v in verdicts), sum(bool(v.weaknesses) for v in verdicts)
     say(f"{len(verdicts)} checked: {faulty} with faults, {weak} with weaknesses.", aside=bool(faulty))
     raise typer.Exit(1 if faulty else 0)
