@@ -20,6 +20,7 @@ _INTEGER = re.compile(r"[-+]?\d{1,4000}", re.ASCII)
 _NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?|\d+ */ *0*[1-9]\d*)", re.ASCII)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _TOO_SHORT_TO_OVERFLOW = 4000
+_TOO_LARGE = f"with its aliases it passes the limit of {MAX_NODES:,} values or {MAX_DEPTH} levels."
 _BLOCK_CONTEXTS = (
     None,
     "while parsing a block mapping",
@@ -31,7 +32,7 @@ _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 class Document:
     def __init__(self, path: str, text: str) -> None:
-        self.path = path
+        self.path, self._merges = path, 0
         self._marks: dict[tuple[str | int, ...], tuple[int, bool]] = {(): (1, False)}
         if len(text) > MAX_BYTES:
             raise AuthorError(f"{path}: the file is over the limit of {MAX_BYTES:,} characters.")
@@ -60,7 +61,7 @@ class Document:
 
     def _convert(self, node: yaml.Node, at: tuple[str | int, ...]) -> Any:
         if len(self._marks) > MAX_NODES or len(at) > MAX_DEPTH:
-            raise self.fault((), f"with its aliases it passes the limit of {MAX_NODES:,} values or {MAX_DEPTH} levels.")
+            raise self.fault((), _TOO_LARGE)
         line = self._marks[at][0] if at in self._marks else node.start_mark.line + 1
         self._marks[at] = line, getattr(node, "style", None) in ("|", ">")
         if isinstance(node, yaml.ScalarNode):
@@ -68,9 +69,7 @@ class Document:
         if isinstance(node, yaml.SequenceNode):
             return [self._convert(item, (*at, index)) for index, item in enumerate(node.value)]
         mapping = {}
-        for key, value in node.value:
-            if not isinstance(key, yaml.ScalarNode):
-                raise self.fault(at, "a key must be plain text.")
+        for key, value in self._merged(node, at):
             place = (*at, key.value)
             first = self._marks.get(place)
             self._marks[place] = key.start_mark.line + 1, False
@@ -78,6 +77,27 @@ class Document:
                 raise self.fault(place, f"'{key.value}' is repeated from line {first[0]}. Remove or rename one.")
             mapping[key.value] = self._convert(value, place)
         return mapping
+
+    def _merged(self, node: yaml.Node, at: Location, depth: int = 0) -> list[tuple[yaml.Node, yaml.Node]]:
+        """A mapping's keys and values, with those that `<<: *anchor` brings in. Its own win, then the earlier ones."""
+        self._merges += 1
+        if depth > MAX_DEPTH or self._merges > MAX_NODES:
+            raise self.fault((), _TOO_LARGE)
+        if not isinstance(node, yaml.MappingNode):
+            raise self.fault(at, "`<<` takes keys and values, as in `<<: *shared`, or a list of those.")
+        if not all(isinstance(key, yaml.ScalarNode) for key, _ in node.value):
+            raise self.fault(at, "a key must be plain text.")
+        pairs, taken = [], {key.value for key, _ in node.value}
+        for key, value in node.value:
+            if key.value != "<<" or key.style:
+                pairs.append((key, value))
+                continue
+            for other in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                brought = self._merged(other, at, depth + 1)
+                self._merges += len(brought)
+                pairs += [pair for pair in brought if pair[0].value not in taken]
+                taken |= {name.value for name, _ in brought}
+        return pairs
 
     def fault(self, at: Location, message: str, text_line: int = 1) -> AuthorError:
         """An error on the line of `at`, or on the given line of the block of text there."""
