@@ -13,7 +13,7 @@ from ..theory.stream import Stream
 from .problem import Problem
 from .release import Release, Slot
 from .samplers import holds
-from .task import Task
+from .task import KEEPS_PLACES, Task
 from .variant import Draw, Question, Variant
 
 MAX_ATTEMPTS = 2000
@@ -51,7 +51,7 @@ def _attempts(problem: Problem, key: str, seed: str, rejected: Counter[str]) -> 
         if broken := next((rule for rule in problem.file.require if not holds(rule, params)), None):
             rejected[f"the rule '{broken.text}' failed"] += 1
             continue
-        hidden = keyed(seed.encode(), attempt)
+        hidden = keyed(seed.encode(), attempt) + KEEPS_PLACES * (problem.solution.rules > 1)
         question = Question(key, problem, params, hidden)
         if reason := next(filter(None, map(_unfit, question.tasks)), None):
             rejected[reason] += 1

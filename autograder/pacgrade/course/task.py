@@ -26,6 +26,8 @@ from .schema import Amount, Model, Text
 from .solution import Solution, arguments_of, copied, optional_arguments_of
 
 T = TypeVar("T")
+# Ends a variant's seed if its last options stay last. Format 1 shuffled them all, and issued letters must never move.
+KEEPS_PLACES = "+"
 # Runs a script as a submission is run, under the assignment's limits, and gives its answers by name.
 Runner = Callable[[str, Sequence[Ask]], Mapping[str, Answer]]
 
@@ -62,7 +64,7 @@ class Task:
     ) -> None:
         self.id, self.name, self.part = part_id, f"{key}_{part_id}", part
         self.params, self.solution, self.earlier = params, solution, earlier
-        self._seed = seed
+        self._seed, self.keeps_places = seed.removesuffix(KEEPS_PLACES), seed.endswith(KEEPS_PLACES)
         self._memo: dict[Any, Any] = {}
 
     @property

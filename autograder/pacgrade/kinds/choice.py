@@ -1,21 +1,26 @@
 """Options to tick, in each student's own order."""
 
-from collections.abc import Hashable, Iterable, Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import Field
 
 from ..course.schema import Text
-from ..course.task import SMALL_BOX, Box, Judgement, Task
-from ..errors import did_you_mean
+from ..course.solution import Solution
+from ..course.task import Judgement, Task
 from ..runtime.answers import Answer, Invalid, Plain
-from .value import ValuePart
+from .lettered import LetteredPart
 
 # An option that reads as one of these words can be given as either, or as the Python value.
 _TRUTHS = {word: pair for pair in (("true", "yes"), ("false", "no")) for word in pair}
+_ABOUT_THE_REST = re.compile(
+    r"(?i)\W*(?:(?P<none>none|neither)|all|both) of (?:the above|these|them|the others?)(?: (?:options|answers))?"
+    r"(?: (?:is|are) (?:true|correct|right))?\W*"
+)
 
 
-class ChoicePart(ValuePart):
+class ChoicePart(LetteredPart):
     """One option or several. The reference returns the right option's name, or a list of names if `many`."""
 
     kind: str = "choice"
@@ -25,30 +30,57 @@ class ChoicePart(ValuePart):
         description="Whether to tick all that apply. Credit is the share of right options ticked less the share of "
         "wrong ones ticked, so ticking everything earns nothing.",
     )
+    last: list[str] | None = Field(
+        None,
+        description='Options that are not shuffled and come last, in this order. By default, those that read like "All '
+        'of the above" or "None of the above".',
+    )
+    exclusive: list[str] | None = Field(
+        None,
+        description='With `many`, options that may only be ticked alone. By default, "None of the above" and its like.',
+    )
 
-    can_try_all = True
     typing_help = ("Options", "B or ACD")
 
-    def templates(self) -> Iterable[str]:
-        return [self.prompt, *self.options.values()]
+    def named_texts(self) -> Mapping[str, str]:
+        return self.options
+
+    def check(self, solution: Solution, known: set[str]) -> None:
+        try:
+            self.check_known([*(self.last or ()), *(self.exclusive or ())], "an option")
+        except Invalid as problem:
+            raise ValueError(str(problem)) from None
 
     def identity(self, data: Mapping[str, Any]) -> Any:
-        return [self.kind, sorted(self.options), self.many]
+        return [self.kind, sorted(self.options), self.many, self._last(), self._exclusive()]
 
-    def lettered(self, task: Task) -> dict[str, str]:
-        """The name of the option behind each of this student's letters."""
+    def _about_the_rest(self) -> dict[str, bool]:
+        """Each option that speaks of the others, and whether it denies them."""
+        matches = {name: _ABOUT_THE_REST.fullmatch(text) for name, text in self.options.items()}
+        return {name: bool(match["none"]) for name, match in matches.items() if match}
 
-        def shuffle() -> dict[str, str]:
-            names = task.stream("options").shuffled(sorted(self.options))
-            return {chr(ord("A") + index): name for index, name in enumerate(names)}
+    def _last(self) -> list[str]:
+        found = self._about_the_rest()
+        return sorted(found, key=lambda name: (found[name], name)) if self.last is None else [*dict.fromkeys(self.last)]
 
-        return task.memo("letters", shuffle)
+    def _exclusive(self) -> list[str]:
+        denying = [name for name, denies in self._about_the_rest().items() if denies]
+        return sorted(denying if self.exclusive is None else self.exclusive) if self.many else []
+
+    def staying_last(self, task: Task) -> Sequence[str]:
+        return self._last() if task.keeps_places else ()
+
+    def exclusive_letters(self, task: Task) -> list[str]:
+        names = self._exclusive() if task.keeps_places else ()
+        return [letter for letter, name in self.lettered(task).items() if name in names]
 
     def form(self, task: Task) -> Mapping[str, Any]:
         form = {"reader": "forms.letters", "count": len(self.options), "many": self.many}
+        if self.many and (alone := self.exclusive_letters(task)):
+            return form | {"alone": alone}
         if len(self.options) > 3 or self.many:
             return form
-        texts = {letter: task.render(self.options[name]) for letter, name in self.lettered(task).items()}
+        texts = self.texts(task)
         meant = {letter: _TRUTHS.get(text.strip(" .*`\n").lower(), ()) for letter, text in texts.items()}
         words = {word: letter for letter, synonyms in meant.items() for word in synonyms}
         return form | {"words": words} if words else form
@@ -58,9 +90,9 @@ class ChoicePart(ValuePart):
 
     def interpret(self, task: Task, result: Any) -> Any:
         names = list(result) if isinstance(result, list | tuple | set) else [result]
-        for name in names:
-            if name not in self.options:
-                raise Invalid(f"{name!r} is not the name of an option.{did_you_mean(str(name), self.options)}")
+        self.check_known(names, "an option")
+        if len(set(names)) > 1 and task.keeps_places and (alone := min(set(names) & {*self._exclusive()}, default="")):
+            raise Invalid(f"'{alone}' is exclusive, so no other option can be right with it.")
         if not self.many and len(names) != 1:
             raise Invalid("Exactly one option must be right unless the part says `many: true`.")
         return self._value(names)
@@ -69,26 +101,19 @@ class ChoicePart(ValuePart):
         return sorted(set(names)) if self.many else names[0]
 
     def unfit(self, task: Task) -> str | None:
-        if len({task.render(text) for text in self.options.values()}) < len(self.options):
+        if self.reads_twice(task):
             return f"two options of '{task.id}' read the same"
         if self.many and len(task.key) in (0, len(self.options)):
             return f"'{task.id}' needs both a right and a wrong option"
         return None
 
-    def _listing(self, task: Task) -> str:
-        options = self.lettered(task).items()
-        return "\n".join(f"- **{letter}.** {task.render(self.options[name])}" for letter, name in options)
-
     def instructions(self, task: Task) -> str:
         how = 'the letters of all that apply, such as `"XY"`; wrong ones cancel right ones'
-        return f"{self._listing(task)}\n\nGive {how if self.many else 'one letter, in quotes'}."
+        return f"{self.listing(task)}\n\nGive {how if self.many else 'one letter, in quotes'}."
 
     def paper_instructions(self, task: Task) -> str:
         how = "the letters of all that apply; wrong ones cancel right ones" if self.many else "one letter"
-        return f"{self._listing(task)}\n\nWrite {how}."
-
-    def paper_box(self, task: Task) -> Box:
-        return SMALL_BOX
+        return f"{self.listing(task)}\n\nWrite {how}."
 
     def wrong_answer(self, task: Task, answer: Plain) -> tuple[str, str]:
         try:
@@ -100,9 +125,6 @@ class ChoicePart(ValuePart):
     def literal(self, task: Task, value: Any) -> str:
         names = value if self.many else [value]
         return '"' + "".join(letter for letter, name in self.lettered(task).items() if name in names) + '"'
-
-    def comparable_key(self, task: Task) -> Hashable | None:
-        return None
 
     def weaknesses(self, task: Task) -> list[str]:
         guesses = []

@@ -156,7 +156,9 @@ def reals(value: Plain) -> list[Any]:
     return _entries(value, None, real)
 
 
-def letters(value: Plain, count: int, many: bool = False, words: Mapping[str, str] = {}) -> list[str]:
+def letters(
+    value: Plain, count: int, many: bool = False, words: Mapping[str, str] = {}, alone: Sequence[str] = ()
+) -> list[str]:
     """The ticked options of a choice, as sorted capital letters. `words` has the letters of "true" and "false"."""
     if isinstance(value, bool | str):
         value = words.get(str(value).strip(" .").lower(), value)
@@ -168,6 +170,8 @@ def letters(value: Plain, count: int, many: bool = False, words: Mapping[str, st
         raise Invalid(f"Expected {wanted}, but got {describe(value)}.")
     if not many and len(ticked) != 1:
         raise Invalid(f"Expected {wanted}, but got {len(ticked)} letters.")
+    if len(ticked) > 1 and (lone := ticked.intersection(alone)):
+        raise Invalid(f"Option {min(lone)} rules out the others, so give it alone or leave it out.")
     return sorted(ticked)
 
 
