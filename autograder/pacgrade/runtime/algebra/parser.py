@@ -75,7 +75,8 @@ class FormulaParser(Parser):
                 if self.next.kind == self.last.kind == "literal":
                     raise self.surprise("an operator")
                 token = self.next._replace(kind="*")
-            operators.append((token.kind, token.start))
+            # Stubs print the dot of an inner product as *.
+            operators.append(("@" if token.value == "*" else token.kind, token.start))
             start = self.index
             factors.append(self.signed())
             if token.kind == "//":

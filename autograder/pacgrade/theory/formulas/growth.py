@@ -19,9 +19,9 @@ from .matrices import Scalar
 BITS = 1024
 MAX_DRIFT = 1.3  # of the ratio between a near and a far point
 # Pairs of powers of 2, furthest first. Nearer ones serve where digits cancel, as in ln(1 - eps), or for 2^m.
-_RUNGS = ((2**60, 2**400), (80, 480), (24, 144), (4, 6))
+_RUNGS = ((2**60, 2**400), (80, 480), (24, 144))
 _HELD = 4  # the power for a variable that waits while others move
-_FASTER = 3
+_FASTER = (3, 50)
 
 Speeds = tuple[int, ...]  # of each variable that has a limit
 
@@ -34,7 +34,8 @@ class Drift(NamedTuple):
 def _paths(count: int) -> list[Speeds]:
     """Each set of the variables going together, then all going with each in turn the fastest."""
     sets = sorted((speeds for speeds in itertools.product((1, 0), repeat=count) if any(speeds)), key=sum)
-    return sets + [tuple(_FASTER if i == j else 1 for j in range(count)) for i in range(count) if count > 1]
+    leads = itertools.product(range(count if count > 1 else 0), _FASTER)
+    return sets + [tuple(speed if i == j else 1 for j in range(count)) for i, speed in leads]
 
 
 def _moved(domain: Domain, speeds: Speeds, power: int, two: Scalar) -> Iterator[tuple[str, Scalar]]:
@@ -46,10 +47,19 @@ def _moved(domain: Domain, speeds: Speeds, power: int, two: Scalar) -> Iterator[
         else:
             exact = Fraction(limit)
             reach = min(variable.high - variable.low, Fraction(1)) * (1 if exact < variable.high else -1)
-            yield (
-                name,
-                (reach.numerator / size / reach.denominator * exact.denominator + exact.numerator) / exact.denominator,
-            )
+            yield name, _like(two, exact) + _like(two, reach) / size
+
+
+def _like(two: Scalar, value: Fraction) -> Scalar:
+    """The value as the kind of number that `two` is."""
+    return two * value.numerator / (2 * value.denominator)
+
+
+def _allows(domain: Domain, values: Mapping[str, object]) -> bool:
+    try:
+        return domain.allows(values)
+    except NO_VALUE:
+        return False
 
 
 @lru_cache(maxsize=64)
@@ -60,7 +70,7 @@ def _routes(domain: Domain) -> list[tuple[Speeds, list[list[Scope]]]]:
     routes = []
     for (start, _), speeds in itertools.product(starts, _paths(len(domain.limits))):
         values: Mapping[str, object] = {**start.values, **dict(_moved(domain, speeds, 24, Fraction(2)))}
-        if domain.allows(values):
+        if _allows(domain, values):
             fixed = balls().scope(
                 {name: value for name, value in start.values.items() if name not in dict(domain.limits)}
             )
