@@ -17,6 +17,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from formulas import judging
 from harness import BIN, Table, Timing, exported, median_of, pacgrade, timed
 from pages import page_seconds, preview_seconds
 from peers import Peers
@@ -143,6 +144,9 @@ class Benchmark:
             label = f"`review`, {size:,} students, slowest page ({max(pages, key=pages.__getitem__)})"
             self.table.add(label, max(pages.values()), within=0.2)
 
+    def formulas(self) -> None:
+        judging(self.table)
+
     def labellings(self) -> None:
         """Both sides run in this process, after their imports."""
         from scipy.optimize import linprog
@@ -185,6 +189,7 @@ GROUPS = [
     "scaling",
     "review",
     "labellings",
+    "formulas",
 ]
 
 

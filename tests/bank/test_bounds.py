@@ -12,12 +12,13 @@ import pytest
 import sympy
 from mpmath import e, exp, ln, sqrt
 
+from bank.test_formulas import CHECKED
 from pacgrade.course.drawing import draw_question
 from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
 
 BANK = Course(BUNDLED)
-NAMES = sorted(name.removeprefix("bounds/") for name in BANK.problems() if name.startswith("bounds/"))
+NAMES = sorted(name.removeprefix("bounds/") for name in BANK.problems().keys() - CHECKED if name.startswith("bounds/"))
 CHECKS = {}
 
 

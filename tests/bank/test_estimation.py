@@ -6,6 +6,7 @@ from scipy import stats
 
 from bank.estimation_oracles import ORACLES
 from bank.numerical import peak, slope
+from bank.test_formulas import CHECKED
 from pacgrade.course.drawing import draw_question
 from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
@@ -112,4 +113,4 @@ def assert_derivation(question, data, log_likelihood, log_prior):
 
 def test_every_problem_has_an_independent_solution():
     bank = {name for name in Course(BUNDLED).problems() if name.startswith("estimation/")}
-    assert bank == {f"estimation/{name}" for name in [*ORACLES, *DERIVATIONS]}
+    assert bank - CHECKED == {f"estimation/{name}" for name in [*ORACLES, *DERIVATIONS]}

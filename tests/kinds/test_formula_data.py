@@ -15,10 +15,13 @@ from pacgrade.runtime import forms
 from pacgrade.runtime.algebra.printing import as_text
 from pacgrade.runtime.answers import Invalid
 
-DATA = "variables: {N: {integer: [2, 6]}, x: {real: [0, 9], length: N}, y: {real: [1, 9], length: N}, mu: {real: [1, 3]}}"
+DATA = (
+    "variables: {N: {integer: [2, 6]}, x: {real: [0, 9], length: N}, y: {real: [1, 9], length: N}, mu: {real: [1, 3]}}"
+)
 DESIGN = (
-    "variables: {N: {integer: [4, 5]}, d: {integer: [2, 3]}, X: {real: [-3, 3], shape: [N, d]}, lambda: {real: [0, 3]}, "
-    "y: {real: [-3, 3], length: N}, w: {real: [-3, 3], length: d}, S: {real: [-2, 2], shape: [d, d], positive_definite: true}}"
+    "variables: {N: {integer: [4, 5]}, d: {integer: [2, 3]}, X: {real: [-3, 3], shape: [N, d]}, "
+    "lambda: {real: [0, 3]}, y: {real: [-3, 3], length: N}, w: {real: [-3, 3], length: d}, "
+    "S: {real: [-2, 2], shape: [d, d], positive_definite: true}}"
 )
 x, y, mu, N = np.array([1.0, 4, 2, 7]), np.array([3.0, 1, 5, 2]), 1.5, 4
 X, w, S = np.array([[0.0, 2], [3, -1], [1, 1], [2, 5]]), np.array([2.0, -3]), np.array([[2.0, 1], [1, 3]])
@@ -32,7 +35,15 @@ RIDGE = np.linalg.solve(X.T @ X + 2 * np.eye(2), X.T @ y)
             DATA,
             N / x.sum(),
             [
-                *("N / sum_{i=1}^{N} x_i", "N/sum_i x_i", "N/sum(x)", "N/sum(x_i)", "N/Σx_i", "N/∑ᵢ₌₁ᴺ xᵢ", "1/mean(x)"),
+                *(
+                    "N / sum_{i=1}^{N} x_i",
+                    "N/sum_i x_i",
+                    "N/sum(x)",
+                    "N/sum(x_i)",
+                    "N/Σx_i",
+                    "N/∑ᵢ₌₁ᴺ xᵢ",
+                    "1/mean(x)",
+                ),
                 *(r"\frac{N}{\sum\limits_{n=1}^N x_n}", r"1/\bar{x}", "1/x̄", "1/xbar", "N/np.sum(x)", "N/sum xi"),
                 *("N/sum(x[i], i, 1, N)", "N/sum(x_j, j=1..N)", "N/sum(i=1 to N) x_i", "rate = n/sum_i=1^n x^{(i)}"),
                 *("N/(x_1 + sum_{i=2}^N x_i)", "N/sum_{i=0}^{N-1} x_{i+1}", "N/||x||_1"),
@@ -44,7 +55,11 @@ RIDGE = np.linalg.solve(X.T @ X + 2 * np.eye(2), X.T @ y)
             ["1/N sum_i (x_i - mu)^2", "Σ(x_i - μ)²/N", "sum((x - mu)^2)/N", "(sum x_i^2 - 2mu sum x_i)/N + mu^2"],
         ),
         (DATA, x.var(), ["1/N Σ (x_i - x_bar)^2", "mean((x - sum(x)/N)^2)", "sum_i sum_j (x_i - x_j)^2/(2N^2)"]),
-        (DATA, x @ y / (x @ x), ["sum x_i y_i / sum x_i^2", "x^T y/||x||^2", "(x·y)/(x'x)", r"\langle x, y\rangle/|x|^2"]),
+        (
+            DATA,
+            x @ y / (x @ x),
+            ["sum x_i y_i / sum x_i^2", "x^T y/||x||^2", "(x·y)/(x'x)", r"\langle x, y\rangle/|x|^2"],
+        ),
         (DATA, np.prod(mu * np.exp(-mu * x)), ["prod_i mu e^(-mu x_i)", "mu^N exp(-mu sum x_i)", "Π μ e^{-μx_i}"]),
         (DATA, x.prod() / y.prod(), ["prod x_i / prod y_i", "prod_i (x_i/y_i)", "exp(sum_i ln x_i - sum_i ln y_i)"]),
         (DATA, x.max() - x.min(), ["max(x) - min(x)", "max_i x_i - min_i x_i", "max(x_i) - min(x_i)"]),
@@ -53,7 +68,10 @@ RIDGE = np.linalg.solve(X.T @ X + 2 * np.eye(2), X.T @ y)
             RIDGE,
             [
                 *("(X^T X + lambda I)^-1 X^T y", "(XᵀX + λI)⁻¹Xᵀy", "inv(X'X + lambda*I)*X'*y", "(X^TX+λI_d)^-1X^Ty"),
-                *(r"\hat w = (\mathbf{X}^\top \mathbf{X} + \lambda I)^{-1} X^{\mathsf{T}} y", "X^T (λI + X X^T)^(-1) y"),
+                *(
+                    r"\hat w = (\mathbf{X}^\top \mathbf{X} + \lambda I)^{-1} X^{\mathsf{T}} y",
+                    "X^T (λI + X X^T)^(-1) y",
+                ),
                 *("np.linalg.inv(X.T @ X + lambda * np.eye(d)) @ X.T @ y", "y^T X (X^T X + λI)^-1"),
                 "(λI + sum_i X_i X_i^T)^-1 sum_i y_i X_i",
             ],
@@ -138,7 +156,17 @@ RANGES = "{eps: {real: [0, 0.5]}, delta: {real: [0, 0.5]}, m: {integer: [1, 1000
             "{m: inf}",
             "m ln(m)",
             ["O(m log2(m))", "Θ(ln(m!))", r"T = \mathcal{O}(m \log m)", "m ln(m + 5)/1000 + 10^6 m", "c m ceil(ln m)"],
-            ["m", "m^1.001", "m ln(m) ln ln m", "m sqrt(ln m)", "m ln(m)^2", "-m ln m", "0", "2^m", "m ln m + m^2/10^9"],
+            [
+                "m",
+                "m^1.001",
+                "m ln(m) ln ln m",
+                "m sqrt(ln m)",
+                "m ln(m)^2",
+                "-m ln m",
+                "0",
+                "2^m",
+                "m ln m + m^2/10^9",
+            ],
         ),
         ("{m: inf}", "m^2", ["C(m, 2)", "(m + 1)^3 - m^3", "m!/(m - 2)!"], ["m^2 ln ln ln(m + 20)", "m^3", "1"]),
         ("{m: inf}", "2^m", ["2^(m + 3) + m^9"], ["e^m", "m 2^m", "4^m", "2^m ln m", "m^100"]),

@@ -53,7 +53,7 @@ class Formula:
 
     def __call__(self, **given: Any) -> Any:
         """A number, or a list for a vector or matrix. Lengths follow from the lists that are given."""
-        values = {name: operand(value) for name, value in given.items()}
+        values = {name: operand(value) for name, value in given.items() if name in self.domain.names}
         for variable in self.domain.variables:
             array: Any = values.get(variable.name)
             for size in variable.dimensions if array is not None else ():
