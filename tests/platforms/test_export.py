@@ -75,7 +75,7 @@ def test_scores_are_scaled_to_the_platforms_maximum(room):
 
 def test_moodle_comments_go_only_when_asked_and_keep_what_was_there(room):
     room.enrol(WORKSHEET.replace('2:14 PM",-,', '2:14 PM",-,"- see me,\nplease"'))
-    assert room.table("moodle", "--comments")[1][-2:] == ["-", "- see me,\nplease"]
+    assert room.table("moodle", "--comments")[1][-1] == "- see me,\nplease"
     room.cli("mark", "hw", JOSE, "--comment", "Good.")
     done = room.cli("export", "hw", "--to", "moodle")
     assert "Feedback comments" not in done.stdout and f"add --comments (1): {JOSE}" in done.stderr

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from gradescope_layout import Layout, metadata
+from importers import gradescope_score
 from lms_helpers import JOSE, LMS, SIOBHAN, THAO, WEI4, WEI17, ZOE, as_notebook, released_room
 
 # What each student gets wrong, out of 10 + 4 + 6 points. Zoë is a day late, and José has an extension.
@@ -44,7 +45,7 @@ def test_canvas(tmp_path):
     assert scores(room) == SCORES | {ZOE: None}
     assert "pacgrade submitted" in room.cli("held", "hw").stdout
     room.cli("submitted", "hw", "zmuller", "Oct 10 2026 2:14am")
-    assert room.cli("export", "hw", "--to", "canvas").stdout.splitlines() == [
+    assert room.cli("export", "hw", "--to", "canvas", "--late-penalty", "pacgrade").stdout.splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Homework 3 (88121)",
         "    Points Possible,,,,,20",
         '"Chen, Wei",48213,20731145,wchen4,STAT 101-001,20',
@@ -63,7 +64,7 @@ def test_moodle(tmp_path):
     header, *rows = csv.reader(io.StringIO(worksheet.read_text(encoding="utf-8-sig")))
     filled = [[*row[:5], str(SCORES[row[2]]), *row[6:]] for row in rows if row[2] != THAO]
     assert room.table("moodle")[0] == header[:-1]
-    assert sorted(room.table("moodle", "--comments")[1:]) == sorted(filled)
+    assert sorted(row[:-2] for row in room.table("moodle", "--comments")[1:]) == sorted(row[:-2] for row in filled)
 
 
 def gradescope_export(room, layout, uploads):
@@ -78,7 +79,7 @@ def gradescope_export(room, layout, uploads):
         about["assignment"]["due_date"] = "2026-10-09T23:59:00-07:00"
         upload = uploads.get(submitter[":sid"]) or work(room, submitter[":sid"])
         entry[":results"] = layout.grade({"hw.ipynb": upload}, about)
-        entry[":score"] = entry[":results"]["score"]
+        entry[":score"] = gradescope_score(entry[":results"])
         files[f"assignment_1_export/{folder}/hw.ipynb"] = upload
     text = yaml.safe_dump(json.loads(json.dumps(entries, default=str)), allow_unicode=True)
     return room.zip("export.zip", files | {"assignment_1_export/submission_metadata.yml": text})

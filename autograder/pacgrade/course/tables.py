@@ -185,3 +185,8 @@ def csv_text(rows: Iterable[Sequence[str]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue()
+
+
+def for_excel(text: str) -> bytes:
+    """Without a byte-order mark, Excel reads CSV in the system's own encoding. ASCII needs none."""
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")

@@ -1,7 +1,8 @@
 """Each student's feedback page, at the level that they may see now."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -28,8 +29,12 @@ class Page(NamedTuple):
     html: str
 
 
-def feedback_pages(course: Course, book: Gradebook, release: Release, notices: list[str]) -> Iterator[Page]:
-    """For everyone who has a graded upload. It records them as shown, and adds to `notices` who must wait."""
+def feedback_pages(
+    course: Course, book: Gradebook, release: Release, notices: list[str], teams: Mapping[str, str] = {}
+) -> Iterator[Page]:
+    """For everyone who has a graded upload. It records them as shown, and adds to `notices` who must wait.
+
+    The page of a student in `teams` names that team, and not them."""
     with book.transaction():
         disclosure, students = Disclosure(book, release), all_students(book)
         grades = [grade for grade in class_grades(book, release) if grade.attempt and grade.variant]
@@ -57,7 +62,9 @@ def feedback_pages(course: Course, book: Gradebook, release: Release, notices: l
                 # After a reissue, the variant that scored best would tell them which key they hit.
                 variant = next(iter(variants_of(book, release.name, variant.student)), variant)
                 public = _public_report(grader(), book, grade, result)
-            html = feedback_page(release, variant, students[grade.student].name, grade, result, level, public, course)
+            team = teams.get(grade.student)
+            name, shown = (team, replace(grade, student="")) if team else (students[grade.student].name, grade)
+            html = feedback_page(release, variant, name, shown, result, level, public, course)
             yield Page(grade.student, level, html)
 
 

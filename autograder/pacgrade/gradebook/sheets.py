@@ -29,6 +29,9 @@ class SheetRow(NamedTuple):
     def cell(self, key: str) -> str:
         return next((text.strip() for title, text in self.cells.items() if column_key(title) == key), "")
 
+    def has(self, key: str) -> bool:
+        return key in map(column_key, self.cells)
+
     @property
     def team(self) -> str:
         """A Moodle row's. For a student in no group or several, that cell may hold an explanation."""
@@ -141,10 +144,15 @@ def worksheet_dates(book: Gradebook, assignment: str) -> dict[str, list[str]]:
     return {student: dates for student, cells in rows if (dates := _due_dates(cells))}
 
 
+def numbers_elsewhere(book: Gradebook, assignment: str) -> set[str]:
+    """The participants' numbers of other assignments. A Moodle site uses each only once."""
+    return {*book.column("SELECT number FROM sheet_rows WHERE platform = 'moodle' AND assignment != ?", assignment)}
+
+
 def worksheet_teams(book: Gradebook, assignment: str) -> dict[str, str]:
     """Each student's team, if Moodle has the assignment as one for teams."""
     rows = sheet_rows(book, "moodle", assignment).values()
-    return {row.student: row.team for row in rows if "group" in map(column_key, row.cells)}
+    return {row.student: row.team for row in rows if row.has("group")}
 
 
 def canvas_points(book: Gradebook) -> dict[str, str]:

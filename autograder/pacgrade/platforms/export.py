@@ -3,29 +3,28 @@
 import io
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from datetime import datetime, timezone
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ..course.disclosure import Level
 from ..course.folder import Course
 from ..course.release import Release
-from ..course.tables import column_key, csv_text, inert
-from ..errors import PacgradeError
+from ..course.tables import csv_text, for_excel, inert
 from ..files import folder_name
-from ..gradebook.attempts import attempts_by_student, dropped_with_work, held_attempts, results_of
+from ..gradebook.attempts import dropped_with_work, held_attempts, results_of
 from ..gradebook.grades import Grade, class_grades
 from ..gradebook.outputs import note_output
-from ..gradebook.policy import time_in_words
-from ..gradebook.shown import Disclosure
+from ..gradebook.shown import Disclosure, record_shown
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students, naming
 from ..grading.result import Result
 from ..zips import zipped
-from . import canvas, moodle
 from .differences import gradescope_differences
+from .moodle_times import check_dates
+from .posting import Posting, PostingOptions, number_text
 
 # Each format, and the endings that its file may have.
 ENDINGS = {"json": [".json"], "otter": [".json"], "feedback": [".zip"], "xlsx": [".xlsx"]}
@@ -35,16 +34,15 @@ _Rows = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
-class ExportOptions:
-    column: str = ""  # Canvas's title or id for the assignment
-    missing_zero: bool = False
-    comments: bool = False  # fill Moodle's feedback comments too
+class ExportOptions(PostingOptions):
     workbook: bool = False  # write a table as xlsx
+    to_file: bool = False  # not into a pipe, so a spreadsheet may open it
 
 
 class Export(NamedTuple):
     content: bytes
     notices: list[str]
+    steps: list[str]  # what is left to do on the platform
 
 
 def export(
@@ -61,8 +59,11 @@ def export(
             notices += ["These differ from Gradescope's scores; the gradebook is the record:"]
             notices += [f"  {line}" for line in differences]
     content = content.encode() if isinstance(content, str) else content
-    note_output(book, content)
-    return Export(content, notices)
+    with book.transaction():
+        note_output(book, content)
+        if exporter.shown:
+            record_shown(book, release.name, exporter.shown)
+    return Export(content, notices, exporter.steps)
 
 
 def _workbook(rows: _Rows, numeric: Collection[int]) -> bytes:
@@ -88,15 +89,6 @@ def _workbook(rows: _Rows, numeric: Collection[int]) -> bytes:
     return buffer.getvalue()
 
 
-def _number(value: float | None, places: int = 6) -> str:
-    return "" if value is None else f"{value:.{places}f}".rstrip("0").rstrip(".")
-
-
-def _with_a_grade(cells: Mapping[str, str]) -> set[str]:
-    """The students whose cell on the platform is neither empty nor zero."""
-    return {student for student, cell in cells.items() if cell.strip("0.,-")}
-
-
 def _record(grade: Grade, result: Result | None) -> dict[str, Any]:
     parts = {}
     for name, part in grade.parts.items():
@@ -113,6 +105,8 @@ class _Exporter:
         self.course, self.book, self.release, self.options = course, book, release, options
         self.grades, self.students = class_grades(book, release), all_students(book)
         self.notices: list[str] = []
+        self.steps: list[str] = []
+        self.shown: dict[str, Level] = {}
 
     @cached_property
     def _disclosure(self) -> Disclosure:
@@ -164,7 +158,8 @@ class _Exporter:
         return _workbook(*self._grade_table())
 
     def csv(self) -> str | bytes:
-        return self._table(*self._grade_table())
+        table = self._table(*self._grade_table())
+        return for_excel(table) if self.options.to_file and isinstance(table, str) else table
 
     def _grade_table(self) -> tuple[_Rows, range]:
         """The rows, and which columns are numbers."""
@@ -175,95 +170,31 @@ class _Exporter:
             final = grade.status == "graded"
             known = {n: p.score for n, p in grade.parts.items() if p.verdict not in ("pending", "grader_error")}
             totals = [grade.score, grade.raw_score if final else None, grade.penalty if final else None]
-            numbers = map(_number, [*totals, grade.max_score, *map(known.get, parts)])
+            numbers = map(number_text, [*totals, grade.max_score, *map(known.get, parts)])
             person = map(inert, self.students[grade.student][:4])
             rows.append([*person, grade.status, *numbers, inert("; ".join(grade.flags)), inert(grade.comment)])
         return rows, range(len(people) + 1, len(rows[0]) - 2)
 
-    def _final_scores(self, platform: str, maxima: Mapping[str, float], no_zero: Collection[str]) -> dict[str, str]:
-        """Each final score, out of the platform's maximum. It has a grade or work of the `no_zero` students."""
-        wanted = ("graded", "missing") if self.options.missing_zero else ("graded",)
-        # Who seems to have handed in nothing may own an upload that matched nobody.
-        if self.options.missing_zero and any(not a.student for a in held_attempts(self.book, self.release.name)):
-            raise PacgradeError(
-                f"Some uploads match nobody, so a missing student may have handed one in. Settle those in `pacgrade "
-                f"held {self.release.name}` before giving zeros."
-            )
-        can_hand_in = self._disclosure.can_hand_in
-        waiting = {g.student for g in self.grades if g.status == "missing" and can_hand_in(g.student)}
-        spared = {g.student for g in self.grades if g.status == "missing" and g.student in no_zero} - waiting
-        ready = [g for g in self.grades if g.status in wanted and not g.in_doubt]
-        ready = [g for g in ready if g.student not in waiting and g.student not in spared]
-        self._notice("Left out until a later upload is settled", [g.student for g in self.grades if g.in_doubt])
-        self._notice(
-            f"Left out, as {platform}'s sheet lacks them", [g.student for g in ready if g.student not in maxima]
-        )
-        missing = [g.student for g in self.grades if g.status == "missing"]
-        if self.options.missing_zero:
-            self._notice("Left out, as they can still hand in", [student for student in missing if student in waiting])
-            self._notice(f"No zero, as {platform} has a grade or work of theirs", [s for s in missing if s in spared])
-        else:
-            self._notice("Left out, as they handed in nothing; --missing-zero gives them 0", missing)
-        cells, scales = {}, set()
-        for grade in (grade for grade in ready if grade.student in maxima):
-            score, most = grade.score or 0, maxima[grade.student]
-            if most != grade.max_score and most and grade.max_score:
-                score = score * most / grade.max_score
-                scales.add(f"Scores are scaled from {grade.max_score:g} points to {platform}'s {most:g}.")
-            cells[grade.student] = _number(score, 2 if most == round(most, 2) else 6)
-        self.notices += sorted(scales)
-        self._notice(
-            f"Keep their grades hidden in {platform}, as they can still hand in", [*filter(can_hand_in, cells)]
-        )
-        if self.options.workbook:
-            self.notices.append(f"{platform} imports only CSV, so this workbook is for reading.")
-        return cells
-
     def canvas(self) -> str | bytes:
-        rows, column = canvas.canvas_rows(self.book), canvas.find_column(self.book, self.release, self.options.column)
-        points = column.points
-        if points is None:
-            points = max((grade.max_score for grade in self.grades), default=0)
-        if column.is_new:
-            self.notices.append(
-                f"The imported gradebook has no column '{column.title}', so Canvas will look for that title and may "
-                "offer to make a new assignment. To fill another, give --column."
-            )
-        there = {student: row.cells.get(column.title, "").strip() for student, row in rows.items()}
-        cells = self._final_scores("Canvas", dict.fromkeys(rows, points), _with_a_grade(there))
-        excused = {student for student in cells if there[student].upper() == "EX"}
-        self._notice("Left out, as Canvas has them excused", [student for student in cells if student in excused])
-        cells = {student: cell for student, cell in cells.items() if student not in excused}
-        cells |= {grade.student: "EX" for grade in self.grades if grade.status == "excused" and grade.student in rows}
-        return self._table(canvas.import_table(column.title, _number(points), rows, cells), [5])
+        return self._posted("Canvas", Posting.canvas)
 
     def moodle(self) -> str | bytes:
-        rows = moodle.moodle_rows(self.book, self.release.name)
-        moodle.check_dates(self.book, self.release)
-        attempts = attempts_by_student(self.book, self.release.name)
-        known = [grade.student for grade in self.grades if grade.student in rows]
-        unseen = [s for s in known if moodle.has_unseen_upload(self.release, rows[s], attempts.get(s, ()))]
-        self._notice("Moodle has an upload that is newer than the download; download and grade it", unseen)
-        no_zero = {*unseen, *_with_a_grade({student: row.cell("grade") for student, row in rows.items()})}
-        cells = self._final_scores("Moodle", {student: moodle.maximum(row) for student, row in rows.items()}, no_zero)
-        self._notice("Moodle will skip these locked grades", [s for s in cells if moodle.is_locked(rows[s])])
-        excused = [grade.student for grade in self.grades if grade.status == "excused"]
-        self._notice("Left out, as the worksheet cannot excuse anyone; exclude their grades in Moodle", excused)
-        saved = time_in_words(self.release, datetime.fromtimestamp(min(r.saved for r in rows.values()), timezone.utc))
-        self.notices.append(
-            f"This fills in the worksheet read at {saved}. Moodle skips a grade that changed after its download"
-            + (", and replaces newer comments with the sheet's." if self.options.comments else ".")
-        )
-        comments = {grade.student: grade.comment for grade in self.grades if grade.comment}
-        if not self.options.comments:
-            self._notice("To post their comments, import a fresh worksheet and add --comments", list(comments))
-        table = moodle.filled_worksheet(rows, cells, comments if self.options.comments else None)
-        return self._table(table, [index for index, title in enumerate(table[0]) if column_key(title) == "grade"])
+        return self._posted("Moodle", Posting.moodle)
+
+    def _posted(self, platform: str, table_of: Callable[[Posting], _Rows]) -> str | bytes:
+        posting = Posting(self.book, self.release, self.grades, self.options)
+        table = table_of(posting)
+        self.notices += posting.notices
+        if self.options.workbook:
+            self.notices.append(f"{platform} imports only CSV, so this workbook is for reading.")
+        else:
+            self.steps, self.shown = posting.steps, posting.shown
+        return self._table(table, [table[0].index("Grade") if "Grade" in table[0] else len(table[0]) - 1])
 
     def feedback(self) -> bytes:
         from ..feedback.class_pages import feedback_pages
 
-        moodle.check_dates(self.book, self.release)
+        check_dates(self.book, self.release)
         lacking = dict.fromkeys(grade.student for grade in self.grades)
 
         def pages() -> Iterator[tuple[str, str]]:

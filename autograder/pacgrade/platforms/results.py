@@ -95,14 +95,15 @@ def otter_results(release: Release, grade: Grade, result: Result | None, early: 
     return document([release.settings.title, grade.comment], entries, grade.score) | {"extra_data": marker}
 
 
-def carry(key: bytes, release: Release, imported: Imported, shown: str) -> dict[str, Any]:
+def carry(key: bytes, release: Release, imported: Imported, shown: str, after_work: bool = False) -> dict[str, Any]:
     """The `extra_data` that `read_results` reads. `shown` is the status as the student was told it."""
     result, due = imported.result, imported.due.isoformat() if imported.due else None
     content = {**imported._asdict(), "result": result.to_stored(), "due": due, "release": release.digest}
     # The block grows only with what the student wrote, so verdicts never change the length.
     their_own = sum(map(len, [*result.notes, *(part.answer for part in result.parts.values())]))
     block = _BYTES_FOR_A_PART * (len(result.parts) + 2) + their_own
-    return {"pacgrade": {"format": FORMAT, "status": shown, "due": due, "sealed": seal(key, content, block)}}
+    marker = {"format": FORMAT, "status": shown, "due": due, "sealed": seal(key, content, block)}
+    return {"pacgrade": marker | {"after_work": after_work}}
 
 
 def marker_of(results: Any) -> Mapping[str, Any] | None:

@@ -45,8 +45,8 @@ def strays(items: Sequence[Item], platform: str) -> Iterator[Upload]:
             yield Upload(Arrival(item.name, {}, platform=platform, hold=hold), [(item.name, item)])
 
 
-def sheets_near(folders: Sequence[Path], platform: str, numbers: Collection[str]) -> list[Roster]:
-    """The platform's sheets in these folders that know any of the numbers."""
+def sheets_near(folders: Sequence[Path], platform: str) -> list[Roster]:
+    """The platform's sheets in these folders."""
     paths = {path for folder in folders for pattern in ("*.[cC][sS][vV]", "*.xlsx") for path in folder.glob(pattern)}
     found = []
     for path in sorted(path for path in paths if path.is_file() and path.stat().st_size <= MAX_SHEET_BYTES):
@@ -54,6 +54,6 @@ def sheets_near(folders: Sequence[Path], platform: str, numbers: Collection[str]
             roster = read_roster(path)
         except (PacgradeError, OSError):
             continue  # some other table
-        if roster.platform == platform and any(entry.number in numbers for entry in roster.entries):
+        if roster.platform == platform:
             found.append(roster)
     return found

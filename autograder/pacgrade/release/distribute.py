@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..course.drawing import keyed
 from ..course.folder import Course
 from ..course.release import Release
-from ..course.tables import csv_text, inert
+from ..course.tables import csv_text, for_excel, inert
 from ..course.variant import Variant
 from ..errors import PacgradeError
 from ..feedback.class_pages import feedback_pages
@@ -19,12 +19,14 @@ from ..files import write_tree, write_whole
 from ..gradebook.grades import class_list
 from ..gradebook.releases import variants_of
 from ..gradebook.secret import read_secret
+from ..gradebook.sheets import SheetRow
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import all_students, naming
 from ..grading.pool import core_count, in_parallel
 from ..kit.folder import KitMaker
 from ..kit.handout import handout
-from ..platforms.moodle import check_dates, moodle_rows
+from ..platforms.moodle import group_numbers, is_for_teams, moodle_rows, workflow_steps
+from ..platforms.moodle_times import check_dates
 from ..zips import zipped
 from .issuing import folders_of
 
@@ -50,6 +52,7 @@ class Distribution(NamedTuple):
     students: int
     paths: list[Path]
     warnings: list[str]
+    steps: list[str]  # what is left to do
 
 
 @dataclass(frozen=True)
@@ -81,10 +84,12 @@ def _lacking(feedback: bool) -> str:
     return "they have no graded upload" if feedback else "no release has given them a kit"
 
 
-def _parcels(course: Course, book: Gradebook, release: Release, feedback: bool, notices: list[str]) -> Iterator[Parcel]:
+def _parcels(
+    course: Course, book: Gradebook, release: Release, feedback: bool, notices: list[str], teams: Mapping[str, str] = {}
+) -> Iterator[Parcel]:
     if feedback:
         check_dates(book, release)
-        return (Parcel(page.student, page.html, {}) for page in feedback_pages(course, book, release, notices))
+        return (Parcel(page.student, page.html, {}) for page in feedback_pages(course, book, release, notices, teams))
     if release.settings.exam:
         raise PacgradeError(
             f"{release.name} is a paper exam, so it has no kits. Its feedback goes out with --feedback."
@@ -119,27 +124,47 @@ def distribute_links(course: Course, book: Gradebook, release: Release, url: str
         known = all_students(book)
         students = [known[id] for id in class_list(book, release.name)]
         rows = [[*map(inert, (s.id, s.name, s.email)), links[s.id]] for s in students if s.id in links]
-        # Excel, which mail merges read through, takes a file without the mark for the system's encoding.
-        write_whole(table, csv_text([["id", "name", "email", "link"], *rows]).encode("utf-8-sig"))
+        write_whole(table, for_excel(csv_text([["id", "name", "email", "link"], *rows])))
     warnings += naming(book, f"No link, as {_lacking(feedback)}", [s.id for s in students if s.id not in links])
     warnings += naming(book, "No email address", [id for id in links if not known[id].email])
-    return Distribution(len(links), [site, table], warnings)
+    steps = [
+        f"copy {site} to {url or 'a web server that does not list folders (not a public repository)'}",
+        *["run this again with --url and that folder's address, to get whole links"] * (not url),
+        f"send each student their link by mail merge from {table}, which must stay private",
+    ]
+    return Distribution(len(links), [site, table], warnings, steps)
 
 
 def distribute_moodle(course: Course, book: Gradebook, release: Release, feedback: bool, max_mb: int) -> Distribution:
     """Zips for "Upload multiple feedback files in a zip", each within the site's limit on uploads."""
     rows, what = moodle_rows(book, release.name), "feedback" if feedback else "kits"
-    staff, reached = course.out(release.name) / "staff", set()
+    staff, in_teams = course.out(release.name) / "staff", is_for_teams(rows.values())
+    if in_teams and not feedback:
+        raise PacgradeError(
+            f"Moodle has {release.name} as a team assignment, so it takes files only by each group's number, and no "
+            f"worksheet gives those. Send the kits by private link, with `pacgrade distribute {release.name}`."
+        )
     warnings: list[str] = []
+    made, reached = set[str](), set[str]()
+
+    def noted(parcels: Iterable[Parcel]) -> Iterator[Parcel]:
+        for parcel in parcels:
+            made.add(parcel.student)
+            yield parcel
 
     def entries() -> Iterator[tuple[str, bytes]]:
-        for student, page, downloads in _parcels(course, book, release, feedback, warnings):
-            if student in rows:
-                reached.add(student)
-                name, content = next(iter(downloads.items()), (f"{release.name}-feedback.html", page))
-                # Moodle splits the name at underscores and reads only the number.
-                folder = f"Participant_{rows[student].number}_assignsubmission_file_"
-                yield f"{folder}/{name}", content.encode() if isinstance(content, str) else content
+        teams = {student: row.team for student, row in rows.items()} if in_teams else {}
+        parcels = noted(_parcels(course, book, release, feedback, warnings, teams))
+        if in_teams:
+            numbered = _by_team(parcels, rows, group_numbers(book, release.name, rows.values()))
+        else:
+            numbered = ((rows[p.student].number, [p.student], p) for p in parcels if p.student in rows)
+        for number, students, (_, page, downloads) in numbered:
+            reached.update(students)
+            name, content = next(iter(downloads.items()), (f"{release.name}-feedback.html", page))
+            # Moodle splits the name at underscores and reads only the number.
+            folder = f"{'Group' if in_teams else 'Participant'}_{number}_assignsubmission_file_"
+            yield f"{folder}/{name}", content.encode() if isinstance(content, str) else content
 
     paths = []
     with exclusive(course):
@@ -150,8 +175,31 @@ def distribute_moodle(course: Course, book: Gradebook, release: Release, feedbac
             write_whole(paths[-1], zipped(batch))
     left_out = [id for id in class_list(book, release.name) if id not in reached]
     warnings += naming(book, "Left out, as Moodle's worksheet lacks them", [id for id in left_out if id not in rows])
-    warnings += naming(book, f"Left out, as {_lacking(feedback)}", [id for id in left_out if id in rows])
-    return Distribution(len(reached), paths, warnings)
+    left_out = [id for id in left_out if id in rows]
+    warnings += naming(book, f"Left out, as {_lacking(feedback)}", [id for id in left_out if id not in made])
+    cause = "Left out, as their team has no number on Moodle or its members' pages differ; send theirs by link"
+    warnings += naming(book, cause, [id for id in left_out if id in made])
+    steps = [
+        "upload the grades first, since Moodle takes a zip for a change to each grade" * feedback,
+        "turn on 'Feedback files' in the assignment's feedback types",
+        *(f"choose 'Upload multiple feedback files in a zip' and give it {path}" for path in paths),
+        "before you confirm, see that each file is listed for its own team, as it is from Moodle 4.4 on" * in_teams,
+        *workflow_steps(rows, f"their {what}"),
+    ]
+    return Distribution(len(reached), paths, warnings, [f"in Moodle, {step}" for step in steps if step])
+
+
+def _by_team(
+    parcels: Iterable[Parcel], rows: Mapping[str, SheetRow], numbers: Mapping[str, str]
+) -> Iterator[tuple[str, list[str], Parcel]]:
+    """Every member gets what is in a team's folder, so it has a page only if that is each member's own."""
+    own, teams = {parcel.student: parcel for parcel in parcels}, dict[str, list[str]]()
+    for student, row in rows.items():
+        teams.setdefault(row.team, []).append(student)
+    for team, number in numbers.items():
+        pages = {own[member].page if member in own else "" for member in teams[team]}
+        if len(pages) == 1 and all(pages):
+            yield number, teams[team], own[teams[team][0]]
 
 
 def _within(entries: Iterable[tuple[str, bytes]], most: int) -> Iterator[dict[str, bytes]]:

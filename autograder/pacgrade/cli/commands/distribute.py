@@ -29,17 +29,9 @@ def distribute(
 
     with opened(assignment) as (course, book, release):
         if to is Route.moodle:
-            count, paths, warnings = distribute_moodle(course, book, release, feedback, max_mb)
-            steps = [
-                f"in Moodle, choose 'Upload multiple feedback files in a zip' and give it {path}" for path in paths
-            ]
+            count, _, warnings, steps = distribute_moodle(course, book, release, feedback, max_mb)
         else:
-            count, (site, table), warnings = distribute_links(course, book, release, url, feedback)
-            steps = [
-                f"copy {site} to {url or 'a web server that does not list folders (not a public repository)'}",
-                *["run this again with --url and that folder's address, to get whole links"] * (not url),
-                f"send each student their link by mail merge from {table}, which must stay private",
-            ]
+            count, _, warnings, steps = distribute_links(course, book, release, url, feedback)
     say(*warnings, aside=True)
     say(f"Packed {'feedback' if feedback else 'kits'} for {count} student{'s' * (count != 1)}.")
     if count:

@@ -1,6 +1,10 @@
 """Commands that let grades and solutions out."""
 
+import os
+import stat
 import sys
+from contextlib import suppress
+from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +14,11 @@ from ..console import Assignment, Reason, say
 from ..gradebooks import Undo, opened, renew_zip
 
 app = typer.Typer()
+
+
+class Taker(str, Enum):
+    pacgrade = "pacgrade"
+    canvas = "canvas"
 
 
 @app.command(rich_help_panel="Grade")
@@ -24,12 +33,20 @@ def export(
     comments: Annotated[
         bool, typer.Option("--comments", help="For Moodle, add comments; it needs a worksheet that is fresh.")
     ] = False,
+    hidden: Annotated[
+        bool,
+        typer.Option("--hidden", help="Canvas or Moodle hides these grades, so include those who can still hand in."),
+    ] = False,
+    late_penalty: Annotated[
+        Taker | None, typer.Option(case_sensitive=False, help="For Canvas, who takes it; this is remembered.")
+    ] = None,
 ) -> None:
     """Write the grades, or each student's feedback page."""
     from ...errors import PacgradeError, did_you_mean
     from ...files import write_whole
     from ...gradebook.outputs import check_target
     from ...platforms.export import ENDINGS, ExportOptions, export
+    from ...platforms.posting import PENALTY_TAKER, WhoTakesPenalty
 
     ending = output.suffix.lower() if output else ""
     to = to.lower() or ending[1:]
@@ -41,9 +58,19 @@ def export(
             output = course.out(assignment) / "staff" / ("feedback.zip" if to == "feedback" else "grades.xlsx")
         if output:
             check_target(book, output, *ENDINGS[to])
-        content, notices = export(
-            course, book, release, to, ExportOptions(column, missing_zero, comments, ending == ".xlsx")
+        if late_penalty:
+            book.set_meta(PENALTY_TAKER, late_penalty.value)
+        options = ExportOptions(
+            column, missing_zero, comments, hidden, ending == ".xlsx", bool(output) or _redirected()
         )
+        try:
+            content, notices, steps = export(course, book, release, to, options)
+        except WhoTakesPenalty:
+            if not (sys.stdin.isatty() and sys.stderr.isatty()):
+                raise
+            question = "Some work was late. Does the Canvas course deduct for that itself, by a Late Submission policy?"
+            book.set_meta(PENALTY_TAKER, "canvas" if typer.confirm(question, default=None, err=True) else "pacgrade")
+            content, notices, steps = export(course, book, release, to, options)
     if output:
         write_whole(output, content)
         notices.append(f"Wrote {output}.")
@@ -51,6 +78,15 @@ def export(
         sys.stdout.buffer.write(content)
         sys.stdout.flush()
     say(*notices, aside=True)
+    if steps:
+        say(f"Left to do in {to.title()}:", *(f"  {n}. {step}" for n, step in enumerate(steps, 1)), aside=True)
+
+
+def _redirected() -> bool:
+    """Whether standard output is a file."""
+    with suppress(OSError):
+        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    return False
 
 
 @app.command(rich_help_panel="Grade")
@@ -63,7 +99,7 @@ def publish(
     """Let worked solutions into feedback."""
     from ...feedback.publishing import publish
     from ...gradebook.policy import adjust
-    from ...platforms.moodle import check_dates
+    from ...platforms.moodle_times import check_dates
 
     with opened(assignment) as (course, book, release):
         if undo:

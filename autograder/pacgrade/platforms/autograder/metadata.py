@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...course.dates import parse_time
 from ..results import NO_ANSWERS, marker_of
+
+_NEVER = datetime.fromtimestamp(0, timezone.utc)
 
 
 class User(NamedTuple):
@@ -32,7 +34,7 @@ def read_metadata(path: Path) -> Metadata:
         _latest([data], "created_at"),
         _latest(dates, "due_date"),
         _latest(dates, "due_date", "late_due_date"),
-        any(map(_had_answers, data.get("previous_submissions") or [])),
+        _had_answers(data.get("previous_submissions") or []),
     )
 
 
@@ -40,7 +42,14 @@ def _latest(records: Iterable[Mapping[str, Any]], *keys: str) -> datetime | None
     return max((parse_time(record[key], None) for record in records for key in keys if record.get(key)), default=None)
 
 
-def _had_answers(previous: Mapping[str, Any]) -> bool:
-    """Never decided by its score, since a student could then test one answer at a time by uploading a blank."""
-    marker = marker_of(previous.get("results"))
-    return marker is None or marker.get("status") != NO_ANSWERS
+def _had_answers(previous: Iterable[Mapping[str, Any]]) -> bool:
+    """Gradescope keeps only the latest's results, so each says whether there was work before it.
+
+    Never decided by a score, since a student could then test one answer at a time by uploading a blank."""
+    for earlier in sorted(previous, key=lambda entry: _latest([entry], "submission_time") or _NEVER, reverse=True):
+        marker = marker_of(earlier.get("results"))
+        if marker is None or marker.get("status") != NO_ANSWERS:
+            return True
+        if "after_work" in marker:
+            return bool(marker["after_work"])
+    return False

@@ -1,0 +1,181 @@
+"""Which scores may be posted on Canvas or Moodle, and the table that each imports."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timezone
+
+from ..course.disclosure import Level
+from ..course.release import Release
+from ..errors import PacgradeError
+from ..gradebook.attempts import attempts_by_student, held_attempts
+from ..gradebook.grades import Grade
+from ..gradebook.policy import time_in_words
+from ..gradebook.shown import Disclosure
+from ..gradebook.store import Gradebook
+from ..gradebook.students import naming
+from ..gradebook.teams import are_settled, teams_of
+from . import canvas, moodle
+from .moodle_times import WorksheetTimes, check_dates
+
+PENALTY_TAKER = "late penalty taken by"  # the answer's key in the gradebook
+
+
+class WhoTakesPenalty(PacgradeError):
+    """Staff have not said yet."""
+
+
+@dataclass(frozen=True)
+class PostingOptions:
+    column: str = ""  # Canvas's title or id for the assignment
+    missing_zero: bool = False
+    comments: bool = False  # fill Moodle's feedback comments too
+    hidden: bool = False  # the platform keeps these grades from students
+
+
+def number_text(value: float | None, places: int = 6) -> str:
+    return "" if value is None else f"{value:.{places}f}".rstrip("0").rstrip(".")
+
+
+def _with_a_grade(cells: Mapping[str, str]) -> set[str]:
+    """The students whose cell on the platform is neither empty nor zero."""
+    return {student for student, cell in cells.items() if cell.strip("0.,-")}
+
+
+class Posting:
+    def __init__(self, book: Gradebook, release: Release, grades: Sequence[Grade], options: PostingOptions) -> None:
+        self.book, self.release, self.grades, self.options = book, release, grades, options
+        self.notices: list[str] = []
+        self.steps: list[str] = []  # what to do on the platform, in order
+        self.shown: dict[str, Level] = {}
+        self._teams, self._disclosure = teams_of(book, release.name), Disclosure(book, release)
+
+    def _notice(self, text: str, students: Sequence[str]) -> None:
+        self.notices += naming(self.book, text, students)
+
+    def _scored(self) -> list[Grade]:
+        """A score is marks, which no level of feedback shows to a student who can still hand in."""
+        self._notice("Left out until a later upload is settled", [g.student for g in self.grades if g.in_doubt])
+        final = [grade for grade in self.grades if grade.status == "graded" and not grade.in_doubt]
+        lead = "Keep their grades hidden" if self.options.hidden else "Left out, as they can still hand in"
+        self.notices += self._disclosure.waiting((grade.student for grade in final), lead)
+        return [grade for grade in final if self.options.hidden or not self._disclosure.can_hand_in(grade.student)]
+
+    def _zeros(self, platform: str, no_zero: Collection[str]) -> list[Grade]:
+        """The platform has a grade or work of the `no_zero` students."""
+        name, missing = self.release.name, {g.student: g for g in self.grades if g.status == "missing"}
+        if not self.options.missing_zero:
+            self._notice("Left out, as they handed in nothing; --missing-zero gives them 0", list(missing))
+            return []
+        # Who seems to have handed in nothing may own an upload that matched nobody.
+        if any(not attempt.student for attempt in held_attempts(self.book, name)):
+            raise PacgradeError(
+                f"Some uploads match nobody, so a missing student may have handed one in. Settle those in `pacgrade "
+                f"held {name}` before giving zeros."
+            )
+        if missing and (doubt := self._unknown_teams()):
+            raise PacgradeError(f"{doubt} Until then, nobody can be given a zero.")
+        for cause, applies in [
+            ("Left out, as they can still hand in", self._disclosure.can_hand_in),
+            (f"No zero, as {platform} has a grade or work of theirs", no_zero.__contains__),
+        ]:
+            self._notice(cause, [missing.pop(student).student for student in list(missing) if applies(student)])
+        return list(missing.values())
+
+    def _unknown_teams(self) -> str:
+        name = self.release.name
+        attempts = [grade.attempt for grade in self.grades if grade.attempt]
+        if are_settled(self.book, name) or not (origin := canvas.group_upload(self.book, attempts)):
+            return ""
+        return (
+            f"Canvas did not name {origin} after its student, so it seems to be a group's. Export the group set from "
+            f"Canvas and run `pacgrade teams {name} FILE`, or `pacgrade teams {name} --none` if everyone worked alone."
+        )
+
+    def _ready(self, platform: str, on_sheet: Collection[str], no_zero: Collection[str]) -> list[Grade]:
+        ready = {grade.student for grade in [*self._scored(), *self._zeros(platform, no_zero)]}
+        grades = [grade for grade in self.grades if grade.student in ready]
+        lacking = [grade.student for grade in grades if grade.student not in on_sheet]
+        self._notice(f"Left out, as {platform}'s sheet lacks them", lacking)
+        return [grade for grade in grades if grade.student in on_sheet]
+
+    def _cell(self, platform: str, grade: Grade, most: float, penalised: bool = True) -> str:
+        """The score, out of the platform's maximum."""
+        score = (grade.score or 0) if penalised else grade.raw_score
+        if most != grade.max_score and most and grade.max_score:
+            score = score * most / grade.max_score
+            scale = f"Scores are scaled from {grade.max_score:g} points to {platform}'s {most:g}."
+            self.notices += [scale] * (scale not in self.notices)
+        if grade.attempt and not self.options.hidden:
+            self.shown[grade.student] = "verdicts"
+        return number_text(score, 2 if most == round(most, 2) else 6)
+
+    def canvas(self) -> list[list[str]]:
+        rows, column = canvas.canvas_rows(self.book), canvas.find_column(self.book, self.release, self.options.column)
+        points = column.points
+        if points is None:
+            points = max((grade.max_score for grade in self.grades), default=0)
+        if column.is_new:
+            self.notices.append(
+                f"The imported gradebook has no column '{column.title}', so Canvas will look for that title and may "
+                "offer to make a new assignment. To fill another, give --column."
+            )
+        there = {student: row.cells.get(column.title, "").strip() for student, row in rows.items()}
+        ready = self._ready("Canvas", rows, _with_a_grade(there))
+        excused = [grade.student for grade in ready if there[grade.student].upper() == "EX"]
+        self._notice("Left out, as Canvas has them excused", excused)
+        ready = [grade for grade in ready if there[grade.student].upper() != "EX"]
+        penalised = self._takes_penalty([grade.student for grade in ready if grade.penalty])
+        cells = {grade.student: self._cell("Canvas", grade, points, penalised) for grade in ready}
+        cells |= {grade.student: "EX" for grade in self.grades if grade.status == "excused" and grade.student in rows}
+        self.notices += filter(None, [self._unknown_teams()])
+        if self._teams:
+            self.steps.append(
+                "if Canvas has it as a group assignment, tick 'Assign Grades to Each Student Individually' in its "
+                "settings, or one member's row will be given to the whole group"
+            )
+        if self.options.hidden:
+            self.steps.append("set the assignment's Grade Posting Policy to Manually, so that the grades stay hidden")
+        self.steps.append("publish the assignment if you have not, then choose Grades > Import and give it this file")
+        return canvas.import_table(column.title, number_text(points), rows, cells)
+
+    def _takes_penalty(self, late: Sequence[str]) -> bool:
+        """Canvas applies its own late policy to imported scores too."""
+        taker = self.book.meta(PENALTY_TAKER)
+        if late and not taker:
+            raise WhoTakesPenalty(
+                f"{naming(self.book, 'These scores have a late penalty', late)[0]}. If the Canvas course has a Late "
+                "Submission policy, Canvas would take it a second time. Say who takes it, with `--late-penalty "
+                "pacgrade` or `--late-penalty canvas`. The answer is remembered."
+            )
+        if taker == "canvas":
+            self._notice("Sent without the late penalty, which Canvas takes", late)
+        elif late:
+            self.steps.append("keep the gradebook's Late Submission policy off, as these scores have the penalty")
+        return taker != "canvas"
+
+    def moodle(self) -> list[list[str]]:
+        rows = moodle.moodle_rows(self.book, self.release.name)
+        check_dates(self.book, self.release)
+        attempts, times = attempts_by_student(self.book, self.release.name), WorksheetTimes(self.release, rows.values())
+        known = [grade.student for grade in self.grades if grade.student in rows]
+        unseen = [s for s in known if moodle.has_unseen_upload(times, rows[s], attempts.get(s, ()))]
+        self._notice("Moodle has an upload that is newer than the download; download and grade it", unseen)
+        no_zero = {*unseen, *_with_a_grade({student: row.cell("grade") for student, row in rows.items()})}
+        maxima = {student: moodle.maximum(row) for student, row in rows.items()}
+        cells = {g.student: self._cell("Moodle", g, maxima[g.student]) for g in self._ready("Moodle", rows, no_zero)}
+        self._notice("Moodle will skip these locked grades", [s for s in cells if moodle.is_locked(rows[s])])
+        excused = [grade.student for grade in self.grades if grade.status == "excused"]
+        self._notice("Left out, as the worksheet cannot excuse anyone; exclude their grades in Moodle", excused)
+        comments = {grade.student: grade.comment for grade in self.grades if grade.comment}
+        if not self.options.comments:
+            self._notice("To post their comments, import a fresh worksheet and add --comments", list(comments))
+        saved = time_in_words(self.release, datetime.fromtimestamp(min(r.saved for r in rows.values()), timezone.utc))
+        if self.options.hidden:
+            self.steps.append("hide the assignment's grade item in the gradebook")
+        self.steps += [
+            "choose 'Upload grading worksheet' and give it this file, before any zip of feedback",
+            f"if a zip or grades went up after the worksheet that was read at {saved}, tick '{moodle.ALLOW_NEWER}' "
+            "as you do so, or Moodle will skip those students. That also replaces what staff changed there since",
+            *moodle.workflow_steps(rows, "their grades"),
+        ]
+        return moodle.filled_worksheet(rows, cells, comments if self.options.comments else None)

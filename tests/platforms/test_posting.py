@@ -1,0 +1,74 @@
+"""What is posted on Canvas, and what a posted score discloses."""
+
+import json
+
+import pytest
+
+from importers import Canvas, gradescope_score
+from lms_helpers import JOSE, LMS, SIOBHAN, WEI4, ZOE, released_room
+from pacgrade.errors import PacgradeError
+
+CANVAS = (LMS / "canvas_gradebook.csv").read_text(encoding="utf-8")
+USERS = {"51807", "48213", "60952", "39480", "62118", "47765"}
+
+
+@pytest.fixture
+def room(tmp_path, monkeypatch):
+    monkeypatch.setenv("PACGRADE_NOW", "2026-11-01T12:00:00+00:00")
+    room = released_room(tmp_path)
+    room.enrol(CANVAS)
+    room.plant(JOSE, (10, 0, 6))
+    room.plant(ZOE)
+    return room
+
+
+def posted(room, *options, **site):
+    return Canvas(88121, USERS, 20, **site).upload(room.cli("export", "hw", "--to", "canvas", *options).stdout_bytes)
+
+
+@pytest.mark.parametrize("taker, deductions", [("pacgrade", {}), ("canvas", {"39480": 2})])
+def test_the_late_penalty_is_taken_once_and_the_answer_is_remembered(room, taker, deductions):
+    room.cli("excuse", "hw", SIOBHAN)
+    room.cli("submitted", "hw", ZOE, "2026-10-10 12:00")
+    with pytest.raises(PacgradeError, match="--late-penalty"):
+        posted(room)
+    for options in (["--late-penalty", taker], []):
+        assert posted(room, *options, deductions=deductions) == {"51807": 16, "39480": 18, "47765": "EX"}
+
+
+def test_a_score_waits_while_its_student_can_hand_in(room):
+    room.cli("extend", "hw", JOSE, "2026-11-05")
+    assert posted(room) == {"39480": 20}
+    assert posted(room, "--hidden") == {"51807": 16, "39480": 20}
+    for student in (JOSE, ZOE):
+        room.write(f"in/{student}/hw.py", room.answers(student).encode())
+    assert [attempt.student for attempt in room.grade("hw", "in").held] == [ZOE]
+
+
+def test_a_time_before_the_feedback_releases_the_upload(room, monkeypatch):
+    posted(room)
+    monkeypatch.setenv("PACGRADE_NOW", "2026-11-02T12:00:00+00:00")
+    room.write(f"in/{JOSE}/hw.py", room.answers(JOSE).encode())
+    room.grade("hw", "in")
+    for time, score in [("2026-11-01 18:00", 16), ("2026-10-09 12:00", 20), ("--undo", 16), ("2026-10-10", 18)]:
+        room.cli("submitted", "hw", JOSE, time)
+        assert (room.grade_of(JOSE).score, room.grade_of(JOSE).in_doubt) == (score, score == 16)
+    assert room.grade("hw", "in").held == []
+
+
+def test_a_teammates_extension_holds_back_the_score(room):
+    room.cli("teams", "hw", room.write("teams.csv", f"id,team\n{JOSE},A\n{WEI4},A\n"))
+    room.cli("extend", "hw", WEI4, "2026-11-05")
+    done = room.cli("export", "hw", "--to", "canvas")
+    assert JOSE not in done.stdout and "Each Student Individually" in done.stderr
+
+
+def test_the_otter_export_keeps_to_gradescopes_specification(room):
+    results = json.loads(room.cli("export", "hw", "--to", "otter").stdout)
+    assert [gradescope_score(results[student]) for student in (JOSE, ZOE)] == [16, 20]
+
+
+def test_excel_reads_a_csv_file_as_utf_8(room):
+    room.cli("export", "hw", "-o", "grades.csv")
+    assert (room.root / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
+    assert room.table("csv")[0][0] == "student"
