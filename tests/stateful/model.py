@@ -9,7 +9,7 @@ PERCENT_PER_DAY, MAX_DAYS = 10, 3
 NUMBERS, ESSAY = ("q1_n", "q2_n"), "q3_why"
 
 
-@dataclass
+@dataclass(eq=False)
 class Upload:
     folder: str  # a student's id, or an alias that may not be linked yet
     answers: dict  # for each number, the issue that it was worked on and the offset that it assumed
@@ -43,8 +43,8 @@ class Model:
             return
         upload.owner = upload.folder if upload.folder in self.students else self.aliases.get(upload.folder)
         upload.held = self.keys_are_out or upload.owner in self.saw_verdicts
-        if upload.owner:
-            self.uploads.append(upload)
+        if upload not in self.uploads:
+            self.uploads.append(upload)  # it keeps this place if it is matched later
 
     def counting(self, student):
         return next((one for one in reversed(self.uploads) if one.owner == student and not one.held), None)
