@@ -21,11 +21,11 @@ def write_whole(path: Path, content: str | bytes) -> None:
     """The file gets all of its new content or keeps all of its old."""
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.exists() and not path.is_file():
-        path.write_bytes(_as_bytes(content))  # a device or a pipe
+        path.write_bytes(as_bytes(content))  # a device or a pipe
         return
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        draft.write_bytes(_as_bytes(content))
+        draft.write_bytes(as_bytes(content))
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -38,8 +38,8 @@ def write_tree(folder: Path, files: Mapping[str, str | bytes]) -> None:
         os.makedirs(os.path.join(root, parent), exist_ok=True)
     for name, content in files.items():
         with open(os.path.join(root, name), "wb") as file:
-            file.write(_as_bytes(content))
+            file.write(as_bytes(content))
 
 
-def _as_bytes(content: str | bytes) -> bytes:
+def as_bytes(content: str | bytes) -> bytes:
     return content.encode() if isinstance(content, str) else content

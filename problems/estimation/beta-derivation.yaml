@@ -38,4 +38,4 @@ parts:
     prompt: The estimate $\hat\phi$ at which that derivative is zero.
   value:
     kind: number
-    prompt: The value of $\hat\phi$ for $\alpha = << a >>$, $\beta = << b >>$, << heads >> heads and << tails >> tails.
+    prompt: The value of $\hat\phi$ after << heads >> heads and << tails >> tails, where $\alpha = << a >>$ and $\beta = << b >>$.

@@ -101,3 +101,4 @@ def test_the_bank_has_no_fault(topic):
     verdicts = verify(Course(ROOT), [topic], range(1, 11))
     assert len(verdicts) >= 20
     assert [verdict for verdict in verdicts if verdict.faults] == []
+    assert [found for verdict in verdicts for found in verdict.weaknesses if "a wrong version" in found] == []

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..course.folder import BUNDLED, Course
@@ -23,7 +24,7 @@ def _with_schema(new_id: str, file: str, text: str) -> str:
     return f"# yaml-language-server: $schema={'../' * (new_id.count('/') + 1)}{SCHEMAS}/{file}.json\n{text}"
 
 
-def _files_for(course: Course, new_id: str, kind: str | None, original: str | None) -> dict[str, str]:
+def _files_for(course: Course, new_id: str, kind: str | None, original: str | None) -> Mapping[str, str | bytes]:
     path = f"problems/{new_id}.yaml"
     if new_id.startswith("assignments/"):
         copied = course.assignment_path(original.removeprefix("assignments/")) if original else None
@@ -31,8 +32,8 @@ def _files_for(course: Course, new_id: str, kind: str | None, original: str | No
         return {path: _with_schema(new_id, "assignment", text)}
     if original:
         source = load_problem(course, original).source
-        beside = {f"{path.rpartition('/')[0]}/{name}": text for name, text in source.files.items()}
-        return {path: _with_schema(new_id, "problem", source.yaml), f"solutions/{new_id}.py": source.solution} | beside
+        beside = {f"{path.rpartition('/')[0]}/{name}": text for name, text in source.all_files.items()}
+        return {path: _with_schema(new_id, "problem", source.yaml), f"solutions/{new_id}.py": source.solution, **beside}
     kind = kind or "number"
     if kind not in known_kinds():
         raise PacgradeError(f"There is no kind '{kind}'.{did_you_mean(kind, known_kinds())}")

@@ -37,6 +37,15 @@ def _bank_files() -> list[tuple[str, Path]]:
     return list(_yaml_files_in(BUNDLED))
 
 
+def read_data(path: Path) -> str | bytes:
+    """A problem's data file: text as `read_text` gives it, and anything else byte for byte."""
+    if path.stat().st_size <= MAX_FILE_BYTES and path.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        data = path.read_bytes()
+        if re.search("[\0-\b\ufffd]", data.decode("utf-8", "replace")):
+            return data
+    return read_text(path)
+
+
 @dataclass(frozen=True)
 class Course:
     root: Path

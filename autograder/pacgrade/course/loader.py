@@ -9,7 +9,7 @@ from ..errors import AuthorError, PacgradeError, did_you_mean
 from ..theory.parameters import to_stored
 from .assignment import AssignmentFile, Use
 from .document import Document, Location
-from .folder import Course, read_text
+from .folder import Course, read_data, read_text
 from .problem import Problem, Source
 from .release import Release, Slot
 
@@ -34,19 +34,22 @@ def _read_source(course: Course, problem_id: str, path: Path) -> Source:
     if not solution.is_file():
         raise AuthorError(f"problems/{problem_id}.yaml has no solution file; write solutions/{problem_id}.py.")
     source = replace(source, solution=read_text(solution))
-    files = {}
-    for index, name in enumerate(draft.file.files):
-        if Path(name).name != name or name in _KIT_NAMES or not (path.parent / name).is_file():
-            raise draft.document.fault(
-                ("files", index), f"'{name}' must be a file beside this one, and not a kit's own."
-            )
-        files[name] = read_text(path.parent / name)
+    files: dict[str, dict[str, str | bytes]] = {"files": {}, "hidden_files": {}}
+    for key, found in files.items():
+        for index, name in enumerate(getattr(draft.file, key)):
+            if Path(name).name != name or name in _KIT_NAMES or not (path.parent / name).is_file():
+                raise draft.document.fault(
+                    (key, index), f"'{name}' must be a file beside this one, and not a kit's own."
+                )
+            if key == "hidden_files" and name in files["files"]:
+                raise draft.document.fault((key, index), f"'{name}' is in `files` too, so every student would get it.")
+            found[name] = read_data(path.parent / name)
     classes = {
         file.stem: read_text(file)
         for file in sorted((course.root / "classes").glob("*.py"))
         if re.search(rf"\b{re.escape(file.stem)}\b", source.yaml + source.solution)
     }
-    return replace(source, files=files, classes=classes)
+    return replace(source, files=files["files"], hidden_files=files["hidden_files"], classes=classes)
 
 
 def load_assignment(course: Course, name: str) -> Release:

@@ -50,7 +50,10 @@ class ProblemFile(Model):
     figures: dict[Name, Figure] = Field({}, description="Pictures drawn from the parameters, shown after the prompt.")
     files: list[str] = Field(
         [],
-        description="Text files beside the YAML file. Each goes into the kit, and student code can open it by name.",
+        description="Data files beside the YAML file. Each goes into the kit, and student code can open it by name.",
+    )
+    hidden_files: list[str] = Field(
+        [], description="Data files that only the solution file can open, such as a test set."
     )
 
 
@@ -62,13 +65,18 @@ class Source:
     yaml: str
     solution: str
     classes: Mapping[str, str] = field(default_factory=dict)
-    files: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, str | bytes] = field(default_factory=dict)
     # The assignment's choices: samplers in stored form, the parts that are asked, and their points.
     params: Mapping[str, Any] = field(default_factory=dict)
     parts: list[str] | None = None
     points: Mapping[str, float] = field(default_factory=dict)
     rules: int = CURRENT_RULES
+    hidden_files: Mapping[str, str | bytes] = field(default_factory=dict)
     close_credit: float = 0  # for the parts that take one and set none
+
+    @property
+    def all_files(self) -> dict[str, str | bytes]:
+        return {**self.files, **self.hidden_files}
 
 
 class Problem:
@@ -81,7 +89,12 @@ class Problem:
             self.file = self.document.validate(ProblemFile.model_validate)
         self.title = self.file.title
         self.solution = Solution(
-            f"solutions/{source.id}.py", source.solution, source.classes, source.files, source.rules
+            f"solutions/{source.id}.py",
+            source.solution,
+            source.classes,
+            source.files,
+            source.rules,
+            source.hidden_files,
         )
         overrides = {name: parse_sampler(from_stored(data)) for name, data in source.params.items()}
         self.samplers: dict[str, Sampler] = self.file.params | overrides

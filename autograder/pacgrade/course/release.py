@@ -1,13 +1,15 @@
 """An assignment with the sources of all its problems: what `release` freezes and grading reads."""
 
+import base64
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import AuthorError
+from ..files import as_bytes
 from .assignment import AssignmentFile, fixed_times
 from .document import Document
 from .frozen_sets import FrozenSets
@@ -112,13 +114,13 @@ class Release:
             for name, points in self.points_of({key: edition}).items()
         }
 
-    def data_files(self) -> dict[str, str]:
+    def data_files(self) -> dict[str, bytes]:
         """The problems' data files, which sit side by side in a kit."""
-        files: dict[str, str] = {}
+        files: dict[str, bytes] = {}
         for slot in self.slots:
             for source in (self.editions[edition] for edition in slot.editions):
-                for name, text in source.files.items():
-                    if files.setdefault(name, text) != text:
+                for name, content in source.files.items():
+                    if files.setdefault(name, data := as_bytes(content)) != data:
                         raise AuthorError(f"Two problems of {self.name} have different files called {name}.")
         return files
 
@@ -137,6 +139,9 @@ class Release:
     def to_stored(self) -> dict[str, Any]:
         editions = {edition: asdict(source) for edition, source in self.editions.items()}
         for source in editions.values():
+            _convert_files(source, _stored_file)
+            if not source["hidden_files"]:
+                del source["hidden_files"]
             if source["rules"] == 1:
                 del source["rules"]  # as format 1 stored it, so that the digest, and the results under it, stand
             if not source["close_credit"]:
@@ -147,9 +152,26 @@ class Release:
 
     @classmethod
     def from_stored(cls, data: Mapping[str, Any]) -> "Release":
-        editions = {edition: Source(**{"rules": 1, **source}) for edition, source in data["editions"].items()}
+        editions = {
+            edition: Source(**_convert_files({"rules": 1, **source}, _read_file))
+            for edition, source in data["editions"].items()
+        }
         slots, sets = [Slot(**slot) for slot in data["slots"]], FrozenSets(**data.get("sets", {}))
         return cls(data["name"], data["yaml"], slots, editions, data.get("times"), sets)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Release.from_stored, (self.to_stored(),)
+
+
+def _convert_files(source: dict[str, Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
+    for key in source.keys() & {"files", "hidden_files"}:
+        source[key] = {name: convert(content) for name, content in source[key].items()}
+    return source
+
+
+def _stored_file(content: str | bytes) -> str | dict[str, str]:
+    return content if isinstance(content, str) else {"base64": base64.b64encode(content).decode()}
+
+
+def _read_file(stored: str | Mapping[str, str]) -> str | bytes:
+    return stored if isinstance(stored, str) else base64.b64decode(stored["base64"])

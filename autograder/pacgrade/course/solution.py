@@ -7,9 +7,10 @@ import re
 import traceback
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
-from typing import Any
+from typing import IO, Any
 
 from ..errors import AuthorError
+from ..files import as_bytes
 from ..mistakes import Function, Mistake
 from ..theory.parameters import floats
 from .frozen_sets import FrozenSets
@@ -49,9 +50,17 @@ class Solution:
     sets = FrozenSets()  # its release sets this
 
     def __init__(
-        self, path: str, source: str, classes: Mapping[str, str], files: Mapping[str, str], rules: int = CURRENT_RULES
+        self,
+        path: str,
+        source: str,
+        classes: Mapping[str, str],
+        files: Mapping[str, str | bytes],
+        rules: int = CURRENT_RULES,
+        hidden_files: Mapping[str, str | bytes] = {},
     ) -> None:
-        self.path, self.source, self._classes, self._files, self.rules = path, source, classes, files, rules
+        self.path, self.source, self.rules = path, source, rules
+        self._classes, self._files = classes, {**files, **hidden_files}
+        self.has_hidden_files = bool(hidden_files)
         self._standalone: dict[str, str] = {}
         self.uses_floats: set[Function] = set()  # the functions that have refused fractions
         self.tilt = 0.0  # see theory/exact_floats.py
@@ -76,11 +85,14 @@ class Solution:
         self.uses_floats.add(function)
         return revealed(function(**disguised(dict(filled), self.tilt)))
 
-    def open_file(self, name: str, *_: Any, **__: Any) -> io.StringIO:
+    def open_file(self, name: str, mode: str = "r", *_: Any, encoding: str | None = None, **__: Any) -> IO[Any]:
         """A solution reads the problem's frozen data files, wherever it is grading."""
         if name not in self._files:
-            raise FileNotFoundError(f"'{name}' is not among the problem's `files`")
-        return io.StringIO(self._files[name])
+            raise FileNotFoundError(f"'{name}' is not among the problem's `files` or `hidden_files`")
+        content = self._files[name]
+        if "b" in mode:
+            return io.BytesIO(as_bytes(content))
+        return io.StringIO(content if isinstance(content, str) else content.decode(encoding or "utf-8"), newline=None)
 
     @cached_property
     def all_mistakes(self) -> list[Mistake]:
@@ -134,7 +146,10 @@ class Solution:
     def fault(self, doing: str, error: BaseException) -> AuthorError:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path]
         line = lines[-1] if lines else getattr(error, "lineno", None)
-        return AuthorError(f"{self.path}{f':{line}' if line else ''}: {doing} raised {type(error).__name__}: {error}")
+        message = f"{self.path}{f':{line}' if line else ''}: {doing} raised {type(error).__name__}: {error}"
+        if isinstance(error, OSError) and (name := next((name for name in self._files if name in str(error)), None)):
+            message += f'. A solution file reads its data through `open`, so give the library open("{name}", "rb")'
+        return AuthorError(message)
 
     def standalone(self, name: str) -> str:
         """The function `name` and all that it uses, without docstrings or decorators, for a submission to hold."""

@@ -83,7 +83,7 @@ def find_candidates(release: Release, files: Files, only: str = "") -> Candidate
 
 def with_helpers(release: Release, candidate: Candidate, files: Files) -> Program:
     """The program with the student's own modules and data from beside it, and the problems' data files."""
-    helpers = {name: text.encode() for name, text in release.data_files().items()}
+    helpers = release.data_files()
     folder = candidate.path[: candidate.path.rfind("/") + 1]
     beside = {
         path.removeprefix(folder): data

@@ -224,6 +224,8 @@ class FunctionPart(PrecisePart):
     def public_check(self, task: Task) -> Check:
         tester = self._tester(task)
         plan, examples = tester.plan, self._examples(task)
+        if not examples and task.solution.has_hidden_files:  # a drawn input could hold what those do
+            return {"name": task.name, "calls": [], "passed": "It is defined. The kit has no input to try it on."}
         calls = [{"args": case.arguments, "form": plan.form} for case in examples or [tester.trial()]]
         check = {"name": task.name, "arrays": self.arrays, "calls": calls}
         if plan.checker or plan.draws or not examples:

@@ -62,7 +62,8 @@ def find_leaks(
 
     `private` names further text that must be absent, such as a classmate's name.
     """
-    data = {text for question in questions for text in question.problem.source.files.values()}
+    public_files = (item for question in questions for item in question.problem.source.files.items())
+    data = {found.text for name, content in public_files for found in _texts(name, content)}
     every = [found for name, content in files.items() for found in _texts(name, content)]
     leaks = [f"{where} holds realizability code" for where, text, _ in every if _REALIZABILITY.search(text)]
     texts = [found for found in every if not is_runtime_file(found.where, found.text)]

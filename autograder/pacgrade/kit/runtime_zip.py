@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from .. import runtime
+from ..files import as_bytes
 from ..runtime.kit.folder import CHECKS
 from ..zips import zipped
 
@@ -32,9 +33,9 @@ def kit_runtime(readers: frozenset[str]) -> bytes:
 
 
 @lru_cache(maxsize=16)
-def notebook_runtime(readers: frozenset[str], data: tuple[tuple[str, str], ...]) -> str:
+def notebook_runtime(readers: frozenset[str], data: tuple[tuple[str, str | bytes], ...]) -> str:
     """In base 64, with the problems' data files."""
-    files = _sources(["kit.live", "worker"], readers) | {f"data/{name}": text.encode() for name, text in data}
+    files = _sources(["kit.live", "worker"], readers) | {f"data/{name}": as_bytes(content) for name, content in data}
     return base64.b64encode(zipped(files)).decode()
 
 

@@ -148,7 +148,7 @@ def hand_in_faults(
 
 
 def runner(release: Release, sandbox: Sandbox) -> Runner:
-    data = {name: text.encode() for name, text in release.data_files().items()}
+    data = release.data_files()
     return lambda code, asks: sandbox.run(Program("altered.py", [code], helpers=data), asks).answers
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
-from ..course.folder import Course, read_text
+from ..course.folder import Course, read_data
 from ..course.loader import load_assignment
 from ..course.problem import Problem
 from ..course.release import Edition, Release, Slot
@@ -24,17 +25,17 @@ class Revision(NamedTuple):
 def edited_files(course: Course, release: Release) -> list[str]:
     """The files that no longer read as they did when they were frozen, and the credit rules if they are newer."""
     known = course.problems()
-    frozen = {course.assignments().get(release.name): release.yaml}
+    frozen: dict[Path | None, str | bytes] = {course.assignments().get(release.name): release.yaml}
     for source in (release.editions[edition] for slot in release.slots for edition in slot.editions):
         if path := known.get(source.id):
             root = path.parents[source.id.count("/") + 1]
             frozen |= {path: source.yaml, root / "solutions" / f"{source.id}.py": source.solution}
-            frozen |= {path.parent / name: text for name, text in source.files.items()}
+            frozen |= {path.parent / name: text for name, text in source.all_files.items()}
             frozen |= {course.root / "classes" / f"{name}.py": text for name, text in source.classes.items()}
     edited = [
         str(path.relative_to(course.root)) if path.is_relative_to(course.root) else f"the built-in {path.name}"
         for path, text in frozen.items()
-        if path and path.is_file() and read_text(path) != text
+        if path and path.is_file() and read_data(path) != text
     ]
     outdated = any(source.rules != CURRENT_RULES for source in release.editions.values())
     return edited + ["pacgrade's credit rules"] * outdated

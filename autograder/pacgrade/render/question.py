@@ -33,7 +33,7 @@ class QuestionView(NamedTuple):
     points: str
     statement: str
     pictures: tuple[Any, ...]
-    files: Mapping[str, str]
+    files: Mapping[str, str | bytes]
     parts: tuple[Any, ...]  # each a PartView, or in feedback a PartFeedback
 
 

@@ -143,8 +143,12 @@ def _kit(release: Release, variant: Variant) -> Iterator[GradescopeTest]:
             image = base64.b64encode(svg(picture).encode()).decode()
             tag = f'<img alt="{html.escape(picture["alt"])}" src="data:image/svg+xml;base64,{image}">'
             yield entry(f"Figure for {question.key}", tag, "visible", output_format="html")
-        for name, text in question.problem.source.files.items():
-            yield entry(f"Data for {question.key}: save this as {name}", text, "visible")
+        for name, content in question.problem.source.files.items():
+            if isinstance(content, str):
+                yield entry(f"Data for {question.key}: save this as {name}", content, "visible")
+            else:
+                code = f"import base64\nopen({name!r}, 'wb').write(base64.b64decode({base64.b64encode(content)!r}))"
+                yield entry(f"Data for {question.key}: run this in Python to make {name}", code, "visible")
 
 
 def _tasks(assessment: Assessment) -> list[Task]:
