@@ -13,7 +13,13 @@ from pacgrade.course.samplers import SAMPLERS
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 GENERATED = "<!-- Made by `make docs`; edit the models or the bank, not this page. -->"
-TOPICS = {"bounds": "Bounds", "estimation": "Estimation", "proofs": "Proofs in steps", "vc": "VC dimension"}
+TOPICS = {
+    "bounds": "Bounds",
+    "estimation": "Estimation",
+    "proofs": "Proofs in steps",
+    "vc": "VC dimension",
+    "code": "Programming tasks",
+}
 
 Schema = Mapping[str, Any]
 
