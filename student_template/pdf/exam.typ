@@ -3,6 +3,7 @@
 //   frame   a paper with a gap for each piece, as tall as the tallest variant; the class's papers are stamped from these
 //   whole   one paper with its text in place
 // So whatever depends on the student or the variant must be drawn by one of `pieces`, inside a `slot`.
+// For scanning, pacgrade adds marks in the side margins, and codes at the header's right and the footer's middle.
 #import "style.typ": *
 #import "data.typ": data
 
@@ -44,29 +45,45 @@
   } else { body },
 )
 
+#let box-inset = 3pt
+
+// The squares must stay where the data puts them, in mm from the box's corner.
 #let box-label(part) = if part.unused { text(9pt * zoom)[Leave this box empty.] } else {
-  text(7pt * zoom, grey, font: "DejaVu Sans Mono", part.name)
+  block(height: if part.squares == () { auto } else { (part.squares.last().at(1) + 5) * 1mm }, {
+    text(7pt * if part.squares == () { zoom } else { 1 }, grey, font: "DejaVu Sans Mono", part.name)
+    for (index, (x, y, side)) in part.squares.enumerate() {
+      let at(rise, body) = place(top + left, dx: x * 1mm - box-inset, dy: y * 1mm - rise - box-inset, body)
+      let letter = text(if data.large { 13pt } else { 9pt }, strong(numbering("A", index + 1)))
+      at(5mm, box(width: side * 1mm, height: 4mm, align(center + bottom, letter)))
+      at(0mm, rect(width: side * 1mm, height: side * 1mm, stroke: 0.6pt))
+    }
+  })
 }
+
+#let in-mm(value) = if type(value) == length { calc.round(value.mm(), digits: 2) } else { value }
 
 #let answer-box(name, part, space) = block(
   width: 100%,
   height: space.box * 1mm * calc.min(zoom, 1.3),
   stroke: 0.9pt,
-  inset: 3pt,
+  inset: box-inset,
   breakable: false,
-  slot(name + " box", box-label(part)),
+  {
+    place(top + left, layout(room => [#metadata((name, room.width, room.height).map(in-mm)) <box>]))
+    slot(name + " box", box-label(part))
+  },
 )
 
-#let problem(question, spaces) = {
+#let problem(question, spaces, boxes) = {
   slot(str(question.number), statement(question), height: spaces.height)
-  for (part, space) in question.parts.zip(spaces.parts) {
+  for (part, space, inside) in question.parts.zip(spaces.parts, boxes) {
     let name = str(question.number) + part.letter
     let words = slot(name, prompt(part), height: space.height, sticky: true)
     block(above: 0pt, inset: (top: 1.6em), breakable: data.large, if is-wide(space) {
       words
-      pad(left: label-width, answer-box(name, part, space))
+      pad(left: label-width, answer-box(name, inside, space))
     } else {
-      grid(columns: (1fr, narrow-width), column-gutter: gutter, words, answer-box(name, part, space))
+      grid(columns: (1fr, narrow-width), column-gutter: gutter, words, answer-box(name, inside, space))
     })
     // What is left of the page is shared out as working space.
     v(1fr)
@@ -96,6 +113,9 @@
   [
     - Check that this paper has #data.pages pages and your own name. Each paper has its own numbers.
     - Write each final answer inside its box. Use the space around the boxes for your working.
+    #if data.layout.any(spaces => spaces.parts.any(space => space.options > 0)) [
+      - To choose an option, fill in its square. To change your mind, cross it out and write the right letter beside it.
+    ]
 
     #data.instructions
   ]
@@ -109,7 +129,7 @@
 #let header(person) = {
   set text(if data.large { 14pt } else { 10pt })
   grid(
-    columns: (auto, 3fr, auto, 2fr, auto, 5.5em),
+    columns: (auto, 3fr, auto, 2fr, auto, 5.5em, 14mm),
     column-gutter: 0.6em,
     [Name], strong(field(person.name)), [ID], strong(field(person.student)),
     [Variant], text(font: "DejaVu Sans Mono", strong(field(person.code))),
@@ -117,9 +137,9 @@
 }
 
 #let footer = context text(9pt * zoom, grey, grid(
-  columns: (1fr, auto),
-  column-gutter: 1em,
-  field(data.title), [Page #here().page() of #data.pages],
+  columns: (1fr, 1fr),
+  column-gutter: 22mm,
+  field(data.title), align(right)[Page #here().page() of #data.pages],
 ))
 
 #let pieces = (header: header, identity: identity, statement: statement, wide: prompt, narrow: prompt, box: box-label)
@@ -136,9 +156,9 @@
 } else {
   set page(header: slot("header", header(data.copy)), footer: footer)
   cover(data.copy)
-  for (question, spaces) in data.copy.questions.zip(data.layout) {
+  for (question, spaces, boxes) in data.copy.questions.zip(data.layout, data.copy.boxes) {
     pagebreak(weak: true)
-    problem(question, spaces)
+    problem(question, spaces, boxes)
   }
   place(context {
     let slots = query(<slot>).map(found => {
@@ -146,7 +166,12 @@
       (found.value, at.page, at.x.pt(), at.y.pt())
     })
     let room = (page.height - margin.top - margin.bottom).pt()
-    [#metadata((pages: here().page(), room: room, slots: slots)) <report>]
+    let boxes = query(<box>).map(found => {
+      let ((name, width, height), at, edge) = (found.value, found.location().position(), box-inset.mm())
+      (name, at.page, in-mm(at.x - box-inset), in-mm(at.y - box-inset), width + 2 * edge, height + 2 * edge)
+    })
+    let size = (page.width, page.height).map(in-mm)
+    [#metadata((pages: here().page(), room: room, slots: slots, boxes: boxes, size: size)) <report>]
   })
   // An even number of pages, so that no sheet holds two students' papers.
   if data.pad { page(align(center, text(grey)[This page is for working.])) }

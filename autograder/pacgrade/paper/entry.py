@@ -13,14 +13,15 @@ from ..errors import AuthorError, PacgradeError, did_you_mean
 from ..gradebook import attempts, rulings
 from ..gradebook.attempts import Arrival, Attempt
 from ..gradebook.grades import grade_of
+from ..gradebook.marks import Mark
 from ..gradebook.papers import MAKE_UP_OWNER
 from ..gradebook.releases import current_codes, variant_by_code, variants_of
+from ..gradebook.scans import is_scanned
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, student_by_id
-from ..grading.archives import Files
 from ..grading.result import SPARE_FLAG, Flag, Hold, Result
-from .judging import BLANK, FILE_NAME, SCORE, Transcript, judge_cells
-from .stored import PLATFORM, mark_scores, typed_answers, typed_papers, waiting_parts
+from .judging import BLANK, FILE_NAME, SCORE, Transcript, judge_cells, read_score
+from .stored import PLATFORM, all_answers, mark_scores, note_typed, typed_answers, typed_papers, waiting_parts
 
 _ID_COLUMNS = ("id", "studentid", "student")
 _CODE_COLUMNS = ("code", "variant", "variantcode")
@@ -57,9 +58,8 @@ class SheetReport:
         return lines
 
 
-def judge_paper(release: Release, variants: Sequence[Variant], files: Files, chosen: bool = False) -> Result:
+def judge_paper(release: Release, variants: Sequence[Variant], typed: Transcript, chosen: bool = False) -> Result:
     """Judges on the variant that has the paper's code or, if staff have `chosen` one, on the first."""
-    typed = Transcript.from_files(files)
     variant = next((variant for variant in variants if chosen or variant.code == typed.code), None)
     if not variant:
         return Result(held=Hold(f"The code '{typed.code}' is not this student's. Say which variant the paper is."))
@@ -204,13 +204,40 @@ def _store(book: Gradebook, release: Release, match: _Match, typed: Transcript, 
         rulings.assign(book, attempt, match.student, "", "", "typed in again")
         attempt = attempts.attempt_by_id(book, release.name, number)
     if match.variant and not (match.hold or attempt.hold or attempt.dismissed) and (restore or not attempt.assigned):
-        result = judge_paper(release, [match.variant], arrival.files, chosen=True)
+        result = judge_paper(release, [match.variant], all_answers(book, attempt), chosen=True)
         attempts.save_result(book, attempt, result, release.digest)
     return attempts.attempt_by_id(book, release.name, number)
 
 
-def _take(book: Gradebook, release: Release, match: _Match, make_up: str) -> tuple[Attempt, bool, list[str]]:
-    """The row's attempt, whether it is news, and the columns whose text has been corrected since a sheet had it.
+def judge_again(book: Gradebook, release: Release, attempt: Attempt) -> Result:
+    """After more of its boxes have been read. Call it in a transaction."""
+    typed = all_answers(book, attempt)
+    variant = variant_by_code(book, release.name, attempt.chosen_variant or typed.code)
+    result = judge_paper(release, [variant] if variant else [], typed, chosen=True)
+    attempts.save_result(book, attempt, result, "" if result.faults else release.digest)
+    return result
+
+
+def open_paper(book: Gradebook, release: Release, student: str, code: str, refuse: bool = False) -> None:
+    """Makes a scanned paper the student's attempt. What would hold a sheet's row holds it, or with `refuse` stops it."""
+    match = _match(book, release, TypedRow(student, code, {}))
+    make_up, _ = current_codes(book, release.name).get(MAKE_UP_OWNER.format(student), ("", 0))
+    if not (match.hold or code == make_up):
+        match = match._replace(hold=_other_paper(book, release, match, make_up))
+    if refuse and match.hold:
+        raise PacgradeError(f"{match.hold} Check the id, or dismiss the other paper first.")
+    _store(book, release, match, Transcript(code, {}, {}, code), restore=refuse)
+
+
+class _Taken(NamedTuple):
+    attempt: Attempt
+    is_new: bool
+    stale: Sequence[str]  # the columns whose text has been corrected since a sheet had it
+    replaced: Mapping[str, Mark] = {}  # marks that were not given by this paper's earlier scores
+
+
+def _take(book: Gradebook, release: Release, match: _Match, make_up: str) -> _Taken:
+    """Stores and judges one row.
 
     An empty cell keeps what another sheet said.
     """
@@ -222,15 +249,19 @@ def _take(book: Gradebook, release: Release, match: _Match, make_up: str) -> tup
         column for column, text in match.row.cells.items() if text not in (news.get(column), typed.cells.get(column))
     ]
     if versions and not news:
-        return before or versions[0][0], False, stale if before else []
+        return _Taken(before or versions[0][0], False, stale if before else [])
     if not before:
         news, stale = dict(match.row.cells), []
         if not (match.hold or match.code == make_up):
             match = match._replace(hold=_other_paper(book, release, match, make_up))
     changed = typed._replace(code=match.code, cells={**typed.cells, **news}, sheet={**typed.sheet, **news})
+    if not match.hold:
+        note_typed(book, release.name, match.code, news)
     attempt = _store(book, release, match, changed)
-    mark_scores(book, release, attempt, [c for c, text in news.items() if text != typed.cells.get(c, BLANK)])
-    return attempt, not (attempt.assigned or attempt.dismissed), stale
+    marks = mark_scores(book, release, attempt, [c for c, text in news.items() if text != typed.cells.get(c, BLANK)])
+    earlier = {part: read_score(typed.cells.get(part + SCORE, BLANK)) for part in marks}
+    replaced = {part: marks[part] for part, score in earlier.items() if score is None or float(score) != marks[part].score}
+    return _Taken(attempt, not (attempt.assigned or attempt.dismissed), stale, replaced)
 
 
 def _other_paper(book: Gradebook, release: Release, match: _Match, make_up: str) -> str:
@@ -257,7 +288,7 @@ def take_sheet(book: Gradebook, release: Release, path: Path) -> SheetReport:
         issued, taken, settled = current_codes(book, release.name), [], set()
         for match in _hold_repeats([_match(book, release, row) for row in rows if row.cells]):
             make_up, _ = issued.get(MAKE_UP_OWNER.format(match.student), ("", 0))
-            attempt, is_new, stale = _take(book, release, match, make_up)
+            attempt, is_new, stale, replaced = _take(book, release, match, make_up)
             taken.append(attempt)
             where = f"Line {match.row.line}" + (f", {match.student}" if match.student else "")
             if attempt.cause and not attempt.dismissed:
@@ -270,6 +301,8 @@ def take_sheet(book: Gradebook, release: Release, path: Path) -> SheetReport:
                 )
                 advice = "That stands. To go back, type it in the Paper tab of `pacgrade review`."
                 report.passed_over.append(f"{where}: {what} after a sheet said this. {advice}")
+            for part, mark in replaced.items():
+                report.passed_over.append(f"{where}: its score for {part} replaced the mark {mark} by {mark.who}.")
             settled.add(match.code)
             report.new, report.unchanged = report.new + is_new, report.unchanged + (not is_new)
             if not attempt.dismissed and match.student:
@@ -304,8 +337,9 @@ def enter_answers(book: Gradebook, release: Release, student: str, code: str, an
             raise PacgradeError(match.hold)
         _, typed = _paper_to_type(book, release, match)
         cells = {column: text for column, text in {**typed.cells, **given}.items() if text}
-        if not cells:
+        if not (cells or is_scanned(book, release.name, match.code)):
             raise PacgradeError(f"No answer was typed for {match.student}.")
+        note_typed(book, release.name, match.code, given)
         attempt = _store(book, release, match, typed._replace(code=match.code, cells=cells), restore=True)
         mark_scores(book, release, attempt, given)
         return attempts.result_of(book, attempt) or Result()

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -21,6 +21,7 @@ from ..files import folder_name, write_whole
 from ..gradebook import releases
 from ..gradebook.grades import class_list
 from ..gradebook.papers import MAKE_UP_OWNER, save_layout, stored_layout
+from ..gradebook.scans import PrintedPaper, save_printed
 from ..gradebook.secret import read_secret
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import Student, all_students, find_student
@@ -77,7 +78,8 @@ def release_for_paper(course: Course, name: str, roster: Path) -> ReleaseOutcome
 def _warnings(course: Course, release: Release, printer: Printer) -> list[str]:
     edited = ", ".join(edited_files(course, release))
     stale = f"Edits to {edited} are not on this paper. Run `pacgrade release {release.name} --accept` and print again."
-    return [stale] * bool(edited) + unprintable_warnings(printer.unprintable)
+    plain = "The course's own exam.typ does not report its boxes, so these papers can be typed in but not scanned."
+    return [stale] * bool(edited) + [plain] * (not printer.scannable) + unprintable_warnings(printer.unprintable)
 
 
 def seat_order(student: Student) -> tuple[bool, list[str]]:
@@ -128,7 +130,7 @@ def print_class(course: Course, name: str, by_seat: bool = False, page_size: str
             staff = aside.submit(
                 _write_staff_files, printer, release, papers, folder / "keys.pdf", folder / "answers.xlsx"
             )
-            files = _write_papers(printer, papers, folder, "seat" if by_seat else "roster") | staff.result()
+            files = _write_papers(book, printer, papers, folder, "seat" if by_seat else "roster") | staff.result()
         save_layout(book, name, json.dumps(_Plan(source, page_size, printer.layout)))
     warnings = _warnings(course, release, printer)
     if before.layout and (before.layout, before.page_size) != (printer.layout, page_size):
@@ -136,7 +138,13 @@ def print_class(course: Course, name: str, by_seat: bool = False, page_size: str
     return Printed(files, printer.pages, warnings)
 
 
-def _write_papers(printer: Printer, papers: Sequence[Paper], folder: Path, order: str) -> dict[Path, str]:
+def _write_printed(book: Gradebook, path: Path, pdf: bytes, records: Iterable[PrintedPaper]) -> None:
+    """The record comes first, so that no paper exists that could not be scanned."""
+    save_printed(book, pdf, list(records))
+    write_whole(path, pdf)
+
+
+def _write_papers(book: Gradebook, printer: Printer, papers: Sequence[Paper], folder: Path, order: str) -> dict[Path, str]:
     named = [paper for paper in papers if paper.person.student]
     spares = [paper for paper in papers if not paper.person.student]
     files = {}
@@ -145,12 +153,12 @@ def _write_papers(printer: Printer, papers: Sequence[Paper], folder: Path, order
         (folder / "spares.pdf", spares, f"spare papers ({len(spares)})"),
     ):
         if some:
-            write_whole(path, printer.papers(some))
+            _write_printed(book, path, printer.papers(some), printer.records(some))
             files[path] = what
         else:
             path.unlink(missing_ok=True)
     write_whole(folder / "template.pdf", printer.template())
-    return files | {folder / "template.pdf": "the blank template for scanning"}
+    return files | {folder / "template.pdf": "the blank template, for Gradescope"}
 
 
 def _write_staff_files(
@@ -200,11 +208,11 @@ def print_single(
         printer = Printer(course, release, page_size, [paper, *others], matching, large)
         stem = course.out(name) / "staff" / "single" / (folder_name(student.id) + "-make-up" * make_up)
         path = Path(f"{stem}{'-large-print' * large}.pdf")
-        write_whole(path, printer.single(paper))
+        _write_printed(book, path, printer.single(paper), printer.records([paper]))
         files = {path: f"the paper of {student}, variant {variant.code}"}
         if make_up:
             files |= _write_staff_files(printer, release, [paper], Path(f"{stem}-key.pdf"), Path(f"{stem}.xlsx"))
     warnings = _warnings(course, release, printer)
     if before.layout and (large or (before.layout, before.page_size) != (printer.layout, page_size)):
-        warnings.append("This paper's boxes are not where template.pdf has them, so keep it out of a batch of scans.")
+        warnings.append("This paper's boxes are not where template.pdf has them, so keep it out of Gradescope's scans.")
     return Printed(files, printer.pages, warnings)

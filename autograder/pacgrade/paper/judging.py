@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,13 +15,16 @@ from ..grading.judge import OUR_FAULT, judge_questions
 from ..grading.result import PartResult
 from ..kinds.typed import Damaged, number
 from ..runtime import forms, wire
-from ..runtime.answers import Answer, Failure, Invalid
+from ..runtime.answers import Answer, Failure, Invalid, Plain
 
 FILE_NAME = "paper.json"
 # Ends the name of a column that holds a score for the part, which becomes a mark.
 SCORE = " score"
 BLANK, WRONG = "-", "?"
 ON_PAPER = "(written on the paper)"
+UNREAD = "(not read yet)"  # a box of a scanned paper
+# Starts an answer in the wire format, for a value that has no typed form.
+_EXACT = "exactly "
 
 
 class Transcript(NamedTuple):
@@ -58,7 +62,9 @@ def judge_cells(questions: Sequence[Question], cells: Mapping[str, str], identit
     results = judge_questions(questions, answers)
     for task in tasks:
         text, result = cells.get(task.name, ""), results[task.name]
-        if task.name in damaged:
+        if text == UNREAD:
+            result = _waiting(result, "")
+        elif task.name in damaged:
             result = result._replace(verdict="grader_error", message=OUR_FAULT, detail=damaged[task.name])
         elif result.verdict == "invalid" and not isinstance(answers[task.name], Fraction):
             # A fraction where a whole number is asked for is the student's own mistake.
@@ -74,18 +80,29 @@ def judge_cells(questions: Sequence[Question], cells: Mapping[str, str], identit
 
 
 def _answer(task: Task, text: str) -> Answer:
-    if not text and task.part.marked_by_staff:
+    if text in ("", UNREAD) and task.part.marked_by_staff:
         return ON_PAPER
-    if text in ("", BLANK):
+    if text in ("", BLANK, UNREAD):
         return Failure("unanswered", "Not answered.")
     if text == WRONG:
         return Failure("wrong", "What is written is not an answer of the form asked for.")
+    if text.startswith(_EXACT):
+        return wire.decode(text.removeprefix(_EXACT).encode())
     if len(text) > forms.MAX_TEXT:
         return Failure("invalid", f"It has over {forms.MAX_TEXT:,} characters.")
     try:
         return task.part.typed(task, text)
     except Invalid as problem:
         return Failure("invalid", str(problem))
+
+
+def text_for(task: Task, answer: Plain) -> tuple[str, str]:
+    """An answer as it is shown, and a cell's text that gives exactly that answer."""
+    shown = task.part.answer_text(task, answer)
+    with suppress(Damaged):
+        if shown not in ("", BLANK, WRONG) and _answer(task, shown) == answer:
+            return shown, shown
+    return shown, _EXACT + wire.encode(answer).decode()
 
 
 def _waiting(result: PartResult, cause: str) -> PartResult:

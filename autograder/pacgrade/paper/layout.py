@@ -4,15 +4,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..course.release import Release
+from ..course.task import Box
 from ..course.variant import Question
 from ..errors import PacgradeError
 from ..render.question import PartView, QuestionView, letter
+from .page_marks import height_for
 
 
 class PartSpace(NamedTuple):
     box: int  # mm
     wide: bool
     height: float = 0  # of the prompt, in pt
+    options: int = 0  # squares to fill
+    many: bool = False
+
+    @classmethod
+    def of(cls, box: Box) -> "PartSpace":
+        return cls(max(box.height, height_for(box.options)), box.wide, 0, box.options, box.many)
 
 
 class QuestionSpace(NamedTuple):

@@ -1,5 +1,7 @@
 """Exam papers, their blank template and their keys."""
 
+import base64
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -8,15 +10,16 @@ from ..course.folder import Course
 from ..course.release import Release
 from ..course.variant import Variant
 from ..errors import PacgradeError
+from ..gradebook.scans import PrintedBox, PrintedPaper
 from ..gradebook.students import Student
 from ..render.question import PartView, QuestionView, letter, question_view
 from ..render.typesetting import PAGE_SIZES, Typesetter
 from ..render.typst_markup import for_typst, typst_markup
 from .layout import PartSpace, QuestionSpace, check_writable, largest, padded, shared_text
-from .stamping import BLEED, Slot, Stamp, joined, stamped, stamps_in
+from .page_marks import POINTS_PER_MM, PRINTING_LENGTH, PageCode, drawing, squares
+from .stamping import BLEED, Slot, Stamp, drawn_on, joined, stamped, stamps_in
 
 THREADS, PIECES_PER_RUN, KEYS_PER_RUN = 2, 80, 20
-POINTS_PER_MM = 72 / 25.4
 # Between a prompt and the box below it, with room for an override's own spacing.
 GAP = 24
 
@@ -48,7 +51,7 @@ def prepare(release: Release, variant: Variant, student: Student | None) -> Pape
     return Paper(
         Person(student.name, student.id, student.seat, variant.code) if student else Person(code=variant.code),
         [for_typst(question_view(question, number)) for number, question in numbered],
-        [QuestionSpace([PartSpace(*task.part.paper_box(task)) for task in one.tasks]) for one in questions],
+        [QuestionSpace([PartSpace.of(task.part.paper_box(task)) for task in one.tasks]) for one in questions],
         [
             {"label": f"{number}({letter(index)})", "name": task.name, "text": typst_markup(task.part.key_text(task))}
             for number, question in numbered
@@ -57,11 +60,19 @@ def prepare(release: Release, variant: Variant, student: Student | None) -> Pape
     )
 
 
+class BoxView(NamedTuple):
+    """What is printed inside a box."""
+
+    name: str
+    unused: bool
+    squares: tuple[tuple[float, float, float], ...]
+
+
 class Piece(NamedTuple):
     """A text that is typeset once, however many papers carry it."""
 
     kind: str
-    content: Person | QuestionView | PartView
+    content: Person | QuestionView | PartView | BoxView
 
 
 class Printer:
@@ -101,11 +112,42 @@ class Printer:
         self._blank = Paper(Person(), [shared_text(texts) for texts in versions], self.layout, ())
         # Two digits, to leave room for the real count.
         self.pages, self._pad = 10, False
-        report = self._typesetter.report("exam.typ", self._data("frame", self._blank))
+        report = self._typesetter.report("exam.typ", self._data("frame", papers[0] if large else self._blank))
         if not large:
             _check_fit(self.layout, report["room"])
         self._pad = report["pages"] % 2 == 1
         self.pages = report["pages"] + self._pad
+        # A course's own template may not say where its boxes are, or leave room for the codes.
+        self.scannable = "boxes" in report
+        self._name, self._size = release.name, report.get("size")
+        self._places = {name: place for name, *place in report.get("boxes", ())}
+        source = repr((release.to_stored(), self._places, large, sorted(self._typesetter.sources("exam.typ").items())))
+        self._printing = base64.b32encode(hashlib.sha256(source.encode()).digest()).decode()[:PRINTING_LENGTH]
+
+    def _boxes(self, paper: Paper) -> list[list[BoxView]]:
+        return [
+            [
+                BoxView(part.name, part.unused, () if part.unused else tuple(squares(space.parts[at].options)))
+                for at, part in enumerate(text.parts)
+            ]
+            for text, space in zip(self._questions(paper), paper.spaces)
+        ]
+
+    def _drawings(self, paper: Paper) -> list[str]:
+        if not (self.scannable and paper.person.code):
+            return [""] * self.pages
+        return [drawing(PageCode(self._printing, paper.person.code, at + 1), *self._size) for at in range(self.pages)]
+
+    def records(self, papers: Sequence[Paper]) -> Iterator[PrintedPaper]:
+        """What `scan` must know of a file that holds these papers."""
+        for index, paper in enumerate(papers if self.scannable else ()):
+            boxes = []
+            for number, (views, space) in enumerate(zip(self._boxes(paper), paper.spaces), 1):
+                for at, view in enumerate(views):
+                    many = bool(view.squares) and space.parts[at].many
+                    boxes.append(PrintedBox._make((view.name, *self._places[f"{number}{letter(at)}"], view.squares, many)))
+            where = index * self.pages, self.pages, *self._size
+            yield PrintedPaper._make((self._name, self._printing, paper.person.code, "", *where, boxes))
 
     def _questions(self, paper: Paper) -> list[QuestionView]:
         return list(map(padded, paper.questions, self.layout))
@@ -117,13 +159,11 @@ class Printer:
     def _pieces(self, paper: Paper) -> dict[str, Piece]:
         """By the name of their slot in exam.typ."""
         pieces = {kind: Piece(kind, self._person(paper)) for kind in ("header", "identity")}
-        for text, space in zip(self._questions(paper), self.layout):
+        for text, space, boxes in zip(self._questions(paper), self.layout, self._boxes(paper)):
             pieces[str(text.number)] = Piece("statement", text._replace(parts=()))
-            for part, (_, wide, _) in zip(text.parts, space.parts):
-                pieces[f"{text.number}{part.letter}"] = Piece("wide" if wide else "narrow", part)
-                pieces[f"{text.number}{part.letter} box"] = Piece(
-                    "box", PartView(part.name, "", "", "", unused=part.unused)
-                )
+            for part, room, box in zip(text.parts, space.parts, boxes):
+                pieces[f"{text.number}{part.letter}"] = Piece("wide" if room.wide else "narrow", part)
+                pieces[f"{text.number}{part.letter} box"] = Piece("box", box)
         return pieces
 
     def _in_batches(self, template: str, field: str, items: Sequence[Any], size: int, **data: Any) -> Iterator[bytes]:
@@ -154,20 +194,21 @@ class Printer:
         ]
 
     def _data(self, job: str, paper: Paper) -> dict[str, Any]:
-        own = self._person(paper)._asdict() | {"questions": self._questions(paper)}
+        own = self._person(paper)._asdict() | {"questions": self._questions(paper), "boxes": self._boxes(paper)}
         return self._common | {"job": job, "layout": self.layout, "copy": own, "pad": self._pad, "pages": self.pages}
 
     def template(self) -> bytes:
         return self.single(self._blank)
 
     def single(self, paper: Paper) -> bytes:
-        return self._typesetter.pdf("exam.typ", self._data("whole", paper), tagged=True)
+        pdf = self._typesetter.pdf("exam.typ", self._data("whole", paper), tagged=True)
+        return drawn_on(pdf, self._drawings(paper))
 
     def papers(self, papers: Sequence[Paper]) -> bytes:
         data = self._data("frame", self._blank)
         slots = [Slot(*slot) for slot in self._typesetter.report("exam.typ", data)["slots"]]
         filled = ({name: self._stamps[piece] for name, piece in self._pieces(paper).items()} for paper in papers)
-        return stamped(self._typesetter.pdf("exam.typ", data), slots, filled)
+        return stamped(self._typesetter.pdf("exam.typ", data), slots, zip(filled, map(self._drawings, papers)))
 
     def keys(self, papers: Sequence[Paper]) -> bytes:
         keys = [self._person(paper)._asdict() | {"keys": paper.keys} for paper in papers]

@@ -39,8 +39,8 @@ def _as_form(page: pikepdf.Page) -> pikepdf.Object:
     return form
 
 
-def stamped(frame: bytes, slots: Sequence[Slot], papers: Iterable[Mapping[str, Stamp]]) -> bytes:
-    """The frame's pages once for each paper, with that paper's stamp in each slot."""
+def stamped(frame: bytes, slots: Sequence[Slot], papers: Iterable[tuple[Mapping[str, Stamp], Sequence[str]]]) -> bytes:
+    """The frame's pages once for each paper, with that paper's stamp in each slot and its own drawing on each page."""
     result, backgrounds = pikepdf.new(), stamps_in(frame)
     pages = [
         (result.copy_foreign(background.form), [slot for slot in slots if slot.page == number])
@@ -48,9 +48,9 @@ def stamped(frame: bytes, slots: Sequence[Slot], papers: Iterable[Mapping[str, S
     ]
     size = pikepdf.Array(map(float, backgrounds[0].form.BBox.as_list()))
     top, tree, made = float(size[3]), result.Root.Pages, []
-    for stamps in papers:
-        for background, here in pages:
-            forms, drawing = {"/Frame": background}, ["/Frame Do"]
+    for stamps, drawings in papers:
+        for (background, here), own in zip(pages, drawings, strict=True):
+            forms, drawing = {"/Frame": background}, ["/Frame Do", own]
             for index, slot in enumerate(here):
                 stamp = stamps[slot.name]
                 forms[f"/Piece{index}"] = result.copy_foreign(stamp.form)
@@ -71,6 +71,14 @@ def stamped(frame: bytes, slots: Sequence[Slot], papers: Iterable[Mapping[str, S
         Duplex=pikepdf.Name.DuplexFlipLongEdge, PrintScaling=pikepdf.Name("/None")
     )
     return _saved(result)
+
+
+def drawn_on(pdf: bytes, drawings: Sequence[str]) -> bytes:
+    with pikepdf.open(io.BytesIO(pdf)) as result:
+        for page, drawing in zip(result.pages, drawings, strict=True):
+            page.contents_add(b"q\n", prepend=True)
+            page.contents_add(f"\nQ\n{drawing}".encode())
+        return _saved(result)
 
 
 def joined(pdfs: Iterable[bytes]) -> bytes:

@@ -1,22 +1,54 @@
 """Typed papers in the gradebook: their scores as marks, and what follows when staff take one away from a student."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from ..course.release import Release
-from ..gradebook import attempts, rulings
-from ..gradebook.attempts import Attempt
+from ..gradebook import attempts, rulings, scans
+from ..gradebook.attempts import Attempt, attempt_by_id
 from ..gradebook.grades import Grade
-from ..gradebook.marks import marks_by_student, set_mark
-from ..gradebook.papers import free_spare
+from ..gradebook.marks import Mark, marks_by_student, set_mark
+from ..gradebook.papers import free_spare, paper_attempts, was_marked
 from ..gradebook.store import Gradebook
 from ..grading.result import Result
-from .judging import BLANK, SCORE, Transcript, read_score
+from .judging import BLANK, SCORE, UNREAD, Transcript, read_score
 
 PLATFORM = "paper"
 
 
 def typed_answers(book: Gradebook, attempt: Attempt) -> Transcript:
     return Transcript.from_files(attempts.files_of(book, attempt))
+
+
+def all_answers(book: Gradebook, attempt: Attempt) -> Transcript:
+    """With what was read from its scans. A person's reading comes first, then typed text, then the machine's."""
+    typed, name = typed_answers(book, attempt), attempt.assignment
+    code = attempt.chosen_variant or typed.code
+    if not (scans.is_scanned(book, name, code) and (latest := scans.printed_paper(book, name, code))):
+        return typed
+    pages, cells = scans.scans_of(book, name, code), {}
+    papers = {printing: scans.printed_paper(book, name, code, printing) for printing in {s.printing for s in pages}}
+    for scan in pages:
+        for box in (papers[scan.printing] or latest).boxes:
+            if box.part and box.page == scan.page:
+                text = scan.read.get(box.part, UNREAD)
+                # Copies of a page must agree.
+                cells[box.part] = text if cells.get(box.part, text) == text else UNREAD
+    unread = {box.part: UNREAD for box in latest.boxes if box.part}
+    read = {part: reading.text for part, reading in scans.readings_of(book, name, code).items()}
+    return typed._replace(cells={**unread, **cells, **typed.cells, **read})
+
+
+def note_typed(book: Gradebook, name: str, code: str, cells: Mapping[str, str]) -> None:
+    """Text that has just been typed for a scanned paper replaces what was read from it."""
+    if scans.is_scanned(book, name, code):
+        for column, text in cells.items():
+            if not column.endswith(SCORE):
+                scans.save_reading(book, name, code, column, scans.Reading(text or BLANK, book.who))
+
+
+def papers_with_code(book: Gradebook, name: str, code: str) -> list[Attempt]:
+    """Latest first, whoever they have been assigned to."""
+    return [attempt_by_id(book, name, number) for number in paper_attempts(book, name, code)]
 
 
 def typed_papers(book: Gradebook, release: Release, student: str) -> list[tuple[Attempt, Transcript]]:
@@ -32,12 +64,15 @@ def waiting_parts(book: Gradebook, attempt: Attempt, grade: Grade) -> dict[str, 
     return {name: part.detail for name, part in judged.items() if name in waiting}
 
 
-def mark_scores(book: Gradebook, release: Release, attempt: Attempt, just_typed: Collection[str] = ()) -> None:
-    """If this paper counts, makes marks of its scores. Only a column that was `just_typed` replaces a later mark."""
+def mark_scores(book: Gradebook, release: Release, attempt: Attempt, just_typed: Collection[str] = ()) -> dict[str, Mark]:
+    """If this paper counts, makes marks of its scores, and returns the marks that they replace.
+
+    Only a column that was `just_typed` replaces a later mark, or brings back one that staff removed."""
+    replaced: dict[str, Mark] = {}
     student = attempt.student or ""
     counting, _ = attempts.standing(attempts.attempts_of(book, release.name, student))
     if attempt.platform != PLATFORM or not counting or not counting.summary or counting.id != attempt.id:
-        return
+        return replaced
     typed, marks = typed_answers(book, attempt), marks_by_student(book, release.name, student).get(student, {})
     for name, part in (attempts.result_of(book, attempt) or Result()).parts.items():
         mark, text = marks.get(name), typed.cells.get(name + SCORE, BLANK)
@@ -49,10 +84,15 @@ def mark_scores(book: Gradebook, release: Release, attempt: Attempt, just_typed:
         # Such a mark was given for another paper, or for another score on this one.
         outdated = mark is not None and not counting.summary.has_answer(name, mark.digest)
         is_due = part.verdict == "pending" and (old is None or outdated)
+        if is_due and old is None and score is not None:
+            is_due = not was_marked(book, release.name, student, name, part.digest)
         if (is_due or name + SCORE in just_typed) and (score != old or (outdated and score is not None)):
             set_mark(
                 book, release, student, name, score, mark.comment if mark else "", f"typed from paper {typed.code}"
             )
+            if mark and old is not None and old != score:
+                replaced[name] = mark
+    return replaced
 
 
 def withdraw(book: Gradebook, release: Release, before: Attempt, reason: str) -> None:

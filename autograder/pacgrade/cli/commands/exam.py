@@ -55,6 +55,41 @@ def exam(
 
 
 @app.command(rich_help_panel="Grade")
+def scan(
+    assignment: Assignment,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="PDFs, images, or folders of them.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print whose page each one is, as JSON.")] = False,
+) -> None:
+    """Read scans or photos of exam papers, and grade their choices and empty boxes."""
+    import json
+
+    from ...errors import PacgradeError
+    from ...gradebook.moves import watching
+    from ...gradebook.store import exclusive
+    from ...paper.scanned import survey
+    from ..console import progress
+    from ..gradebooks import opened
+    from ..summaries import show_moves
+
+    try:
+        from ...paper.scanning.intake import take_scans
+    except ImportError as error:
+        raise PacgradeError(f'Reading scans needs more libraries ({error}): pip install "pacgrade[scan]"') from None
+    with opened(assignment) as (course, book, release):
+        with exclusive(course), watching(book, assignment) as moves, progress("Reading") as report:
+            intake = take_scans(book, release, paths, report)
+        advice = f"Mark the rest in the Scans tab of `pacgrade review {assignment}`."
+        say(*intake.lines(), *survey(book, release).lines(), advice, aside=as_json)
+        if as_json:
+            print(json.dumps([row._asdict() for row in intake.rows], indent=1))
+        else:
+            show_moves(moves)
+    if intake.refusals:
+        say(*intake.refusals, aside=True)
+        raise typer.Exit(1)
+
+
+@app.command(rich_help_panel="Grade")
 def answers(
     assignment: Assignment,
     sheet: Annotated[Path, typer.Argument(help="The answer sheet, filled in, as xlsx or CSV.")],

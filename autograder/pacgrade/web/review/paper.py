@@ -14,8 +14,8 @@ from ...gradebook.releases import variant_by_code
 from ...gradebook.students import known_as
 from ...paper.answer_sheet import answer_columns, typing_help
 from ...paper.entry import enter_answers, find_paper
-from ...paper.judging import SCORE
-from ...paper.stored import PLATFORM, typed_answers, waiting_parts
+from ...paper.judging import SCORE, UNREAD
+from ...paper.stored import PLATFORM, all_answers, waiting_parts
 from ..site import field, page, refusable
 from .seen import check_seen
 
@@ -59,7 +59,7 @@ def _shown(live: LiveGrades, student: str, attempt: Attempt | None) -> dict[str,
         return {}
     marks = marks_by_student(live.book, live.name, student).get(student, {})
     scores = {part + SCORE: f"{mark.score:g}" for part, mark in marks.items() if part and mark.score is not None}
-    return {**typed_answers(live.book, attempt).cells, **scores}
+    return {column: text for column, text in all_answers(live.book, attempt).cells.items() if text != UNREAD} | scores
 
 
 def _seen(cells: dict[str, str]) -> str:

@@ -1,0 +1,186 @@
+"""Papers as they were printed, their scanned pages, and what people have read in their boxes."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..errors import PacgradeError
+from .decisions import note_decision
+from .releases import variant_by_code
+from .store import UNMATCHED, Gradebook
+
+
+class PrintedBox(NamedTuple):
+    """Lengths are in mm from the page's top left corner."""
+
+    part: str  # empty for a box that only another problem of a pool needs
+    page: int  # from 1
+    x: float
+    y: float
+    width: float
+    height: float
+    squares: Sequence[Sequence[float]] = ()  # left, top and side of each option's square, from the box's corner
+    many: bool = False
+
+
+class PrintedPaper(NamedTuple):
+    """A row of printed_papers, which schema/scans.sql explains, as it does the other rows here."""
+
+    assignment: str
+    printing: str
+    code: str
+    file: str
+    first_page: int
+    pages: int
+    width: float
+    height: float
+    boxes: Sequence[PrintedBox]
+
+
+class Place(NamedTuple):
+    """What staff can decide about a scan."""
+
+    code: str = ""
+    page: int = 0
+    turns: int = 0
+    set_aside: bool = False
+
+    def __str__(self) -> str:
+        return "set aside" if self.set_aside else f"page {self.page} of {self.code}" if self.code else "not placed"
+
+
+class Scan(NamedTuple):
+    digest: str
+    file: str
+    file_page: int
+    width: int
+    height: int
+    printing: str = ""
+    code: str = ""
+    page: int = 0
+    turns: int = 0
+    set_aside: bool = False
+    straight: bool = False
+    read: Mapping[str, str] = {}
+    doubts: Mapping[str, str] = {}
+
+    @property
+    def place(self) -> Place:
+        return Place(self.code, self.page, self.turns, bool(self.set_aside))
+
+    @property
+    def origin(self) -> str:
+        return f"{self.file}, page {self.file_page}"
+
+
+class Reading(NamedTuple):
+    text: str
+    who: str
+
+
+def save_printed(book: Gradebook, pdf: bytes, papers: Sequence[PrintedPaper]) -> None:
+    """A paper that has been printed before, just so, keeps its first record."""
+    digest, before = hashlib.sha256(pdf).hexdigest()[:32], book.db.total_changes
+    with book.transaction():
+        for paper in papers:
+            boxes = json.dumps([box._asdict() for box in paper.boxes], separators=(",", ":"))
+            book.insert("printed_papers", paper._asdict() | {"file": digest, "boxes": boxes}, "OR IGNORE")
+        if book.db.total_changes != before:
+            book.insert("printed_files", {"digest": digest, "pdf": pdf}, "OR IGNORE")
+
+
+def printed_paper(book: Gradebook, name: str, code: str, printing: str = "") -> PrintedPaper | None:
+    """With no `printing`, the latest."""
+    query = f"SELECT {', '.join(PrintedPaper._fields)} FROM printed_papers WHERE assignment = ? AND code = ?"
+    for *fields, boxes in book.rows(f"{query} AND ? IN ('', printing) ORDER BY rowid DESC", name, code, printing):
+        return PrintedPaper._make((*fields, [PrintedBox(**box) for box in json.loads(boxes)]))
+    return None
+
+
+def printed_for(book: Gradebook, code: str, printing: str) -> str | None:
+    """The assignment of a page's code."""
+    return book.value("SELECT assignment FROM printed_papers WHERE code = ? AND printing = ?", code, printing)
+
+
+def page_counts(book: Gradebook, name: str) -> dict[tuple[str, str], int]:
+    """For each code and printing, oldest first."""
+    rows = book.rows("SELECT code, printing, pages FROM printed_papers WHERE assignment = ? ORDER BY rowid", name)
+    return {(code, printing): pages for code, printing, pages in rows}
+
+
+def printed_file(book: Gradebook, digest: str) -> bytes:
+    return book.value("SELECT pdf FROM printed_files WHERE digest = ?", digest)
+
+
+def _select(book: Gradebook, name: str, where: str, *values: object) -> list[Scan]:
+    query = f"SELECT {', '.join(Scan._fields)} FROM scans WHERE assignment = ? AND {where} ORDER BY page, rowid"
+    return [Scan._make((*row[:-2], *map(json.loads, row[-2:]))) for row in book.rows(query, name, *values)]
+
+
+def all_scans(book: Gradebook, name: str) -> list[Scan]:
+    return _select(book, name, "1")
+
+
+def scans_of(book: Gradebook, name: str, code: str) -> list[Scan]:
+    """One paper's pages in order, with every copy that has not been set aside."""
+    return _select(book, name, "code = ? AND code != '' AND NOT set_aside", code)
+
+
+def scan_by_digest(book: Gradebook, name: str, digest: str) -> Scan:
+    if found := _select(book, name, "digest = ?", digest):
+        return found[0]
+    raise PacgradeError(f"{name} has no such scanned page.")
+
+
+def scanned_codes(book: Gradebook, name: str) -> set[str]:
+    return set(book.column("SELECT DISTINCT code FROM scans WHERE assignment = ? AND code != ''", name))
+
+
+def is_scanned(book: Gradebook, name: str, code: str) -> bool:
+    """Whether a page of this paper is, or ever was, among the scans."""
+    where = "WHERE assignment = ?1 AND code = ?2 AND code != ''"
+    return bool(book.value(f"SELECT 1 FROM scans {where} UNION ALL SELECT 1 FROM readings {where}", name, code))
+
+
+def picture_of(book: Gradebook, scan: Scan) -> bytes:
+    return book.value("SELECT jpeg FROM scan_pictures WHERE digest = ?", scan.digest)
+
+
+def save_scan(book: Gradebook, name: str, scan: Scan, jpeg: bytes) -> bool:
+    """False if it is already there."""
+    row = scan._asdict() | {"assignment": name, "read": json.dumps(scan.read), "doubts": json.dumps(scan.doubts)}
+    before = book.db.total_changes
+    book.insert("scans", row, "OR IGNORE")
+    if is_new := book.db.total_changes != before:
+        book.insert("scan_pictures", {"digest": scan.digest, "jpeg": jpeg}, "OR REPLACE")
+    return is_new
+
+
+def _holder(book: Gradebook, name: str, code: str) -> str:
+    variant = variant_by_code(book, name, code)
+    return variant.student if variant and variant.student else UNMATCHED
+
+
+def save_place(book: Gradebook, name: str, scan: Scan, place: Place, reason: str = "") -> None:
+    """Call it in a transaction."""
+    columns = " = ?, ".join(Place._fields)
+    book.run(f"UPDATE scans SET {columns} = ? WHERE assignment = ? AND digest = ?", *place, name, scan.digest)
+    note_decision(book, name, "place", {"scan": scan.digest}, scan.place._asdict(), place._asdict(), reason=reason)
+    student = _holder(book, name, place.code or scan.code)
+    book.log(f"scan of {scan.origin}: {scan.place} -> {place}", name, student, reason=reason)
+
+
+def readings_of(book: Gradebook, name: str, code: str) -> dict[str, Reading]:
+    rows = book.rows("SELECT part, text, who FROM readings WHERE assignment = ? AND code = ?", name, code)
+    return {part: Reading(text, who) for part, text, who in rows}
+
+
+def save_reading(book: Gradebook, name: str, code: str, part: str, reading: Reading, reason: str = "") -> None:
+    """Call it in a transaction."""
+    before = readings_of(book, name, code).get(part)
+    book.insert("readings", {"assignment": name, "code": code, "part": part, **reading._asdict()}, "OR REPLACE")
+    states = (state._asdict() if state else None for state in (before, reading))
+    note_decision(book, name, "reading", {"code": code, "part": part}, *states, reason=reason)
+    change = f"read from the scan: {f'{before.text} -> ' if before else ''}{reading.text}"
+    book.log(change, name, _holder(book, name, code), part, reason)

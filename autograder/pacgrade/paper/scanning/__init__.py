@@ -1,0 +1,1 @@
+"""From files of pictures to placed pages. Only this folder needs the `scan` extra."""

@@ -1,0 +1,160 @@
+"""Reads filled squares and empty boxes on a straightened page, by comparing it with the page as it was printed.
+
+It answers only where there is one reading. Lengths are in mm, and darkness runs from 0 for paper to 1 for a mark.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ...gradebook.scans import PrintedBox
+from ..judging import BLANK
+from ..page_marks import mark_centres
+from .locating import PIXELS_PER_MM
+from .pictures import Grey
+
+TRACE, INK, FIRM = 0.09, 0.16, 0.3  # darkness
+SPECK = 0.5  # mm² of ink that may be dust
+_SHIFT, _AROUND, _OVERSHOOT = 3, 5, 2.5
+_TOP, _BOTTOM, _SIDE = 24, 19, 15  # margins, which hold the name, the codes and the marks
+
+Darkness = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+
+class Doubt(Exception):
+    """Why a person must read a box."""
+
+
+class Area(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def of(cls, x: float, y: float, width: float, height: float) -> "Area":
+        return cls(x, y, x + width, y + height)
+
+    def grown(self, by: float) -> "Area":
+        return Area(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    @property
+    def pixels(self) -> tuple[slice, slice]:
+        left, top, right, bottom = (max(0, round(edge * PIXELS_PER_MM)) for edge in self)
+        return slice(top, bottom), slice(left, right)
+
+
+def _area(box: PrintedBox) -> Area:
+    return Area.of(box.x, box.y, box.width, box.height)
+
+
+def _spread(mask: Mask, by: float) -> Mask:
+    return cv2.dilate(mask.astype(np.uint8), np.ones((2 * round(by * PIXELS_PER_MM) + 1,) * 2, np.uint8)) > 0
+
+
+def _amount(mask: Mask) -> float:
+    """In mm², without specks."""
+    if not mask.any():
+        return 0
+    sizes = cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:, cv2.CC_STAT_AREA] / PIXELS_PER_MM**2
+    return float(sizes[sizes > SPECK].sum())
+
+
+def read_boxes(
+    sheet: Grey, boxes: Sequence[PrintedBox], as_printed: Callable[[], Grey]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """For the boxes of one page: the texts that are sure, and the doubts. A box with writing in it is in neither."""
+    height, width = (side / PIXELS_PER_MM for side in sheet.shape)
+    # A grey copy's black is grey.
+    black = np.median([sheet[Area.of(x - 1, y - 1, 2, 2).pixels].mean() for x, y in mark_centres(width, height)])
+    dark = (255 - cv2.GaussianBlur(sheet, (3, 3), 0)).astype(np.float32) / np.float32(max(255 - black, 60))
+    read, doubts, as_printed = {}, {}, cache(as_printed)
+    for box in (box for box in boxes if box.part):
+        inside = Area(box.x + 3, box.y + 6, box.x + box.width - 3, box.y + box.height - 3)
+        if not box.squares and _amount(dark[inside.pixels] > FIRM) > 4:
+            continue
+        try:
+            view = _View(dark, as_printed(), box)
+            read[box.part] = view.chosen() or view.nothing([_area(other) for other in boxes if other != box])
+        except Doubt as doubt:
+            doubts[box.part] = str(doubt)
+    return read, doubts
+
+
+class _View:
+    """One box, with the scan moved so that it lies exactly on the print there."""
+
+    def __init__(self, dark: Darkness, printed: Grey, box: PrintedBox) -> None:
+        self.box, self.area = box, _area(box)
+        self.print = printed < 235
+        rows, columns = self.area.grown(1).pixels
+        pattern = cv2.GaussianBlur(255 - printed[rows, columns], (5, 5), 0).astype(np.float32)
+        reach = _SHIFT * PIXELS_PER_MM
+        around = dark[rows.start - reach : rows.stop + reach, columns.start - reach : columns.stop + reach]
+        if around.shape != (pattern.shape[0] + 2 * reach, pattern.shape[1] + 2 * reach):
+            raise Doubt("the box is at the edge of the page")
+        across, down = cv2.minMaxLoc(cv2.matchTemplate(np.minimum(around, 0.5), pattern, cv2.TM_CCOEFF))[3]
+        move = np.array([(1, 0, reach - across), (0, 1, reach - down)], np.float32)
+        self.dark = cv2.warpAffine(dark, move, printed.shape[::-1], flags=cv2.INTER_NEAREST)
+        lines = printed[rows, columns] < 60
+        if not lines.any() or _spread(self.dark[rows, columns] > INK, 0.4)[lines].mean() < 0.97:
+            raise Doubt("part of the box is hidden or too pale")
+
+    def _ink(self, area: Area, darkness: float, clearance: float, but: Sequence[Area] = ()) -> float:
+        """The amount in an area, away from what is printed."""
+        found = np.zeros_like(self.print)
+        wider = area.grown(2).pixels
+        found[wider] = (self.dark[wider] > darkness) & ~_spread(self.print[wider], clearance)
+        for other in but:
+            found[other.pixels] = False
+        return _amount(found[area.pixels])
+
+    def chosen(self) -> str:
+        """The letters whose squares are marked."""
+        squares = [Area.of(self.box.x + x, self.box.y + y, side, side) for x, y, side in self.box.squares]
+        marked = {at: style for at, square in enumerate(squares) if (style := self._style(square))}
+        if not marked:
+            return ""
+        if len(marked) > 1 and not self.box.many:
+            raise Doubt("more than one square is marked")
+        # Some people cross what they reject, or black out a tick to take it back.
+        if len(set(marked.values())) > 1 or len(marked) == len(squares):
+            raise Doubt("the marks may not all mean the same")
+        own = [squares[at].grown(1.2 if style == "filled" else _OVERSHOOT) for at, style in marked.items()]
+        if self._ink(self.area.grown(_AROUND), INK, 0.8, own):
+            raise Doubt("there is ink outside the squares, so a mark may be crossed out")
+        return "".join(chr(ord("A") + at) for at in marked)
+
+    def _style(self, square: Area) -> str:
+        """How a square is marked, or nothing if it is clean."""
+        inner = self.dark[square.grown(-0.9).pixels]
+        if np.count_nonzero(inner > TRACE) < SPECK * PIXELS_PER_MM**2:
+            return ""
+        peak = float(np.percentile(inner, 93))
+        strokes = inner > max(INK, peak / 2)
+        if peak < FIRM or strokes.mean() < 0.14:
+            raise Doubt("a mark is faint, small or rubbed out")
+        if strokes.mean() > 0.75:
+            return "filled"
+        # A tick or a cross leaves clean paper between its strokes. A scribble over one does not.
+        if (inner < max(TRACE, peak / 3)).mean() < 0.2:
+            raise Doubt("a square is scribbled on")
+        half = len(strokes) // 2
+        quarters = [quarter.mean() for rows in np.split(strokes, [half]) for quarter in np.split(rows, [half], axis=1)]
+        return "crossed" if min(quarters) > 0.3 * max(quarters) else "ticked"
+
+    def nothing(self, others: Sequence[Area]) -> str:
+        """An answer may stand anywhere between the box above and the box below."""
+        if self._ink(self.area, TRACE, 1):
+            raise Doubt("there is ink outside the squares" if self.box.squares else "there is a little or faint ink")
+        height, width = (side / PIXELS_PER_MM for side in self.print.shape)
+        top = max((other.bottom for other in others if other.bottom <= self.area.top), default=_TOP)
+        bottom = min((other.top for other in others if other.top >= self.area.bottom), default=height - _BOTTOM)
+        if self._ink(Area(_SIDE, top, width - _SIDE, bottom), INK, 0.8, [other.grown(1) for other in others]):
+            raise Doubt("the box is empty, but there is ink outside it")
+        return BLANK

@@ -1,0 +1,186 @@
+"""Reads files of scans on all cores, and stores their pages."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import pypdfium2 as pdfium
+
+from ...course.release import Release
+from ...errors import PacgradeError
+from ...gradebook import scans
+from ...gradebook.packets import packet_label
+from ...gradebook.releases import issued_codes
+from ...gradebook.scans import PrintedPaper, Scan
+from ...gradebook.store import Gradebook
+from ...grading.pool import Report, core_count, in_parallel, no_report
+from ..page_marks import POINTS_PER_MM, PageCode
+from ..scanned import settle
+from .ink import read_boxes
+from .locating import PIXELS_PER_MM, Points, find_codes, is_blank, straightened
+from .pictures import Grey, Pictures, Unreadable, jpeg, reduced, rendered
+
+BATCH = 8  # pages that a process reads in one go
+_KEPT_SIDE = 1800  # pixels, of a picture that could not be straightened
+_CLUTTER = ("thumbs.db", "desktop.ini")
+
+
+class Found(NamedTuple):
+    """One page of a file. It has a scan to store, or a remark that says why not, or is blank."""
+
+    file: str
+    page: int
+    scan: Scan | None = None
+    jpeg: bytes = b""
+    remark: str = ""
+    refused: bool = False
+
+
+class Row(NamedTuple):
+    """What `--json` prints."""
+
+    file: str
+    page: int
+    student: str | None
+    paper_page: int | None
+
+
+@dataclass
+class Intake:
+    rows: list[Row] = field(default_factory=list)
+    new: int = 0
+    known: int = 0
+    blank: int = 0
+    remarks: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        return [f"Pages: {self.new} new, {self.known} scanned before, {self.blank} blank.", *self.remarks]
+
+
+class _Reader:
+    def __init__(self, book: Gradebook, name: str) -> None:
+        self.book, self.name = book, name
+
+    def batch(self, job: tuple[Path, range]) -> list[Found]:
+        # The file is opened for each batch, since PDFium keeps all that it has read until it is closed.
+        path, indices = job
+        self._printed = lru_cache(1)(lambda file: pdfium.PdfDocument(self._pdf(file)))
+        found = []
+        with closing(Pictures(path)) as pictures:
+            for index in indices:
+                try:
+                    found += self._pages(pictures.page(index), Found(str(path), index + 1))
+                except Unreadable as cause:
+                    found.append(Found(str(path), index + 1, remark=str(cause), refused=True))
+        return found
+
+    @lru_cache(2)  # noqa: B019
+    def _pdf(self, file: str) -> bytes:
+        return scans.printed_file(self.book, file)
+
+    def _pages(self, grey: Grey, where: Found) -> list[Found]:
+        digest = hashlib.sha256(grey.tobytes()).hexdigest()[:32]
+        scan = Scan(digest, Path(where.file).name, where.page, 0, 0)
+        codes = find_codes(grey) if min(grey.shape) >= 100 else {}
+        papers = {code: scans.printed_paper(self.book, self.name, code.code, code.printing) for code in codes}
+        ours = {code: paper for code, paper in papers.items() if paper and 1 <= code.page <= paper.pages}
+        sheets = [self._sheet(grey, codes[code], code, paper, scan) for code, paper in ours.items()]
+        # A photo may show a whole sheet and the edge of another.
+        if whole := [sheet for sheet in sheets if sheet]:
+            return [_with_picture(where, *sheet) for sheet in whole]
+        if len(codes) == len(ours) == 1:
+            scan = scan._replace(**next(iter(ours))._asdict())
+        elif codes and not ours:
+            other = next(filter(None, (scans.printed_for(self.book, code.code, code.printing) for code in codes)), "")
+            return [where._replace(remark=f"is a page of {other or 'an exam that was not printed from this course'}")]
+        elif not codes and is_blank(grey):
+            return [where]
+        return [_with_picture(where, scan, reduced(grey, _KEPT_SIDE))]
+
+    def _sheet(
+        self, grey: Grey, corners: list[Points], code: PageCode, paper: PrintedPaper, scan: Scan
+    ) -> tuple[Scan, Grey] | None:
+        if (sheet := straightened(grey, corners, paper.width, paper.height)) is None:
+            return None
+
+        def as_printed() -> Grey:
+            page = self._printed(paper.file)[paper.first_page + code.page - 1]
+            return rendered(page, PIXELS_PER_MM / POINTS_PER_MM)
+
+        read, doubts = read_boxes(sheet, [box for box in paper.boxes if box.page == code.page], as_printed)
+        digest = f"{scan.digest} {code}"
+        return scan._replace(**code._asdict(), digest=digest, straight=True, read=read, doubts=doubts), sheet
+
+
+def _with_picture(where: Found, scan: Scan, grey: Grey) -> Found:
+    return where._replace(scan=scan._replace(width=grey.shape[1], height=grey.shape[0]), jpeg=jpeg(grey))
+
+
+@contextmanager
+def _reading(gradebook: Path, name: str) -> Iterator[Callable[[tuple[Path, range]], list[Found]]]:
+    cv2.setNumThreads(1)
+    with Gradebook(gradebook) as book:
+        yield _Reader(book, name).batch
+
+
+def _files(paths: Sequence[Path]) -> list[Path]:
+    files = []
+    for path in paths:
+        inside = (file for file in sorted(path.rglob("*")) if file.is_file() and file.name.lower() not in _CLUTTER)
+        shown = [file for file in inside if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+        files += shown if path.is_dir() else [path]
+    if not files:
+        raise PacgradeError(f"There are no files in {', '.join(map(str, paths))}.")
+    return list(dict.fromkeys(files))
+
+
+def take_scans(book: Gradebook, release: Release, paths: Sequence[Path], report: Report = no_report) -> Intake:
+    """Stores every page, then judges each paper as far as it is read. Taking the same pages again changes nothing."""
+    name, intake, jobs = release.name, Intake(), []
+    if packet_label(book):
+        raise PacgradeError("This is a TA's packet. Read scans in the course's own folder.")
+    if not scans.page_counts(book, name):
+        raise PacgradeError(
+            f"No paper of {name} has been printed with page codes, so scans cannot be matched. Print with `pacgrade "
+            f"exam {name}`. Papers that have no codes are typed in, with `pacgrade answers`."
+        )
+    for path in _files(paths):
+        try:
+            with closing(Pictures(path)) as pictures:
+                jobs += [(path, range(at, min(at + BATCH, pictures.count))) for at in range(0, pictures.count, BATCH)]
+        except Unreadable as cause:
+            intake.refusals.append(f"{path} was not read: {cause}.")
+    total, done = sum(len(indices) for _, indices in jobs), 0
+    pages: list[tuple[int, Found]] = []
+    processes = min(core_count(), total // (2 * BATCH))
+    for number, batch in in_parallel(partial(_reading, book.path, name), enumerate(jobs), processes):
+        with book.transaction():
+            for found in batch:
+                if found.scan and scans.save_scan(book, name, found.scan, found.jpeg):
+                    intake.new += 1
+                elif found.scan:
+                    intake.known += 1
+                    found = found._replace(scan=scans.scan_by_digest(book, name, found.scan.digest))
+                pages.append((number, found._replace(jpeg=b"")))
+        report(done := done + len(jobs[number][1]), total)
+    if intake.new:
+        book.log(f"scanned {intake.new} pages", name)
+    # Pages that were known count too, in case an earlier run was stopped before this step.
+    for code in sorted({found.scan.code for _, found in pages if found.scan and found.scan.code}):
+        settle(book, release, code)
+    holders = issued_codes(book, name)
+    for _, found in sorted(pages, key=lambda pair: pair[0]):
+        place = found.scan.place if found.scan else scans.Place()
+        intake.rows.append(Row(found.file, found.page, holders.get(place.code), place.page or None))
+        intake.blank += not (found.scan or found.remark)
+        if found.refused:
+            intake.refusals.append(f"{found.file}, page {found.page}, was not read: {found.remark}.")
+        elif found.remark:
+            intake.remarks.append(f"{found.file}, page {found.page}, {found.remark}, and was left out.")
+    return intake

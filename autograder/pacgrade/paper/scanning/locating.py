@@ -1,0 +1,120 @@
+"""Finds the pages in a picture by their codes, and straightens each by its marks."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+import cv2
+import numpy as np
+import zxingcpp
+from numpy.typing import NDArray
+
+from ..page_marks import CODE_WIDTH, MARK_WIDTH, PageCode, code_corners, mark_centres
+from .pictures import Grey
+
+PIXELS_PER_MM = 5  # of a straightened page
+# How far a mark may lie from where the others put it, in mm. A sheet on a desk is never quite flat.
+_SLACK = 2.5
+
+Points = NDArray[np.float64]
+
+
+def evened(grey: Grey, reach: int) -> Grey:
+    """With white paper, whatever the light. Anything dark that is narrower than `reach` pixels stays dark."""
+    small = cv2.resize(grey, [max(1, side // 4) for side in grey.shape[::-1]], interpolation=cv2.INTER_AREA)
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((reach // 4 | 1,) * 2, np.uint8))
+    # A wide blot is no shadow.
+    paper = np.maximum(paper, max(1, int(0.3 * paper.max())))
+    return cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=255)
+
+
+def is_blank(grey: Grey) -> bool:
+    """Nothing but specks on it, away from its edges."""
+    height, width = grey.shape
+    inner = evened(grey, max(grey.shape) // 25)[height // 20 : -height // 20, width // 20 : -width // 20]
+    return inner.size > 0 and np.count_nonzero(cv2.blur(inner, (3, 3)) < 205) < inner.size / 20_000
+
+
+def _versions(grey: Grey) -> Iterator[tuple[Grey, float]]:
+    """The picture, then costlier ones in which a poor code may be read, each with its scale."""
+    yield grey, 1
+    even = evened(grey, max(grey.shape) // 15)
+    yield cv2.GaussianBlur(even, (0, 0), 0.9), 1
+    for radius, scale in ((1.5, 2.0), (2.5, 1.5)):
+        sharp = cv2.addWeighted(cv2.GaussianBlur(even, (0, 0), 0.6), 3, cv2.GaussianBlur(even, (0, 0), radius), -2, 0)
+        yield cv2.resize(sharp, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC), scale
+
+
+def find_codes(grey: Grey) -> dict[PageCode, list[Points]]:
+    """For each page's code, the corners of each copy of it, clockwise from its own top left."""
+    found: dict[PageCode, list[Points]] = {}
+    for version, scale in _versions(grey):
+        for barcode in zxingcpp.read_barcodes(
+            version, zxingcpp.BarcodeFormat.QRCode, try_rotate=False, try_downscale=False, try_invert=False
+        ):
+            if code := PageCode.parse(barcode.text):
+                at = barcode.position
+                corners = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)
+                found.setdefault(code, []).append(np.array([(corner.x, corner.y) for corner in corners]) / scale)
+        if found:
+            break
+    return found
+
+
+def _discs(grey: Grey, pixels_per_mm: float) -> Points:
+    """The centres of all blots that could be marks."""
+    step = max(1, int(pixels_per_mm / 2.5))
+    small = cv2.resize(grey, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+    width = MARK_WIDTH * pixels_per_mm / step
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((int(2 * width) | 1,) * 2, np.uint8))
+    dark = (cv2.divide(small, paper, scale=255) < 175).astype(np.uint8)
+    # This removes text, and any stroke of a pen that touches a mark.
+    solid = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((int(0.35 * width) | 1,) * 2, np.uint8))
+    centres = []
+    for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        moments, radius = cv2.moments(outline), cv2.minEnclosingCircle(outline)[1]
+        if 0.28 * width < radius < 0.8 * width and moments["m00"] > 0.55 * np.pi * radius**2:
+            centres.append((moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]))
+    return (np.array(centres).reshape(-1, 2) + 0.5) * step - 0.5
+
+
+def _moved(points: Points, transform: Points) -> Points:
+    return cv2.perspectiveTransform(points[None], transform)[0]
+
+
+def _fit(printed: Points, seen: Points, marks: Points, discs: Points) -> tuple[int, Points]:
+    """If the codes `seen` are those `printed`: how many points agree, and the map from the picture to mm."""
+    rough = np.linalg.lstsq(np.c_[printed, np.ones(len(printed))], seen, rcond=None)[0]
+    if len(printed) > 4:
+        # Two codes lie nearly on one line, which fixes no more than a turn and a scale.
+        rough = cv2.estimateAffinePartial2D(printed, seen, method=cv2.RANSAC, ransacReprojThreshold=1e4)[0].T
+    expected = np.c_[marks, np.ones(len(marks))] @ rough
+    nearest = np.argsort(np.linalg.norm(expected[:, None] - discs, axis=2), axis=1)[:, :3]
+    on_page = np.r_[np.repeat(marks, nearest.shape[1], axis=0), printed.reshape(-1, 4, 2).mean(axis=1)]
+    in_picture = np.r_[discs[nearest.ravel()], seen.reshape(-1, 4, 2).mean(axis=1)]
+    transform, agree = cv2.findHomography(in_picture, on_page, cv2.RANSAC, _SLACK, maxIters=5000, confidence=0.99999)
+    if transform is None or np.linalg.norm(_moved(seen, transform) - printed, axis=1).max() > _SLACK:
+        return 0, rough
+    return len(np.unique(on_page[agree.ravel() > 0], axis=0)), transform
+
+
+def straightened(grey: Grey, codes: list[Points], width: float, height: float) -> Grey | None:
+    """The whole sheet, upright and evenly lit. None if too few of its marks are found to be sure of that."""
+    codes = codes[:2]
+    pixels_per_mm = float(np.mean([cv2.arcLength(code.astype(np.float32), True) for code in codes])) / 4 / CODE_WIDTH
+    discs, marks = _discs(grey, pixels_per_mm), np.array(mark_centres(width, height))
+    if len(discs) < 3:
+        return None
+    square = CODE_WIDTH * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+    # The two copies are alike, so either may be the upper one.
+    orders = permutations([square + corner for corner in code_corners(width, height)], len(codes))
+    fits = (_fit(np.concatenate(order), np.concatenate(codes), marks, discs) for order in orders)
+    agreeing, transform = max(fits, key=lambda fit: fit[0])
+    # Any four points fit some view of the page, so only further ones are evidence.
+    if agreeing < 5:
+        return None
+    if pixels_per_mm > 1.5 * PIXELS_PER_MM:
+        grey = cv2.GaussianBlur(grey, (3, 3), 0)
+    to_pixels = np.array([(PIXELS_PER_MM, 0, -0.5), (0, PIXELS_PER_MM, -0.5), (0, 0, 1)]) @ transform
+    size = [4 * round(side * PIXELS_PER_MM / 4) for side in (width, height)]
+    sheet = cv2.warpPerspective(grey, to_pixels, size, borderMode=cv2.BORDER_REPLICATE)
+    return evened(sheet, 12 * PIXELS_PER_MM)

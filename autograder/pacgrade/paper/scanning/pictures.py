@@ -1,0 +1,116 @@
+"""PDFs and images as grey pictures, one page at a time. It knows nothing of exams."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pypdfium2 as pdfium
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from ...errors import PacgradeError
+
+MAX_BYTES, MAX_PAGES, MAX_PIXELS = 2_000_000_000, 20_000, 120_000_000
+# A picture's longer side is brought down to about this, which is 200 dpi for a sheet that fills it.
+SIDE = 2400
+
+_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "PPM", "JPEG2000")
+_TOO_LARGE = f"it has a picture of over {MAX_PIXELS // 10**6} million pixels; scan at 150 to 300 dpi"
+
+Grey = NDArray[np.uint8]
+
+
+class Unreadable(PacgradeError):
+    """The message is a clause about the file: "it is encrypted"."""
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    except Unreadable:
+        raise
+    except Image.DecompressionBombError:
+        raise Unreadable(_TOO_LARGE) from None
+    except UnidentifiedImageError:
+        raise Unreadable("it is damaged, or is not a PDF, JPEG, PNG or TIFF file") from None
+    except Exception as error:  # decoders raise errors of every class
+        if isinstance(error, pdfium.PdfiumError) and error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
+            raise Unreadable("it is encrypted; save a copy that has no password") from None
+        raise Unreadable(getattr(error, "strerror", None) or f"it is damaged ({error})") from None
+
+
+class Pictures:
+    """One open file. Every method raises Unreadable."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file: pdfium.PdfDocument | Image.Image
+        with _explained():
+            if path.stat().st_size > MAX_BYTES:
+                raise Unreadable(f"it is over {MAX_BYTES // 10**9} GB; split it")
+            with path.open("rb") as file:
+                is_pdf = b"%PDF-" in file.read(1024)
+            if is_pdf:
+                self._file = pdfium.PdfDocument(path)
+                self.count = len(self._file)
+            else:
+                self._file = Image.open(path, formats=_FORMATS)
+                # A phone's JPEG may hold further frames, which are previews and depth maps.
+                self.count = getattr(self._file, "n_frames", 1) if self._file.format == "TIFF" else 1
+        if self.count > MAX_PAGES:
+            raise Unreadable(f"it has over {MAX_PAGES:,} pages; split it")
+
+    def close(self) -> None:
+        self._file.close()
+
+    def page(self, index: int) -> Grey:
+        with _explained():
+            grey = _frame(self._file, index) if isinstance(self._file, Image.Image) else _drawn(self._file[index])
+        # A photo may have a wide border of desk, so it keeps more pixels than a sheet needs.
+        return reduced(grey, SIDE) if max(grey.shape) > 1.3 * SIDE else grey
+
+
+def _frame(image: Image.Image, index: int) -> Grey:
+    image.seek(index)
+    if image.width * image.height > MAX_PIXELS:
+        raise Unreadable(_TOO_LARGE)
+    image.draft("L", (SIDE * 2 // 3, SIDE * 2 // 3))
+    upright = ImageOps.exif_transpose(image)
+    if upright.mode.startswith("I"):
+        return (np.asarray(upright) >> 8).astype(np.uint8)
+    if upright.has_transparency_data:
+        upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
+    return np.asarray(upright.convert("L"))
+
+
+def _drawn(page: pdfium.PdfPage) -> Grey:
+    """At the resolution of its largest picture, since enlarging that would only cost time."""
+    sizes = [image.get_px_size() for image in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
+    if any(width * height > MAX_PIXELS for width, height in sizes):
+        raise Unreadable(_TOO_LARGE)
+    side = min(max(1600, *map(max, sizes)), SIDE) if sizes else SIDE
+    return rendered(page, (side - 0.01) / max(page.get_size()))
+
+
+def rendered(page: pdfium.PdfPage, pixels_per_point: float) -> Grey:
+    grey = page.render(pixels_per_point, grayscale=True).to_numpy().copy()
+    page.close()
+    return grey.reshape(grey.shape[:2])
+
+
+def reduced(grey: Grey, side: int) -> Grey:
+    """With its longer side at most so long."""
+    if (scale := side / max(grey.shape)) >= 1:
+        return grey
+    size = [max(1, round(length * scale)) for length in grey.shape[::-1]]
+    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+
+
+def jpeg(grey: Grey) -> bytes:
+    return cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, 60])[1].tobytes()

@@ -1,0 +1,157 @@
+"""Prints, fills in, spoils, shuffles and scans a made-up class's exams, and checks every page and box against the truth.
+
+No real scanner is used. Of the choices, 1% are corrected and 2% left empty. Of the other boxes, 6% are empty, and one
+in six of those has its answer outside. A third of the class writes in pencil, and a quarter of the pages are photos.
+"""
+
+import argparse
+import random
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import pypdfium2 as pdfium
+from harness import Table, pacgrade
+from workload import made_up_roster
+
+from pacgrade.course.folder import Course
+from pacgrade.gradebook import scans
+from pacgrade.gradebook.new_course import init_course
+from pacgrade.gradebook.releases import issued_codes
+from pacgrade.gradebook.store import Gradebook
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from made_up_scans import STYLES, Sheet, as_jpeg, spoiled, write_pdf  # noqa: E402
+
+PAGES_IN_A_FILE = 100
+
+
+class Truth(NamedTuple):
+    student: str
+    code: str
+    page: int
+    choices: dict[str, str]  # the letter that was meant, or -
+    empty: dict[str, bool]  # for each other box, whether it has no answer, inside or out
+
+
+def _filled(sheet: Sheet, habit: random.Random) -> tuple[dict[str, str], dict[str, bool]]:
+    rng, style, pencil = sheet.rng, habit.choice(STYLES), habit.random() < 1 / 3
+    sheet.shade = habit.uniform(90, 150) if pencil else habit.uniform(15, 80)
+    sheet.width = habit.uniform(0.4, 0.7) if pencil else habit.uniform(0.3, 0.6)
+    choices, empty = {}, {}
+    for part, box in sheet.boxes.items():
+        luck = rng.random()
+        if not box.squares:
+            empty[part] = luck < 0.05
+            if luck > 0.06:
+                sheet.answer(part)
+            elif luck > 0.05:
+                sheet.write(box.x + 5, box.y + box.height + 3.5, 15)
+            continue
+        meant, first = (chr(ord("A") + at) for at in rng.permutation(len(box.squares))[:2])
+        choices[part] = "-" if luck < 0.02 else meant
+        if luck > 0.99 and pencil:
+            sheet.mark(part, first, style, shade=rng.uniform(205, 240))  # rubbed out
+        elif luck > 0.99:
+            sheet.mark(part, first, style)
+            sheet.mark(part, first, "strike")
+        if luck > 0.99 and not pencil and rng.random() < 0.5:
+            sheet.write(box.x + 41, box.y + 11, 3)  # the right letter, instead of a mark
+        elif luck >= 0.02:
+            sheet.mark(part, meant, style)
+    return choices, empty
+
+
+def _write_file(course: Path, path: Path, pages: list[tuple[str, str, int]], seed: int) -> list[Truth]:
+    cv2.setNumThreads(1)
+    truths, jpegs = [], []
+    with Gradebook.open(Course(course)) as book:
+        pdf = pdfium.PdfDocument(course / "out/exam/staff/papers.pdf")
+        for student, code, page in pages:
+            rng = np.random.default_rng([seed, page, *code.encode()])
+            sheet = Sheet(pdf, scans.printed_paper(book, "exam", code), page, rng, rng.choice([150, 150, 150, 200]))
+            truths.append(Truth(student, code, page, *_filled(sheet, random.Random(f"{seed} {code}"))))
+            phone = rng.random() < 0.25
+            turns = rng.integers(4) if phone else 2 * rng.integers(2)
+            jpegs.append(as_jpeg(spoiled(sheet.grey, rng, phone, rng.random() < 0.05, turns), rng.uniform(40, 85)))
+    write_pdf(path, jpegs)
+    return truths
+
+
+def simulate(course: Path, exams: int, seed: int) -> dict[tuple[str, int], Truth]:
+    """Writes the scans into `course`/scans, and gives the truth about each page of each file."""
+    init_course(course, str(seed))
+    (course / "roster.csv").write_text(made_up_roster(exams))
+    pacgrade(course, "exam", "exam", "--roster", "roster.csv")
+    with Gradebook.open(Course(course)) as book:
+        holders, counts = issued_codes(book, "exam"), scans.page_counts(book, "exam")
+    pages = [(holders[code], code, at + 1) for (code, _), count in counts.items() for at in range(count) if holders[code]]
+    random.Random(seed).shuffle(pages)
+    (course / "scans").mkdir()
+    with ProcessPoolExecutor() as pool:
+        files = {
+            f"{at:05}.pdf": pool.submit(
+                _write_file, course, course / f"scans/{at:05}.pdf", pages[at : at + PAGES_IN_A_FILE], seed
+            )
+            for at in range(0, len(pages), PAGES_IN_A_FILE)
+        }
+        return {(file, at): truth for file, made in files.items() for at, truth in enumerate(made.result(), 1)}
+
+
+def tally(course: Path, truths: dict[tuple[str, int], Truth]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    with Gradebook.open(Course(course)) as book:
+        stored = {(scan.file, scan.file_page): scan for scan in scans.all_scans(book, "exam")}
+    for where, truth in truths.items():
+        scan = stored.get(where)
+        place, read = ((scan.code, scan.page), scan.read) if scan else (("", 0), {})
+        outcomes = {"": "pages matched" if place == (truth.code, truth.page) else "PAGES MISPLACED"}
+        if not place[0]:
+            outcomes[""] = "pages unread"
+        elif not scan.straight:
+            outcomes["straight"] = "pages matched but not straightened"
+        for part, meant in truth.choices.items():
+            outcomes[part] = {meant: "choices read", None: "choices for a person"}.get(read.get(part), "CHOICES MISREAD")
+        for part, empty in truth.empty.items():
+            if empty:
+                outcomes[part] = "empty boxes read" if part in read else "empty boxes for a person"
+            else:
+                outcomes[part] = "ANSWERS TAKEN FOR EMPTY" if part in read else "answers for a person"
+        counts.update(outcomes.values())
+        for part, outcome in outcomes.items():
+            if outcome not in ("pages matched", "choices read", "empty boxes read", "answers for a person"):
+                print(*where, part, outcome, scan and scan.doubts.get(part, ""), file=sys.stderr)
+    return counts
+
+
+def rows(table: Table, course: Path, exams: int, seed: int) -> Counter[str]:
+    """Adds the time of the whole command to the table."""
+    truths = simulate(course, exams, seed)
+    timing = pacgrade(course, "scan", "exam", "scans")
+    label = f"`scan`, {len(truths):,} pages ({len(truths) / timing.seconds:.0f} a second, {timing.megabytes:.0f} MB)"
+    table.add(label, timing.seconds, within=len(truths) / 20)
+    counts = tally(course, truths)
+    if any(outcome.isupper() for outcome in counts):
+        raise SystemExit(f"Scans were misread: {dict(counts)}")
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--exams", type=int, default=400)
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    parser.add_argument("--keep", type=Path, help="A new folder in which to leave the course and its scans.")
+    options, table = parser.parse_args(), Table()
+    with tempfile.TemporaryDirectory() as scratch:
+        counts = rows(table, (options.keep or Path(scratch, "course")).resolve(), options.exams, options.seed)
+    print(f"Seed {options.seed}\n\n{table.markdown()}\n")
+    print(*(f"{count:6} {outcome}" for outcome, count in sorted(counts.items())), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
