@@ -34,11 +34,11 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/ready: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable ".[scan]"
 	$(BIN)/python -m compileall -q autograder
 	touch $@
 
 .venv/ready-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[dev,scan]"
 	$(BIN)/python -m compileall -q autograder
 	touch .venv/ready $@

@@ -1,4 +1,4 @@
-"""Prints, fills in, spoils, shuffles and scans a made-up class's exams, and checks every page and box against the truth.
+"""Prints, fills in, spoils, shuffles and scans a made-up class's exams, and checks every page and box.
 
 No real scanner is used. Of the choices, 1% are corrected and 2% left empty. Of the other boxes, 6% are empty, and one
 in six of those has its answer outside. A third of the class writes in pencil, and a quarter of the pages are photos.
@@ -90,7 +90,9 @@ def simulate(course: Path, exams: int, seed: int) -> dict[tuple[str, int], Truth
     pacgrade(course, "exam", "exam", "--roster", "roster.csv")
     with Gradebook.open(Course(course)) as book:
         holders, counts = issued_codes(book, "exam"), scans.page_counts(book, "exam")
-    pages = [(holders[code], code, at + 1) for (code, _), count in counts.items() for at in range(count) if holders[code]]
+    pages = [
+        (holders[code], code, at + 1) for (code, _), count in counts.items() for at in range(count) if holders[code]
+    ]
     random.Random(seed).shuffle(pages)
     (course / "scans").mkdir()
     with ProcessPoolExecutor() as pool:
@@ -116,7 +118,9 @@ def tally(course: Path, truths: dict[tuple[str, int], Truth]) -> Counter[str]:
         elif not scan.straight:
             outcomes["straight"] = "pages matched but not straightened"
         for part, meant in truth.choices.items():
-            outcomes[part] = {meant: "choices read", None: "choices for a person"}.get(read.get(part), "CHOICES MISREAD")
+            outcomes[part] = {meant: "choices read", None: "choices for a person"}.get(
+                read.get(part), "CHOICES MISREAD"
+            )
         for part, empty in truth.empty.items():
             if empty:
                 outcomes[part] = "empty boxes read" if part in read else "empty boxes for a person"

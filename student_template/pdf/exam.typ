@@ -114,7 +114,7 @@
     - Check that this paper has #data.pages pages and your own name. Each paper has its own numbers.
     - Write each final answer inside its box. Use the space around the boxes for your working.
     #if data.layout.any(spaces => spaces.parts.any(space => space.options > 0)) [
-      - To choose an option, fill in its square. To change your mind, cross it out and write the right letter beside it.
+      - Fill in the square of an option that you choose. To change it, cross it out and write the right letter.
     ]
 
     #data.instructions
@@ -168,7 +168,7 @@
     let room = (page.height - margin.top - margin.bottom).pt()
     let boxes = query(<box>).map(found => {
       let ((name, width, height), at, edge) = (found.value, found.location().position(), box-inset.mm())
-      (name, at.page, in-mm(at.x - box-inset), in-mm(at.y - box-inset), width + 2 * edge, height + 2 * edge)
+      (name, at.page, in-mm(at.x - box-inset), in-mm(at.y - box-inset), ..(width, height).map(side => calc.round(side + 2 * edge, digits: 2)))
     })
     let size = (page.width, page.height).map(in-mm)
     [#metadata((pages: here().page(), room: room, slots: slots, boxes: boxes, size: size)) <report>]

@@ -46,6 +46,8 @@ class Box(NamedTuple):
 
     height: int = 75  # mm
     wide: bool = True
+    options: int = 0  # squares to fill, lettered from A. The letters that a scan shows go to `Part.typed`
+    many: bool = False  # several squares may be filled
 
 
 SMALL_BOX = Box(14, wide=False)

@@ -1,12 +1,13 @@
 """Takes packets back. Each decision is replayed once, and only over the state that its maker saw."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from ..course.folder import Course
+from ..course.release import Release
 from ..errors import PacgradeError
 from . import attempts
 from .decisions import Decision, Fields, decisions_of, is_known, store_decision
@@ -40,7 +41,11 @@ class Merged:
     moves: Sequence[Move] = ()
 
 
-def merge(course: Course, paths: Sequence[Path], keep: str = "") -> list[Merged]:
+# Is given the attempts that were ruled on, as they were before, and the codes of the scanned papers that changed.
+Settle = Callable[[Gradebook, Release, Sequence[attempts.Attempt], Collection[str]], None]
+
+
+def merge(course: Course, paths: Sequence[Path], keep: str = "", settle: Settle = lambda *_: None) -> list[Merged]:
     """All or nothing. A conflict changes nothing and comes up at every merge until `keep` is ours or theirs."""
     outcomes = []
     with exclusive(course), Gradebook.open(course) as book, book.transaction():
@@ -51,7 +56,7 @@ def merge(course: Course, paths: Sequence[Path], keep: str = "") -> list[Merged]
                 if course_fingerprint(packet) != course_fingerprint(book):
                     raise PacgradeError(f"{path} is from another course or term. Nothing was merged.")
                 with watching(book, label.assignment) as moves:
-                    outcomes.append(_Merger(book, packet, Merged(path, label, moves=moves), keep).run())
+                    outcomes.append(_Merger(book, packet, Merged(path, label, moves=moves), keep).run(settle))
     return outcomes
 
 
@@ -61,8 +66,10 @@ class _Merger:
         self.name = outcome.label.assignment
         self.release = load_release(book, self.name)
         self.attempt_ids: dict[int, int] = {}  # ours, by the packet's
+        self.ruled: list[attempts.Attempt] = []
+        self.papers: set[str] = set()
 
-    def run(self) -> Merged:
+    def run(self, settle: Settle) -> Merged:
         theirs = [attempt for own in attempts.attempts_by_student(self.packet, self.name).values() for attempt in own]
         theirs.sort(key=lambda attempt: (attempt.rank, attempt.id))
         for attempt in theirs:
@@ -73,6 +80,7 @@ class _Merger:
                 chains.setdefault(json.dumps([decision.topic, decision.subject], sort_keys=True), []).append(decision)
         for chain in chains.values():
             self._replay([self._in_our_terms(decision) for decision in chain])
+        settle(self.book, self.release, self.ruled, self.papers)
         for attempt in theirs:
             self._take_result(attempt)
         for student, level, at in showings(self.packet, self.name):
@@ -139,6 +147,9 @@ class _Merger:
                 return
             take = self.keep == "theirs"
         if take:
+            if last.topic == "ruling":
+                self.ruled.append(attempts.attempt_by_id(self.book, self.name, last.subject["attempt"]))
+            self.papers |= {side["code"] for side in (last.subject, state, last.after) if side and side.get("code")}
             replay.apply(last.after, "; ".join(filter(None, [last.reason, f"by {last.who} in {ta}'s packet"])))
             self.outcome.taken += 1
             self.outcome.adjusted |= last.topic in ("adjustment", "alias")

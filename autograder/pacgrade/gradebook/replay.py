@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ..course.release import Release
 from ..course.roster import fold
-from . import linking, rulings
+from . import linking, rulings, scans
 from .attempts import Attempt, attempt_by_id
 from .criteria import Weight, save_criterion, weight_of
 from .decisions import Fields, Topic
@@ -151,6 +151,43 @@ class _Alias(Replay):
         return state["student"]
 
 
+class _Place(Replay):
+    @property
+    def scan(self) -> scans.Scan:
+        return scans.scan_by_digest(self.book, self.release.name, self.subject["scan"])
+
+    def state(self) -> Fields:
+        return self.scan.place._asdict()
+
+    def apply(self, state: Fields | None, reason: str) -> None:
+        scans.save_place(self.book, self.release.name, self.scan, scans.Place(**state or {}), reason)
+
+    def title(self) -> str:
+        return f"the scan of {self.scan.origin}"
+
+    def in_words(self, state: Fields) -> str:
+        return str(scans.Place(**state))
+
+
+class _Reading(Replay):
+    def state(self) -> Fields | None:
+        reading = scans.readings_of(self.book, self.release.name, self.subject["code"]).get(self.subject["part"])
+        return reading._asdict() if reading else None
+
+    def apply(self, state: Fields | None, reason: str) -> None:
+        code, part = self.subject["code"], self.subject["part"]
+        scans.save_reading(self.book, self.release.name, code, part, scans.Reading(**state or {}), reason)
+
+    def essence(self, state: Fields) -> object:
+        return state["text"]
+
+    def title(self) -> str:
+        return f"{self.subject['part']} on the paper {self.subject['code']}"
+
+    def in_words(self, state: Fields) -> str:
+        return f"{state['text']} by {state['who']}"
+
+
 REPLAYS: dict[Topic, type[Replay]] = {
     "mark": _Mark,
     "adjustment": _Adjustment,
@@ -158,4 +195,6 @@ REPLAYS: dict[Topic, type[Replay]] = {
     "time": _Time,
     "criterion": _Criterion,
     "alias": _Alias,
+    "place": _Place,
+    "reading": _Reading,
 }

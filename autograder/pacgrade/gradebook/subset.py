@@ -12,6 +12,7 @@ _CHOSEN = "IN (SELECT value FROM json_each(:students))"
 # Unmatched uploads go to every TA.
 _THEIRS = f"{_ASSIGNMENT} AND (student IS NULL OR student {_CHOSEN})"
 _THEIR_ATTEMPTS = f"attempt IN (SELECT id FROM attempts WHERE {_THEIRS})"
+_THEIR_PAPERS = f"{_ASSIGNMENT} AND (code = '' OR code IN (SELECT code FROM variants WHERE {_THEIRS}))"
 
 # Which rows of which tables each holds. The zip has the assignment as issued, and no names, work or marks.
 _ZIP = {
@@ -31,6 +32,10 @@ _PACKET = _ZIP | {
     "files": f"upload IN (SELECT upload FROM attempts WHERE {_THEIRS})",
     "marks": _THEIRS,
     "criteria": _ASSIGNMENT,
+    "printed_papers": _ASSIGNMENT,
+    "scans": _THEIR_PAPERS,
+    "scan_pictures": f"digest IN (SELECT digest FROM scans WHERE {_THEIR_PAPERS})",
+    "readings": _THEIR_PAPERS,
     "shown": _ASSIGNMENT,
     "teams": _ASSIGNMENT,
     "log": _ASSIGNMENT,

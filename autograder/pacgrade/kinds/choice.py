@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ..course.schema import Text
 from ..course.solution import Solution
-from ..course.task import Judgement, Task
+from ..course.task import Box, Judgement, Task
 from ..runtime.answers import Answer, Invalid, Plain
 from .lettered import LetteredPart
 
@@ -112,8 +112,11 @@ class ChoicePart(LetteredPart):
         return f"{self.listing(task)}\n\nGive {how if self.many else 'one letter, in quotes'}."
 
     def paper_instructions(self, task: Task) -> str:
-        how = "the letters of all that apply; wrong ones cancel right ones" if self.many else "one letter"
-        return f"{self.listing(task)}\n\nWrite {how}."
+        how = "all that apply; wrong ones cancel right ones" if self.many else "one"
+        return f"{self.listing(task)}\n\nChoose {how}."
+
+    def paper_box(self, task: Task) -> Box:
+        return super().paper_box(task)._replace(options=len(self.options), many=self.many)
 
     def wrong_answer(self, task: Task, answer: Plain) -> tuple[str, str]:
         try:

@@ -196,10 +196,11 @@ def _worker(
 
 def _on_paper(book: Gradebook, release: Release, attempt: Attempt) -> Result:
     from ..paper.entry import judge_paper
+    from ..paper.stored import all_answers
 
     chosen = bool(attempt.chosen_variant)
     spares = () if chosen else releases.spare_variants(book, release.name).values()
-    return judge_paper(release, [*variants_for(book, attempt), *spares], attempts.files_of(book, attempt), chosen)
+    return judge_paper(release, [*variants_for(book, attempt), *spares], all_answers(book, attempt), chosen)
 
 
 def _run(

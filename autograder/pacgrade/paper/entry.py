@@ -219,7 +219,7 @@ def judge_again(book: Gradebook, release: Release, attempt: Attempt) -> Result:
 
 
 def open_paper(book: Gradebook, release: Release, student: str, code: str, refuse: bool = False) -> None:
-    """Makes a scanned paper the student's attempt. What would hold a sheet's row holds it, or with `refuse` stops it."""
+    """Makes a scanned paper the student's attempt. What holds a sheet's row holds it, or with `refuse` stops it."""
     match = _match(book, release, TypedRow(student, code, {}))
     make_up, _ = current_codes(book, release.name).get(MAKE_UP_OWNER.format(student), ("", 0))
     if not (match.hold or code == make_up):
@@ -260,7 +260,9 @@ def _take(book: Gradebook, release: Release, match: _Match, make_up: str) -> _Ta
     attempt = _store(book, release, match, changed)
     marks = mark_scores(book, release, attempt, [c for c, text in news.items() if text != typed.cells.get(c, BLANK)])
     earlier = {part: read_score(typed.cells.get(part + SCORE, BLANK)) for part in marks}
-    replaced = {part: marks[part] for part, score in earlier.items() if score is None or float(score) != marks[part].score}
+    replaced = {
+        part: marks[part] for part, score in earlier.items() if score is None or float(score) != marks[part].score
+    }
     return _Taken(attempt, not (attempt.assigned or attempt.dismissed), stale, replaced)
 
 

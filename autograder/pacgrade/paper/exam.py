@@ -144,7 +144,9 @@ def _write_printed(book: Gradebook, path: Path, pdf: bytes, records: Iterable[Pr
     write_whole(path, pdf)
 
 
-def _write_papers(book: Gradebook, printer: Printer, papers: Sequence[Paper], folder: Path, order: str) -> dict[Path, str]:
+def _write_papers(
+    book: Gradebook, printer: Printer, papers: Sequence[Paper], folder: Path, order: str
+) -> dict[Path, str]:
     named = [paper for paper in papers if paper.person.student]
     spares = [paper for paper in papers if not paper.person.student]
     files = {}

@@ -145,7 +145,9 @@ class Printer:
             for number, (views, space) in enumerate(zip(self._boxes(paper), paper.spaces), 1):
                 for at, view in enumerate(views):
                     many = bool(view.squares) and space.parts[at].many
-                    boxes.append(PrintedBox._make((view.name, *self._places[f"{number}{letter(at)}"], view.squares, many)))
+                    boxes.append(
+                        PrintedBox._make((view.name, *self._places[f"{number}{letter(at)}"], view.squares, many))
+                    )
             where = index * self.pages, self.pages, *self._size
             yield PrintedPaper._make((self._name, self._printing, paper.person.code, "", *where, boxes))
 

@@ -74,7 +74,9 @@ def place_scan(book: Gradebook, release: Release, scan: Scan, who: str, page: in
     printing = next((other.printing for other in scans.scans_of(book, name, variant.code) if other.printing), "")
     paper = scans.printed_paper(book, name, variant.code, printing)
     if not paper or not 1 <= page <= paper.pages:
-        raise PacgradeError(f"The paper {variant.code} " + (f"has {paper.pages} pages." if paper else "was not printed."))
+        raise PacgradeError(
+            f"The paper {variant.code} " + (f"has {paper.pages} pages." if paper else "was not printed.")
+        )
     if scan.printing and (scan.code, scan.page) != (variant.code, page):
         raise PacgradeError(f"Its own code says that this is page {scan.page} of {scan.code}.")
     move_scan(book, release, scan, Place(variant.code, page, turns % 4))

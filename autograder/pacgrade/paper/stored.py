@@ -23,9 +23,13 @@ def all_answers(book: Gradebook, attempt: Attempt) -> Transcript:
     """With what was read from its scans. A person's reading comes first, then typed text, then the machine's."""
     typed, name = typed_answers(book, attempt), attempt.assignment
     code = attempt.chosen_variant or typed.code
-    if not (scans.is_scanned(book, name, code) and (latest := scans.printed_paper(book, name, code))):
+    # A paper with nothing typed came from a scan, even if that has since been placed elsewhere.
+    if not (
+        (not typed.cells or scans.is_scanned(book, name, code)) and (latest := scans.printed_paper(book, name, code))
+    ):
         return typed
-    pages, cells = scans.scans_of(book, name, code), {}
+    pages = scans.scans_of(book, name, code)
+    cells: dict[str, str] = {}
     papers = {printing: scans.printed_paper(book, name, code, printing) for printing in {s.printing for s in pages}}
     for scan in pages:
         for box in (papers[scan.printing] or latest).boxes:
@@ -64,7 +68,9 @@ def waiting_parts(book: Gradebook, attempt: Attempt, grade: Grade) -> dict[str, 
     return {name: part.detail for name, part in judged.items() if name in waiting}
 
 
-def mark_scores(book: Gradebook, release: Release, attempt: Attempt, just_typed: Collection[str] = ()) -> dict[str, Mark]:
+def mark_scores(
+    book: Gradebook, release: Release, attempt: Attempt, just_typed: Collection[str] = ()
+) -> dict[str, Mark]:
     """If this paper counts, makes marks of its scores, and returns the marks that they replace.
 
     Only a column that was `just_typed` replaces a later mark, or brings back one that staff removed."""

@@ -45,9 +45,10 @@ def merge(
     """Take back TAs' packets. It is safe to repeat."""
     from ...course.folder import Course
     from ...gradebook.merge import merge
+    from ...paper.scanned import settle_merged
     from ..summaries import show_moves
 
-    outcomes = merge(Course.find(), packets, keep.value if keep else "")
+    outcomes = merge(Course.find(), packets, keep.value if keep else "", settle_merged)
     for outcome in outcomes:
         uploads = f" and {outcome.uploads} new upload{'s' * (outcome.uploads != 1)}" * bool(outcome.uploads)
         say(

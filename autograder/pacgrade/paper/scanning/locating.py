@@ -6,7 +6,6 @@ from itertools import permutations
 import cv2
 import numpy as np
 import zxingcpp
-from numpy.typing import NDArray
 
 from ..page_marks import CODE_WIDTH, MARK_WIDTH, PageCode, code_corners, mark_centres
 from .pictures import Grey
@@ -14,8 +13,9 @@ from .pictures import Grey
 PIXELS_PER_MM = 5  # of a straightened page
 # How far a mark may lie from where the others put it, in mm. A sheet on a desk is never quite flat.
 _SLACK = 2.5
+_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 
-Points = NDArray[np.float64]
+Points = cv2.typing.MatLike
 
 
 def evened(grey: Grey, reach: int) -> Grey:
@@ -31,7 +31,7 @@ def is_blank(grey: Grey) -> bool:
     """Nothing but specks on it, away from its edges."""
     height, width = grey.shape
     inner = evened(grey, max(grey.shape) // 25)[height // 20 : -height // 20, width // 20 : -width // 20]
-    return inner.size > 0 and np.count_nonzero(cv2.blur(inner, (3, 3)) < 205) < inner.size / 20_000
+    return inner.size > 0 and int(np.count_nonzero(cv2.blur(inner, (3, 3)) < 205)) < inner.size / 20_000
 
 
 def _versions(grey: Grey) -> Iterator[tuple[Grey, float]]:
@@ -48,9 +48,7 @@ def find_codes(grey: Grey) -> dict[PageCode, list[Points]]:
     """For each page's code, the corners of each copy of it, clockwise from its own top left."""
     found: dict[PageCode, list[Points]] = {}
     for version, scale in _versions(grey):
-        for barcode in zxingcpp.read_barcodes(
-            version, zxingcpp.BarcodeFormat.QRCode, try_rotate=False, try_downscale=False, try_invert=False
-        ):
+        for barcode in zxingcpp.read_barcodes(version, _QR, try_rotate=False, try_downscale=False, try_invert=False):
             if code := PageCode.parse(barcode.text):
                 at = barcode.position
                 corners = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)
@@ -81,20 +79,25 @@ def _moved(points: Points, transform: Points) -> Points:
     return cv2.perspectiveTransform(points[None], transform)[0]
 
 
-def _fit(printed: Points, seen: Points, marks: Points, discs: Points) -> tuple[int, Points]:
-    """If the codes `seen` are those `printed`: how many points agree, and the map from the picture to mm."""
-    rough = np.linalg.lstsq(np.c_[printed, np.ones(len(printed))], seen, rcond=None)[0]
-    if len(printed) > 4:
-        # Two codes lie nearly on one line, which fixes no more than a turn and a scale.
-        rough = cv2.estimateAffinePartial2D(printed, seen, method=cv2.RANSAC, ransacReprojThreshold=1e4)[0].T
-    expected = np.c_[marks, np.ones(len(marks))] @ rough
-    nearest = np.argsort(np.linalg.norm(expected[:, None] - discs, axis=2), axis=1)[:, :3]
-    on_page = np.r_[np.repeat(marks, nearest.shape[1], axis=0), printed.reshape(-1, 4, 2).mean(axis=1)]
-    in_picture = np.r_[discs[nearest.ravel()], seen.reshape(-1, 4, 2).mean(axis=1)]
-    transform, agree = cv2.findHomography(in_picture, on_page, cv2.RANSAC, _SLACK, maxIters=5000, confidence=0.99999)
-    if transform is None or np.linalg.norm(_moved(seen, transform) - printed, axis=1).max() > _SLACK:
-        return 0, rough
-    return len(np.unique(on_page[agree.ravel() > 0], axis=0)), transform
+def _rough(printed: Points, seen: Points) -> Points:
+    """The turn, scale and shift from mm to pixels that the codes alone give."""
+    turn, shift = np.polyfit(printed @ (1, 1j), seen @ (1, 1j), 1)
+    return np.array([(turn.real, -turn.imag, shift.real), (turn.imag, turn.real, shift.imag), (0, 0, 1)])
+
+
+def _fit(printed: Points, seen: Points, marks: Points, discs: Points) -> Points | None:
+    """The map from the picture to mm, if the codes `seen` are those `printed` and enough marks bear that out."""
+    expected = _moved(marks, _rough(printed, seen))
+    nearest = np.argsort(np.linalg.norm(expected[:, None] - discs, axis=2), axis=1)
+    for choices in (nearest[:, :1], nearest[:, :4]):
+        on_page = np.r_[np.repeat(marks, choices.shape[1], axis=0), printed.reshape(-1, 4, 2).mean(axis=1)]
+        in_picture = np.r_[discs[choices.ravel()], seen.reshape(-1, 4, 2).mean(axis=1)]
+        transform, agree = cv2.findHomography(in_picture, on_page, cv2.RANSAC, _SLACK, confidence=0.9999)
+        # Any four points fit some view of the page, so only further ones are evidence.
+        is_borne_out = transform is not None and len(np.unique(on_page[agree.ravel() > 0], axis=0)) >= 5
+        if is_borne_out and np.linalg.norm(_moved(seen, transform) - printed, axis=1).max() < _SLACK:
+            return transform
+    return None
 
 
 def straightened(grey: Grey, codes: list[Points], width: float, height: float) -> Grey | None:
@@ -107,10 +110,15 @@ def straightened(grey: Grey, codes: list[Points], width: float, height: float) -
     square = CODE_WIDTH * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
     # The two copies are alike, so either may be the upper one.
     orders = permutations([square + corner for corner in code_corners(width, height)], len(codes))
-    fits = (_fit(np.concatenate(order), np.concatenate(codes), marks, discs) for order in orders)
-    agreeing, transform = max(fits, key=lambda fit: fit[0])
-    # Any four points fit some view of the page, so only further ones are evidence.
-    if agreeing < 5:
+    seen = np.concatenate(codes)
+
+    def misfit(printed: Points) -> float:
+        rough = _rough(printed, seen)
+        to_marks = np.linalg.norm(_moved(marks, rough)[:, None] - discs, axis=2).min(axis=1)
+        return float(np.median(to_marks) + 10 * np.linalg.norm(_moved(printed, rough) - seen, axis=1).mean())
+
+    fits = (_fit(printed, seen, marks, discs) for printed in sorted(map(np.concatenate, orders), key=misfit))
+    if (transform := next((fit for fit in fits if fit is not None), None)) is None:
         return None
     if pixels_per_mm > 1.5 * PIXELS_PER_MM:
         grey = cv2.GaussianBlur(grey, (3, 3), 0)

@@ -1,5 +1,6 @@
 """PDFs and images as grey pictures, one page at a time. It knows nothing of exams."""
 
+import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pypdfium2 as pdfium
-from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ...errors import PacgradeError
@@ -20,7 +20,7 @@ SIDE = 2400
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "PPM", "JPEG2000")
 _TOO_LARGE = f"it has a picture of over {MAX_PIXELS // 10**6} million pixels; scan at 150 to 300 dpi"
 
-Grey = NDArray[np.uint8]
+Grey = cv2.typing.MatLike  # a byte for each pixel
 
 
 class Unreadable(PacgradeError):
@@ -80,7 +80,7 @@ def _frame(image: Image.Image, index: int) -> Grey:
     image.seek(index)
     if image.width * image.height > MAX_PIXELS:
         raise Unreadable(_TOO_LARGE)
-    image.draft("L", (SIDE * 2 // 3, SIDE * 2 // 3))
+    _decode_smaller(image)
     upright = ImageOps.exif_transpose(image)
     if upright.mode.startswith("I"):
         return (np.asarray(upright) >> 8).astype(np.uint8)
@@ -89,11 +89,32 @@ def _frame(image: Image.Image, index: int) -> Grey:
     return np.asarray(upright.convert("L"))
 
 
+def _decode_smaller(image: Image.Image) -> None:
+    """A JPEG is much quicker to read in grey, and at half size if that leaves 150 dpi."""
+    scale = 1640 / max(image.size)
+    image.draft("L", (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
+
+
+def _only_jpeg(page: pdfium.PdfPage) -> Image.Image | None:
+    """What a copier puts on a page, which is several times quicker to decode than to draw."""
+    if pdfium.raw.FPDFPage_CountObjects(page) != 1 or pdfium.raw.FPDFPage_GetAnnotCount(page):
+        return None
+    only = next(page.get_objects())
+    if not isinstance(only, pdfium.PdfImage) or only.get_filters() != ["DCTDecode"]:
+        return None
+    width, slant, tilt, height, *_ = only.get_matrix().get()
+    image = Image.open(io.BytesIO(only.get_data()), formats=["JPEG"])
+    return image if min(width, height) > 0 == slant == tilt and image.mode in ("L", "RGB") else None
+
+
 def _drawn(page: pdfium.PdfPage) -> Grey:
     """At the resolution of its largest picture, since enlarging that would only cost time."""
     sizes = [image.get_px_size() for image in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
     if any(width * height > MAX_PIXELS for width, height in sizes):
         raise Unreadable(_TOO_LARGE)
+    if (image := _only_jpeg(page)) and image.width * image.height <= MAX_PIXELS:
+        _decode_smaller(image)
+        return np.ascontiguousarray(np.rot90(np.asarray(image.convert("L")), -page.get_rotation() // 90))
     side = min(max(1600, *map(max, sizes)), SIDE) if sizes else SIDE
     return rendered(page, (side - 0.01) / max(page.get_size()))
 
