@@ -32,6 +32,14 @@ class Deadline(NamedTuple):
             return 1
         return min(1, days * self.late.percent_per_day / 100)
 
+    def penalty(self, score: float, days: int) -> float:
+        return round(score * self.penalty_share(days), 6)
+
+    def days_spent(self, days: int) -> int:
+        """The free days that work so late takes: only those that lessen its penalty."""
+        least = self.penalty_share(days)
+        return next(n for n in range(self.free_days + 1) if self._replace(free_days=n).penalty_share(days) == least)
+
     def is_on_time(self, at: datetime) -> bool:
         """Whether there is a due date, and work handed in then meets it."""
         return self.due is not None and not self.days_late(at)

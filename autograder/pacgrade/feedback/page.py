@@ -132,6 +132,8 @@ def lateness_text(release: Release, grade: Grade) -> str:
         return ""
     days = f"{grade.days_late} day{'s' * (grade.days_late != 1)}"
     text = f"Your work was {days} late: it was due at {time_in_words(release, grade.due)}."
+    if grade.free_days:
+        text += f" That used {grade.free_days} of your free late days, which come before the late policy's."
     if not grade.penalty:
         return f"{text} Nothing was taken off."
     return f"{text} {late_rule(release)} It earned {points_text(grade.raw_score)}, less {grade.penalty:g} for that."

@@ -72,6 +72,14 @@ class Attempt(NamedTuple):
         return self.hold or (self.summary.hold if self.summary and self.summary.held else "")
 
     @property
+    def handed_in(self) -> datetime | None:
+        return datetime.fromisoformat(self.submitted_at) if self.submitted_at else None
+
+    @property
+    def due_there(self) -> datetime | None:
+        return datetime.fromisoformat(self.platform_due) if self.platform_due else None
+
+    @property
     def mates(self) -> list[str]:
         return [] if self.team == "[]" else json.loads(self.team)
 
@@ -125,6 +133,10 @@ def held_attempts(book: Gradebook, name: str) -> list[Attempt]:
     """The queue for staff: held uploads that no later upload has replaced."""
     held = _select(book, "assignment = ? AND NOT dismissed AND (hold != '' OR held != '') ORDER BY id", name)
     return [a for a in held if a.student is None or a in standing(attempts_of(book, name, a.student))[1]]
+
+
+def unmatched_count(book: Gradebook, name: str) -> int:
+    return book.value("SELECT count(*) FROM attempts WHERE assignment = ? AND student IS NULL AND NOT dismissed", name)
 
 
 def dropped_with_work(book: Gradebook, name: str) -> list[str]:

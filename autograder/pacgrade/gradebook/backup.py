@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from ..course.course_file import FILE_NAMES
 from ..course.folder import STATE, Course
 from ..errors import PacgradeError
 from ..runtime.answers import Invalid
@@ -16,7 +17,7 @@ from .store import Gradebook
 from .term import ARCHIVE
 
 GRADEBOOK = f"{STATE}/{store.FILE_NAME}"
-KEPT = ("problems", "solutions", "classes", "student_template", "tests", ".schemas", ".gitignore")
+KEPT = ("problems", "solutions", "classes", "student_template", "tests", ".schemas", ".gitignore", *FILE_NAMES)
 ENDING = ".pacgrade-backup"
 
 
@@ -26,7 +27,7 @@ def write_backup(course: Course, target: Path) -> list[str]:
         raise PacgradeError(f"{target} already exists. A backup never replaces a file.")
     earlier = [Course(path.parent.parent) for path in sorted(course.root.glob(f"{ARCHIVE}/*/{GRADEBOOK}"))]
     files = [path for name in KEPT for path in (course.root / name, *sorted((course.root / name).rglob("*")))]
-    files += [term.root / ".gitignore" for term in earlier]
+    files += [term.root / name for term in earlier for name in (".gitignore", *FILE_NAMES)]
     files += [term.state / secret.FILE_NAME for term in (course, *earlier)]
     draft = target.with_name(f".{target.name}.part")
     with Gradebook.open(course) as book:

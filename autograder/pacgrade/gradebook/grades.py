@@ -1,5 +1,6 @@
 """The grade of record. `work_out` is the one rule, a pure function of stored facts; the rest reads those facts."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -8,6 +9,7 @@ from typing import Literal
 from ..course.release import Release
 from ..grading.result import Flag, FlagCode
 from .attempts import IMPORTED, Attempt, attempts_by_student, attempts_of, standing
+from .late_days import FreeDays, free_days_for, no_free_days
 from .marks import WHOLE, Mark, answer_digest, marks_by_student, terms_of, total_of
 from .policy import Policy, load_policy
 from .releases import asked_of
@@ -24,6 +26,9 @@ TIME_UNKNOWN = Flag(
 )
 FEW_STUDENTS = 50  # are looked up one by one, so that the time does not grow with the class
 
+_HAS = "EXISTS (SELECT 1 FROM {} WHERE assignment = ?1 AND student = students.id)"
+_INVOLVED = " OR ".join(map(_HAS.format, ("variants", "attempts", "marks")))
+
 
 @dataclass(slots=True)
 class Grade:
@@ -39,6 +44,7 @@ class Grade:
     comment: str = ""
     variant: str = ""
     attempt: Attempt | None = None
+    free_days: int = 0  # of `days_late`, those that the student's budget paid for
 
     @property
     def score(self) -> float | None:
@@ -72,12 +78,13 @@ def work_out(
     attempts: Sequence[Attempt],
     marks: Mapping[str, Mark],
     asked: Mapping[str, float],
+    free_days: FreeDays,
 ) -> Grade:
     """`attempts` come highest rank first. `asked` has the points of each part, for a student who has no result."""
     attempt, held = standing(attempts)
     summary = attempt.summary if attempt else None
     if attempt and summary:
-        grade = _from_attempt(release, policy, student, attempt, summary, marks)
+        grade = _from_attempt(release, policy, student, attempt, summary, marks, free_days)
     else:
         grade = Grade(student, total_of(policy, asked), due=policy.due_for(student))
         grade.status = "held" if attempt or held else "missing"
@@ -93,12 +100,18 @@ def work_out(
 
 
 def _from_attempt(
-    release: Release, policy: Policy, student: str, attempt: Attempt, summary: Summary, marks: Mapping[str, Mark]
+    release: Release,
+    policy: Policy,
+    student: str,
+    attempt: Attempt,
+    summary: Summary,
+    marks: Mapping[str, Mark],
+    free_days: FreeDays,
 ) -> Grade:
-    due = _time(attempt.platform_due)
+    due = attempt.due_there
     if attempt.mates:
         due = policy.due_for_group(attempt.submitters, due)
-    grade = apply_policy(policy, student, summary, _time(attempt.submitted_at), due, marks)
+    grade = apply_policy(policy, student, summary, attempt.handed_in, due, marks, free_days)
     if WHOLE in marks and marks[WHOLE].digest != answer_digest(summary, WHOLE):
         grade.flags.append(Flag("the answers changed after the whole assignment was marked", "answer_changed"))
     # Whatever the platform's own deadline was, an upload that was imported by this one met it.
@@ -119,6 +132,7 @@ def apply_policy(
     submitted: datetime | None,
     platform_due: datetime | None,
     marks: Mapping[str, Mark] = {},
+    free_days: FreeDays = no_free_days,
 ) -> Grade:
     """The grade for one result. Gradescope and the gradebook both use this."""
     parts, flags = summary.parts, summary.flags
@@ -145,8 +159,11 @@ def apply_policy(
     due = policy.due_for(student, platform_due)
     grade = Grade(student, most, status, score, 0, 0, due, flags, parts, "", summary.variant)
     if submitted and due and submitted > due and (days := policy.deadline(due).days_late(submitted)):
-        grade.days_late, grade.penalty = days, round(grade.raw_score * policy.deadline(due).penalty_share(days), 6)
-        flags.append(Flag(f"{days} day{'s' * (days > 1)} late", "late"))
+        deadline = policy.deadline(due)._replace(free_days=free_days(student))
+        grade.days_late, grade.free_days = days, deadline.days_spent(days)
+        grade.penalty = deadline.penalty(grade.raw_score, days)
+        free = f", {grade.free_days} of them free" * bool(grade.free_days)
+        flags.append(Flag(f"{days} day{'s' * (days > 1)} late{free}", "late"))
     return grade
 
 
@@ -183,15 +200,16 @@ def _apply_total(grade: Grade, whole: Mark, terms: str) -> None:
         grade.flags.append(Flag(f"{text}; confirm it with `pacgrade mark --score`, or undo it", "total_outdated"))
 
 
-def _time(text: str | None) -> datetime | None:
-    return datetime.fromisoformat(text) if text else None
-
-
 def class_list(book: Gradebook, name: str) -> list[str]:
     """In roster order, the students who have not dropped and have a variant, an upload or a mark."""
-    has = "EXISTS (SELECT 1 FROM {} WHERE assignment = ?1 AND student = students.id)"
-    involved = " OR ".join(map(has.format, ("variants", "attempts", "marks")))
-    return book.column(f"SELECT id FROM students WHERE active AND ({involved}) ORDER BY position", name)
+    return book.column(f"SELECT id FROM students WHERE active AND ({_INVOLVED}) ORDER BY position", name)
+
+
+def without_kit(book: Gradebook, name: str, among: Sequence[str] | None = None) -> list[str]:
+    """Those whom `class_list` lacks although they are enrolled, or are `among` these."""
+    chosen = "active" if among is None else "id IN (SELECT value FROM json_each(?2))"
+    query = f"SELECT id FROM students WHERE {chosen} AND NOT ({_INVOLVED}) ORDER BY position"
+    return book.column(query, name) if among is None else book.column(query, name, json.dumps(among))
 
 
 def grade_of(book: Gradebook, release: Release, student: str) -> Grade:
@@ -211,10 +229,12 @@ def grades_of(
     release: Release,
     students: Sequence[str],
     attempts: Mapping[str | None, Sequence[Attempt]] | None = None,
+    free_days: FreeDays | None = None,
 ) -> list[Grade]:
     name, grades = release.name, []
     with book.transaction(write=False):
         policy, few = load_policy(book, release), len(students) < FEW_STUDENTS
+        free_days = free_days or free_days_for(book, release)
         marks = {} if few else marks_by_student(book, name)
         attempts = attempts or ({} if few else attempts_by_student(book, name))
         for student in students:
@@ -224,5 +244,5 @@ def grades_of(
             # With a pool, whether a dropped or given part concerns a student depends on their own problems.
             personal = policy.targets("dropped") or WHOLE in marked
             asked = {} if counting and counting.summary else asked_of(book, release, student if personal else "")
-            grades.append(work_out(release, policy, student, own, marked, asked))
+            grades.append(work_out(release, policy, student, own, marked, asked, free_days))
     return grades

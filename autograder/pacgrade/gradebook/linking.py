@@ -48,7 +48,8 @@ def unlink(book: Gradebook, student: Student, alias: str, reason: str = "") -> N
 
 def _absorb(book: Gradebook, student: Student, other: Student) -> None:
     work = "SELECT assignment FROM attempts WHERE student = ?1 AND NOT dismissed "
-    work += "UNION SELECT assignment FROM marks WHERE student = ?1"
+    work += "UNION SELECT assignment FROM marks WHERE student = ?1 "
+    work += "UNION SELECT assignment FROM outside_scores WHERE student = ?1"
     if both := set(book.rows(work, student.id)) & set(book.rows(work, other.id)):
         raise PacgradeError(
             f"{student} and {other} both have work or marks in {min(both)[0]}, so they may be two people. If they are "

@@ -7,6 +7,7 @@ from typing import Any
 
 from .attempts import Attempt, attempts_by_student, held_attempts
 from .grades import Grade, class_grades, class_list, grade_of
+from .late_days import course_file_of, free_days_for
 from .policy import load_policy
 from .releases import load_release, release_number
 from .store import Gradebook
@@ -42,13 +43,15 @@ class LiveGrades:
         self.students: dict[str, Student] = {}
         self.held: list[Attempt] = []
         self._version = (-1, -1)
+        self._course_file = course_file_of(book)
         self._inputs: dict[str, tuple[Any, ...]] = {}
 
     def refresh(self) -> None:
         book = self.book
         # The first number follows other connections' commits, and the second this one's own writes.
         version = book.value("PRAGMA data_version"), book.db.total_changes
-        if version == self._version:
+        course_file = course_file_of(book)
+        if (version, course_file) == (self._version, self._course_file):
             return
         with _uncollected(), book.transaction(write=False):
             if (number := release_number(book, self.name)) != self._release_number:
@@ -63,7 +66,7 @@ class LiveGrades:
                 fresh = {student: grade_of(book, self.release, student) for student in changed}
                 self.grades = {student: fresh.get(student) or self.grades[student] for student in inputs}
             self.students, self.held = all_students(book), held_attempts(book, self.name)
-        self._inputs, self._version = inputs, version
+        self._inputs, self._version, self._course_file = inputs, version, course_file
 
     def refresh_one(self, student: str) -> None:
         """Quicker, if all that this connection wrote since `refresh` is a mark or adjustment of this student's."""
@@ -82,9 +85,10 @@ class LiveGrades:
         extensions, excused, dropped, given = map(self.policy.targets, ("extension", "excused", "dropped", "given"))
         common = (self._release_number, *dropped, None, *given)
         dues = {student: self.policy.due_for(student) for student in (*extensions, *self.policy.on_moodle)}
-        inputs = {}
+        inputs, free_days = {}, free_days_for(self.book, self.release)
         for student in class_list(self.book, self.name):
             own = attempts.get(student, ())
             dates = [dues.get(student), *(dues.get(mate) for attempt in own for mate in attempt.mates)]
-            inputs[student] = (common, own, marks.get(student), dates, student in excused)
+            free = free_days(student) if student in self.grades and self.grades[student].days_late else None
+            inputs[student] = (common, own, marks.get(student), dates, student in excused, free)
         return inputs

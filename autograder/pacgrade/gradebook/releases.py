@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from ..course.release import Release
 from ..course.variant import Draw, Variant
@@ -27,7 +28,19 @@ def load_release(book: Gradebook, name: str) -> Release:
     if release := find_release(book, name):
         return release
     hint = did_you_mean(name, released_names(book))
-    raise PacgradeError(f"'{name}' has not been released; run `pacgrade release {name} --roster FILE` first.{hint}")
+    raise PacgradeError(f"'{name}' has not been released; run `pacgrade release {name}` first.{hint}")
+
+
+def current_releases(book: Gradebook) -> dict[str, Release]:
+    """Every assignment, in the order of first release. Threads share them, so use them only for their settings."""
+    newest = "SELECT max(id) AS id, min(id) AS first FROM releases GROUP BY assignment"
+    rows = book.rows(f"SELECT assignment, release FROM releases JOIN ({newest}) USING (id) ORDER BY first")
+    return {name: _parsed(stored) for name, stored in rows}
+
+
+@lru_cache(maxsize=64)
+def _parsed(stored: str) -> Release:
+    return Release.from_stored(json.loads(stored))
 
 
 def save_release(book: Gradebook, release: Release) -> None:

@@ -1,35 +1,48 @@
 """Asks the disclosure rule with the gradebook's facts, and records what was shown."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
+from functools import cache, cached_property
 
 from .. import clock
 from ..course.deadlines import Deadline
 from ..course.disclosure import EARLY, Level, Showing, can_hand_in, level_for, spoiled_by
 from ..course.release import Release
-from .attempts import Attempt, attempts_by_student
+from .attempts import Attempt, attempts_of
+from .late_days import free_days_for
 from .policy import load_policy, time_in_words
 from .store import Gradebook
 from .students import naming
-from .teams import teams_of
+from .teams import Team, teams_of
 
 
 class Disclosure:
-    """What each student of one assignment may see at this moment."""
+    """What each student of one assignment may see at this moment. It reads `book` as it is asked."""
 
     def __init__(self, book: Gradebook, release: Release) -> None:
         self.release, self.policy, self.now = release, load_policy(book, release), clock.now()
-        self._book, self._attempts = book, attempts_by_student(book, release.name)
-        self._teams = teams_of(book, release.name)
+        self._book, self._free_days = book, cache(free_days_for(book, release))
+
+    @cached_property
+    def _teams(self) -> dict[str, Team]:
+        return teams_of(self._book, self.release.name)
 
     def deadline(self, student: str) -> Deadline:
         """The latest that applies to the student, to their team, or to any group that they have handed in with."""
         team = self._teams.get(student)
-        dues = [self.policy.due_for_group(team.members if team else [student], None)]
-        for attempt in self._attempts.get(student, ()):
-            there = datetime.fromisoformat(attempt.platform_due) if attempt.platform_due else None
-            dues.append(self.policy.due_for_group(attempt.submitters, there))
-        return self.policy.deadline(max(filter(None, dues), default=None))
+        groups: list[tuple[Sequence[str], datetime | None]] = [(team.members if team else [student], None)]
+        groups += [(a.submitters, a.due_there) for a in attempts_of(self._book, self.release.name, student)]
+        due = max(filter(None, (self.policy.due_for_group(*group) for group in groups)), default=None)
+        # Any member who has free days left can still hand in for the rest.
+        free_days = max(self._free_days(member) for members, _ in groups for member in members)
+        return self.policy.deadline(due)._replace(free_days=free_days)
+
+    def last_deadline(self) -> Deadline:
+        """No student's is later."""
+        query = "SELECT DISTINCT platform_due FROM attempts WHERE assignment = ? AND platform_due IS NOT NULL"
+        given = [*self._book.column(query, self.release.name), *self.policy.targets("extension").values()]
+        dues = [self.policy.due, *self.policy.on_moodle.values(), *map(datetime.fromisoformat, given)]
+        return self.policy.deadline(max(filter(None, dues), default=None))._replace(free_days=self._free_days(""))
 
     def can_hand_in(self, student: str) -> bool:
         return can_hand_in(self.deadline(student), self.policy.published, self.now)
@@ -75,8 +88,7 @@ class LateArrivals:
     def hold_of(self, attempt: Attempt) -> str:
         """For a stored upload, which arrived no later than it was imported."""
         at = min(map(datetime.fromisoformat, filter(None, [attempt.submitted_at, attempt.imported_at])))
-        there = datetime.fromisoformat(attempt.platform_due) if attempt.platform_due else None
-        return self.hold(attempt.submitters, at, there, attempt.platform == "gradescope")
+        return self.hold(attempt.submitters, at, attempt.due_there, attempt.platform == "gradescope")
 
     def hold(self, students: Collection[str], at: datetime | None, due_there: datetime | None, in_zip: bool) -> str:
         """Why such an upload is held, if it is. One with no time arrives now.

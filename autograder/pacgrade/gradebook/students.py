@@ -39,6 +39,11 @@ def all_students(book: Gradebook) -> dict[str, Student]:
     return {student.id: student for student in _select(book, "")}
 
 
+def enrolled(book: Gradebook) -> list[str]:
+    """The class, in roster order."""
+    return book.column("SELECT id FROM students WHERE active ORDER BY position")
+
+
 def student_by_id(book: Gradebook, student: str) -> Student:
     return _select(book, "WHERE id = ?", student)[0]
 

@@ -7,6 +7,7 @@ from datetime import date
 from itertools import count
 from pathlib import Path
 
+from ..course.course_file import FILE_NAMES
 from ..course.folder import STATE, Course
 from ..errors import PacgradeError
 from ..files import folder_name
@@ -53,6 +54,8 @@ def _prepare(course: Course, label: str) -> Path:
     (course.root / "problems" / "assignments").mkdir(parents=True, exist_ok=True)
     archive.mkdir(parents=True, exist_ok=True)
     (archive / ".gitignore").write_text("*\n")
+    for name in (name for name in FILE_NAMES if (course.root / name).is_file()):
+        shutil.copyfile(course.root / name, archive / name)  # the term's grades depend on it
     make_state(Course(archive / _NEXT))
     return archive
 

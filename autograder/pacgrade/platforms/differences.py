@@ -48,5 +48,7 @@ def _reasons(release: Release, policy: Policy, grade: Grade, shown: Attempt) -> 
         yield f"extension until {time_in_words(release, grade.due)}"
     if shown.submitted_at != shown.platform_at:
         yield "staff corrected its time"
+    if grade.free_days:
+        yield f"{grade.free_days} free late day{'s' * (grade.free_days > 1)} here"
     if grade.penalty:
         yield f"late penalty of {grade.penalty:g} here"

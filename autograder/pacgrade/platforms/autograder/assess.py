@@ -14,6 +14,7 @@ from ...course.variant import Variant
 from ...errors import PacgradeError
 from ...gradebook.grades import Grade, apply_policy
 from ...gradebook.jobs import judged_variant
+from ...gradebook.late_days import FreeDays, free_days_for
 from ...gradebook.policy import Policy, load_policy
 from ...gradebook.releases import load_release, released_names, spare_variants, variants_of
 from ...gradebook.store import Gradebook
@@ -42,6 +43,7 @@ class Assessment:
     release: Release
     policy: Policy
     key: bytes
+    budget: FreeDays
     metadata: Metadata = Metadata()
     submitters: Submitters = Submitters()
     issued: Sequence[Variant] = ()  # each submitter's current variant
@@ -56,14 +58,21 @@ class Assessment:
         return self.policy.due_for_group(self.submitters.students or [""], self.metadata.due)
 
     @property
+    def free_days(self) -> int:
+        """As the zip knows them. A group has one score here, so it gets the most that any member has."""
+        return max(map(self.budget, self.submitters.students or [""]))
+
+    @property
     def level(self) -> Level:
         """Gradescope may take work after the late days end, so its own last date counts as a due date here."""
-        deadline = self.policy.deadline(max(filter(None, [self.due, self.metadata.closes]), default=None))
+        due = max(filter(None, [self.due, self.metadata.closes]), default=None)
+        deadline = self.policy.deadline(due)._replace(free_days=self.free_days)
         return level_for(deadline, self.policy.published, max(filter(None, [clock.now(), self.metadata.submitted])))
 
     @property
     def grade(self) -> Grade:
-        return apply_policy(self.policy, "", Summary.of(self.result), self.metadata.submitted, self.due)
+        summary = Summary.of(self.result)
+        return apply_policy(self.policy, "", summary, self.metadata.submitted, self.due, {}, lambda _: self.free_days)
 
     @property
     def has_no_code(self) -> bool:
@@ -74,7 +83,7 @@ def assess(root: Path, upload: Path) -> Assessment:
     """`root` holds source/ and submission_metadata.json. Whatever stops the grading ends in `result.held`."""
     with open_frozen(root / "source") as book:
         release = load_release(book, released_names(book)[0])
-        assessment = Assessment(release, load_policy(book, release), frozen_key(book))
+        assessment = Assessment(release, load_policy(book, release), frozen_key(book), free_days_for(book, release))
         try:
             _fill(assessment, book, root, upload)
         except Invalid as cause:

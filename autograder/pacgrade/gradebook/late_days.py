@@ -1,0 +1,85 @@
+"""The late-day budget. Assignments take a student's free days in the order of their due dates, so what is left for
+one depends only on those before it, and never on a score."""
+
+import json
+import math
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from ..course.course_file import NO_FILE, CourseFile, read_course_file
+from ..course.folder import STATE
+from ..course.release import Release
+from .attempts import attempts_of, standing
+from .policy import Policy, load_policy
+from .releases import current_releases
+from .store import Gradebook
+
+FROZEN = "free days"  # in `meta` of a packet or autograder.zip, which has no course.yaml and no other assignment
+
+FreeDays = Callable[[str], int]  # how many a student can use on one assignment
+
+
+def no_free_days(student: str) -> int:
+    return 0
+
+
+def course_file_of(book: Gradebook) -> CourseFile:
+    """A rehearsal's copy of the gradebook lies one folder deeper."""
+    folders = book.path.parent, book.path.parent.parent
+    return next((read_course_file(folder.parent) for folder in folders if folder.name == STATE), NO_FILE)
+
+
+def takes_late_days(release: Release) -> bool:
+    return bool(release.settings.due and not release.settings.exam)
+
+
+def by_due_date(releases: Iterable[Release]) -> list[Release]:
+    """Those with no due date come last, and ties keep their order."""
+    return sorted(releases, key=lambda release: due.timestamp() if (due := release.settings.due_time) else math.inf)
+
+
+def free_days_for(book: Gradebook, release: Release) -> FreeDays:
+    """The answer reads `book` when it is asked, unless that is a packet's or a zip's."""
+    if frozen := book.meta(FROZEN):
+        stored = json.loads(frozen)
+        return lambda student: stored["left"].get(student, stored["budget"])
+    settings = course_file_of(book)
+    return _Ledger(book, release, settings).left if settings.late_days and takes_late_days(release) else no_free_days
+
+
+def freeze_free_days(book: Gradebook, release: Release) -> str:
+    free = free_days_for(book, release)
+    budget = free("")
+    students = book.column("SELECT id FROM students") if budget else ()
+    return json.dumps({"budget": budget, "left": {who: days for who in students if (days := free(who)) != budget}})
+
+
+class _Ledger:
+    def __init__(self, book: Gradebook, release: Release, settings: CourseFile) -> None:
+        self.book, self.release, self.settings = book, release, settings
+        self._policies: dict[str, Policy] = {}
+
+    @cached_property
+    def _earlier(self) -> dict[str, Release]:
+        # A rehearsal's release may have a due date that is not stored yet.
+        every = by_due_date((current_releases(self.book) | {self.release.name: self.release}).values())
+        before = every[: [release.name for release in every].index(self.release.name)]
+        return {each.name: each for each in before if takes_late_days(each) and self.settings.counts(each.name)}
+
+    @cached_property
+    def _dues(self) -> str:
+        dues = {name: release.settings.due_time for name, release in self._earlier.items()}
+        return json.dumps({name: due.isoformat() for name, due in dues.items() if due})
+
+    def left(self, student: str) -> int:
+        query = "SELECT key FROM json_each(?) CROSS JOIN attempts ON assignment = key AND student = ? "
+        maybe_late = self.book.column(f"{query} WHERE julianday(submitted_at) > julianday(value)", self._dues, student)
+        left = self.settings.late_days
+        for name in (name for name in self._earlier if name in maybe_late):
+            if name not in self._policies:
+                self._policies[name] = load_policy(self.book, self._earlier[name])
+            policy, (attempt, _) = self._policies[name], standing(attempts_of(self.book, name, student))
+            if attempt and attempt.summary and attempt.handed_in and student not in policy.targets("excused"):
+                deadline = policy.deadline(policy.due_for_group(attempt.submitters, attempt.due_there))
+                left -= deadline._replace(free_days=left).days_spent(deadline.days_late(attempt.handed_in))
+        return left
