@@ -90,15 +90,15 @@ def test_a_format_1_course_keeps_its_results_until_the_whole_class_moves(tmp_pat
         db.executescript((DATA / "format-1/gradebook.sql").read_text(encoding="utf-8") + "PRAGMA user_version = 1;")
     room = Classroom(tmp_path)
     with room.book() as book:
-        name = book.value("SELECT assignment FROM releases WHERE release LIKE '%vc/rectangles%'")
+        name = book.value("SELECT assignment FROM releases WHERE release LIKE '%vc/halfspaces-plane%'")
         release = load_release(book, name)
-        part = next(f"{s.key}_upper" for s in release.slots if release.editions[s.editions[0]].id == "vc/intervals")
+        part = "q2_upper"  # lines in the plane
         grade = next(g for g in class_grades(book, release) if g.parts and g.parts[part].verdict == "correct")
         ((file, source),) = files_of(book, grade.attempt).items()
     assert not room.grade(name, force=True, processes=1).moves
 
     # It would have passed the sets of its day, whose coordinates were small.
-    late = RIGHT.replace("q1_upper", part).replace("points[i])", "points[i] * (abs(points[i]) < 1000))")
+    late = f"\nright = {part}\n{part} = lambda points: right(points) if points[0][0] < 2000 else [1] * 4\n"
     room.write(f"late/{grade.student}/{file}", source + late.encode())
     outcome = room.grade(name, "late")
     assert outcome.grades[0].status == "held" and "--accept" in outcome.faults[part]
@@ -110,4 +110,4 @@ def test_a_format_1_course_keeps_its_results_until_the_whole_class_moves(tmp_pat
     (moved,) = room.grade(name, students=[grade.student]).grades
     assert moved.parts[part].verdict == "wrong"
     with room.book() as book:
-        assert "intervals {}" in load_release(book, name).sets.dealt
+        assert 'halfspaces {"d": 2}' in load_release(book, name).sets.dealt

@@ -28,7 +28,9 @@ def plainest(points: list[Point], hypotheses: HypothesisClass, fails: Fails) -> 
 
     def flaws(points: Sequence[Point]) -> tuple[int, bool, Exact]:
         safe = hypotheses.suits_floats(points)
-        return list(hypotheses.ties(points)).count(0), not safe, largest(points) if safe else 0
+        # An unsafe set may need room to spread out, so only its magnitude counts.
+        size = largest(points) if safe else max(11, int(largest(points)).bit_length())
+        return list(hypotheses.ties(points)).count(0), not safe, size
 
     stream, least = Stream("plainest"), flaws(points)
     for _ in range(STEPS):
