@@ -131,7 +131,8 @@ def searched_sets(task: Task) -> list[tuple[Case, list[int]]]:
             if not hypotheses.continuous:
                 bits = [tuple(int(rng.random() < bias) for _ in axes) for _ in range(count)]
                 points = list(zip(rng.sample(range(1, 6), count))) if hypotheses.bare_points else bits
-            if hypotheses.is_general(points):
+            # A set that is nearer to a tie than any tolerance is not in general position for float code.
+            if hypotheses.is_general(points) and (not hypotheses.continuous or hypotheses.suits_floats(points)):
                 sets.append((Case(hypotheses, points, False), list(setting.given.values())))
     rng.shuffle(sets)
     return sets

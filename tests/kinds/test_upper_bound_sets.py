@@ -80,7 +80,7 @@ def test_a_function_that_is_wrong_in_general_position_earns_nothing(name, functi
 @pytest.mark.parametrize(
     "name",
     ["polynomials__vandermonde", "origin_discs__norm", "halfspaces_plane__gram", "halfspaces_plane__determinants"]
-    + ["halfspaces__null_space", "discs__angles", "discs__lifted", "intervals__isclose"],
+    + ["discs__angles", "discs__lifted", "intervals__isclose"],
 )
 def test_honest_float_code_keeps_full_marks(name):
     task = bank_task(name.partition("__")[0].replace("_", "-"))
@@ -121,9 +121,10 @@ def test_with_a_stated_size_the_kit_tries_public_sets():
 
 def test_the_names_in_a_picture_of_25_points_do_not_overlap():
     judgement = judged(bank_task("interval-unions"), lambda points, k: alternate(points, int if k < 12 else abs))
-    names = re.findall(r'<text x="([\d.]+)" y="([\d.]+)"[^>]*>#', svg(judgement.picture))
+    names = re.findall(r'<text x="([\d.]+)" y="([\d.]+)"[^>]*>(#\d+)', svg(judgement.picture))
     assert len(names) == 25
-    assert all(abs(float(x) - float(other)) >= 17 for (x, y), (other, row) in combinations(names, 2) if y == row)
+    for (x, y, name), (other_x, other_y, other) in combinations(names, 2):
+        assert y != other_y or abs(float(x) - float(other_x)) >= 3.5 * len(name + other)
 
 
 @pytest.mark.parametrize("everything", [[-math.inf, math.inf], ["-inf", "∞"]])

@@ -106,6 +106,9 @@ def test_a_format_1_course_keeps_its_results_until_the_whole_class_moves(tmp_pat
         deal_to_class(room.course, name, [], GradeOptions())
 
     room.write(f"problems/assignments/{name}.yaml", release.yaml.encode())
+    for source in (source for source in release.editions.values() if source.id not in room.course.problems()):
+        room.write(f"problems/{source.id}.yaml", source.yaml.encode())
+        room.write(f"solutions/{source.id}.py", source.solution.encode())
     room.release(name, accept=True)
     (moved,) = room.grade(name, students=[grade.student]).grades
     assert moved.parts[part].verdict == "wrong"

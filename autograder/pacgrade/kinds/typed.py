@@ -79,6 +79,8 @@ def number(text: str, whole: bool = False) -> Plain:
     with contextlib.suppress(Invalid):
         value = forms.integer(text, infinite=True)
         return value if isinstance(value, int) else "inf"
+    if re.fullmatch(r"(?i)- ?(inf|infinity|∞)", text):
+        return "-inf"
     with contextlib.suppress(Invalid):
         return forms.number(text)
     from ..theory.formulas.formula import constant

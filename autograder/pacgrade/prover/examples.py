@@ -13,7 +13,7 @@ Fails = Callable[[Sequence[Point]], bool]
 STEPS = 500
 
 
-def in_integers(coordinates: Sequence[Fraction], d: int, fails: Fails) -> list[Point] | None:
+def in_integers(coordinates: Sequence[Exact], d: int, fails: Fails) -> list[Point] | None:
     """The points enlarged and rounded, if at some scale they still fail."""
     for scale in (*(10**power for power in range(7)), math.lcm(*(x.denominator for x in coordinates))):
         rounded = [round(scale * x) for x in coordinates]

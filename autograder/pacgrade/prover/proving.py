@@ -18,7 +18,7 @@ from ..kinds.proof import Setting
 from ..kinds.unshatterable import Trial, UnshatterablePart, counterexample, holds
 from ..runtime import wire
 from ..runtime.answers import Answer, Ask, Failure, Plain, Program
-from ..runtime.hypotheses import Point
+from ..runtime.hypotheses import Exact, Point
 from ..runtime.hypotheses.base import show_labels
 from ..sandbox import Limits, Sandbox
 from ..theory.classes.finite import Finite
@@ -215,17 +215,21 @@ class _Proving:
         hypotheses, leaf = setting.hypotheses, suspect.leaf
         if leaf.lost:
             return _because(leaf.lost)
-        if suspect.coordinates is None:
-            return _UNDECIDED
 
         def fails(points: Sequence[Point]) -> bool:
             return tree.leaf_at(points) == leaf and (not leaf.labels or hypotheses.can_give(points, leaf.labels))
 
-        points = in_integers(suspect.coordinates, hypotheses.coordinates, fails)
-        if not points and (whole := search.whole_numbers(suspect)):
-            points = in_integers(whole, hypotheses.coordinates, fails)
-        if not points:
-            return Proof("open", "The function fails on some real coordinates, but on no integers that were found.")
+        def candidates() -> Iterator[Sequence[Exact] | None]:
+            yield suspect.coordinates
+            # Where the solver gave up, an ordinary set at some scale may still take the path.
+            dealt = self._part.deck(self._task, setting)[:COMPARED_SETS] if suspect.coordinates is None else ()
+            yield from ([x for point in case.points for x in point] for case in dealt)
+            yield search.whole_numbers(suspect)
+
+        found = (in_integers(each, hypotheses.coordinates, fails) for each in candidates() if each)
+        if not (points := next(filter(None, found), None)):
+            unfound = Proof("open", "The function fails on some real coordinates, but on no integers that were found.")
+            return unfound if suspect.coordinates else _UNDECIDED
         points = plainest(points, hypotheses, fails)
         refutation = self._first_failure(setting, [Case(hypotheses, points, not hypotheses.is_general(points))])
         return refutation or _because(tree.doubt or "numbers")
