@@ -34,7 +34,7 @@ def own_function(key: str, rng: random.Random) -> str:
     )
 
 
-def add_rows(table: Table, folder: Path, seed: int, students: int = 400) -> None:
+def add_proof_rows(table: Table, folder: Path, seed: int, students: int = 400) -> None:
     seconds, outcomes = [], Counter()
     with proving.proving_sandbox() as sandbox:
         for name in (name for name in honest_names() if "linprog" not in name):
@@ -43,7 +43,11 @@ def add_rows(table: Table, folder: Path, seed: int, students: int = 400) -> None
             start = time.perf_counter()
             outcomes[proving.prove_answer(task, honest_source(name, task.name), sandbox).outcome] += 1
             seconds.append(time.perf_counter() - start)
-    table.add(f"One proof, median of {len(seconds)} honest functions ({_words(outcomes)})", statistics.median(seconds), within=0.5)
+    table.add(
+        f"One proof, median of {len(seconds)} honest functions ({_words(outcomes)})",
+        statistics.median(seconds),
+        within=0.5,
+    )
     add_class_row(table, folder, seed, students)
 
 
@@ -57,7 +61,11 @@ def add_class_row(table: Table, folder: Path, seed: int, students: int) -> None:
     outcomes = Counter(row["outcome"] for row in json.loads((course / "proofs.json").read_text()))
     if outcomes["refuted"] or outcomes.total() != 3 * students:
         raise SystemExit(f"The honest class came out as {_words(outcomes)}.")
-    table.add(f"`prove`, {students} students, three functions each ({_words(outcomes)})", timing.seconds, within=0.75 * students)
+    table.add(
+        f"`prove`, {students} students, three functions each ({_words(outcomes)})",
+        timing.seconds,
+        within=0.75 * students,
+    )
 
 
 def _words(outcomes: Counter[str]) -> str:

@@ -21,6 +21,7 @@ from formulas import judging
 from harness import BIN, Table, Timing, exported, median_of, pacgrade, timed
 from pages import page_seconds, preview_seconds
 from peers import Peers
+from proving import add_proof_rows
 from workload import ThreeQuestions, new_course
 
 from pacgrade.files import write_tree
@@ -147,6 +148,9 @@ class Benchmark:
     def formulas(self) -> None:
         judging(self.table)
 
+    def proofs(self) -> None:
+        add_proof_rows(self.table, self.folder, self.seed)
+
     def labellings(self) -> None:
         """Both sides run in this process, after their imports."""
         from scipy.optimize import linprog
@@ -184,6 +188,7 @@ GROUPS = [
     "gradescope",
     "check",
     "vc_homework",
+    "proofs",
     "authoring",
     "exam",
     "scaling",

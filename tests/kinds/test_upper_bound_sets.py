@@ -28,7 +28,9 @@ def bank_task(name):
 
 
 def own_task(part, solution="def a():\n    return [0, 2]"):
-    return draw_question(Problem(Source("own", f"title: T\nparts:\n  a: {part}\n", solution)), "q", "s").question.tasks[0]
+    return draw_question(Problem(Source("own", f"title: T\nparts:\n  a: {part}\n", solution)), "q", "s").question.tasks[
+        0
+    ]
 
 
 def judged(task, function):
@@ -69,7 +71,10 @@ def longer_diagonal(points):
         ("boxes", lambda points, d: only(points, ends(points, range(d)) if d <= 3 else range(0, 2 * d + 1, 2))),
         ("boxes", lambda points, d: only(points, ends(points, range(min(d, 9))))),
         ("intervals", lambda points: alternate(points, lambda x: min(x, 1000))),
-        ("halfspaces-plane", lambda points: HONEST.namespace["halfspaces_plane__cases"]([[x // 2, y] for x, y in points])),
+        (
+            "halfspaces-plane",
+            lambda points: HONEST.namespace["halfspaces_plane__cases"]([[x // 2, y] for x, y in points]),
+        ),
         ("parities", lambda points, n: HONEST.namespace["parities__masks"]([point[:23] for point in points], n)),
     ],
 )

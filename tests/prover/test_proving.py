@@ -57,8 +57,14 @@ def test_the_references_are_proved(name, sandbox):
     ("settings", "source"),
     [
         ("class: stumps", bank_task("stumps").solution.standalone("upper") + "\nq_upper = upper"),
-        ("class: halfspaces", HONEST.standalone("halfspaces_plane__fractions") + "\nq_upper = halfspaces_plane__fractions"),
-        ("class: halfspaces, for_each: {d: [3]}", HONEST.standalone("halfspaces__minors") + "\nq_upper = halfspaces__minors"),
+        (
+            "class: halfspaces",
+            HONEST.standalone("halfspaces_plane__fractions") + "\nq_upper = halfspaces_plane__fractions",
+        ),
+        (
+            "class: halfspaces, for_each: {d: [3]}",
+            HONEST.standalone("halfspaces__minors") + "\nq_upper = halfspaces__minors",
+        ),
         ("class: intervals", function("order = np.argsort(points, kind='stable')\nreturn np.arange(3) != order[1]")),
         ("class: parities, for_each: {n: [2]}", HONEST.standalone("parities__masks") + "\nq_upper = parities__masks"),
     ],
@@ -142,7 +148,19 @@ HONEST_NODES = [LEFT, RIGHT, ["if", 2, 3, 1, 0]]
         ([*HONEST_NODES, ["lost", ""], ["if", 4, 4, 2, 3]], "open"),
         ([], "open"),
     ],
-    ids=["honest", "gap", "forged leaf", "short", "error", "no branch", "null", "loop", "negative", "no reason", "empty"],
+    ids=[
+        "honest",
+        "gap",
+        "forged leaf",
+        "short",
+        "error",
+        "no branch",
+        "null",
+        "loop",
+        "negative",
+        "no reason",
+        "empty",
+    ],
 )
 def test_a_forged_tree_is_checked_at_every_branch_and_leaf(nodes, outcome, sandbox):
     tree = {"root": len(nodes) - 1, "nodes": nodes, "expressions": EXPRESSIONS, "in_order": False, "doubt": ""}
