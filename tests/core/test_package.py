@@ -35,6 +35,7 @@ LAYERS = [
     "marking",
     "report",
     "authoring",
+    "site",
     "demo",
     "web",
     "cli",

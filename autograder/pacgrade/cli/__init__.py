@@ -16,7 +16,7 @@ from . import commands
 from .console import printable
 
 # The help panels, in the order of a term.
-PANELS = ["Start", "Write problems", "Release", "Grade", "Adjust", "Course"]
+PANELS = ["Start", "Write problems", "Release", "Grade", "Adjust", "Site", "Course"]
 
 
 def _show_version(wanted: bool) -> None:

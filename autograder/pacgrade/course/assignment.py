@@ -71,6 +71,12 @@ class Exam(Model):
     formulas: Text = Field("", description="The formula sheet, in Markdown and LaTeX.")
 
 
+class Timed(Model):
+    """Makes an assignment a timed exam on the course site. Its window runs from `opens` to `due`."""
+
+    minutes: int = Field(gt=0, le=10_080, description="The time allowed, from when each student starts.")
+
+
 class AssignmentFile(Model):
     """`problems/assignments/<name>.yaml`."""
 
@@ -81,10 +87,11 @@ class AssignmentFile(Model):
         min_length=1, description="Each key, such as q1, and its problem."
     )
     timezone: str | None = Field(None, description="The zone of times that have no offset, such as America/New_York.")
+    opens: Text | None = Field(None, description="When the course site shows it. A date alone means its first minute.")
     due: Text | None = Field(None, description="Such as 2027-02-05 23:59. A date alone means its last minute.")
     late: Late | None = Field(None, description="Without it, late work is flagged and loses nothing.")
     feedback: Literal["public", "verdicts"] = Field(
-        "public", description="What Gradescope shows before the deadline: public checks, or verdicts and hints too."
+        "public", description="What students see before the deadline: public checks, or verdicts and hints too."
     )
     close_credit: Share = Field(
         0, lt=1, description="The credit for a number that is close, in the parts that do not set their own."
@@ -95,12 +102,14 @@ class AssignmentFile(Model):
     spares: int = Field(5, ge=0, le=1000, description="Variants for nobody yet: late adds and spare exam copies.")
     paper: Literal["letter", "a4"] = Field("letter", description="The page size of handouts and exam papers.")
     exam: Exam | None = Field(None, description="Settings for printing it as an exam.")
+    timed: Timed | None = Field(None, description="Settings for sitting it on the course site, against the clock.")
 
     @model_validator(mode="after")
     def _times_are_clear(self) -> "AssignmentFile":
         for key, read in (
             ("timezone", lambda: self.timezone and zone_named(self.timezone)),
             ("due", lambda: self.due_time),
+            ("opens", lambda: self.opens_time),
         ):
             try:
                 read()
@@ -108,7 +117,23 @@ class AssignmentFile(Model):
                 raise fault_at(key, str(error)) from None
         if self.late and not self.due:
             raise fault_at("late", "a late policy needs `due`.")
+        if self.opens_time and self.due_time and self.opens_time >= self.due_time:
+            raise fault_at("opens", "it must open before it is due.")
+        if self.timed and not (self.opens and self.due):
+            raise fault_at("timed", "a timed exam needs `opens` and `due`, between which students sit it.")
+        if self.timed and (self.late or self.exam or self.feedback != "public"):
+            raise fault_at(
+                "timed", "a timed exam has one attempt in the page, so leave out `late`, `exam` and `feedback`."
+            )
         return self
+
+    @property
+    def opens_time(self) -> datetime | None:
+        if not self.opens:
+            return None
+        moment = parse_time(self.opens, self.zone)
+        date_alone = (moment.hour, moment.minute) == (23, 59) and "59" not in self.opens
+        return moment.replace(hour=0, minute=0) if date_alone else moment
 
     @property
     def due_time(self) -> datetime | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, timezone, tzinfo
 
 from ..course.assignment import Late
 from ..course.dates import in_words, parse_time
@@ -14,11 +14,12 @@ from .decisions import Fields, note_decision
 from .sheets import worksheet_dates
 from .store import Gradebook
 
-# By kind (extension, excused, dropped, given or published), each target and its value. This is plain JSON.
+# By kind (extension, extra_minutes, excused, dropped, given or published), each target and its value, as plain JSON.
 Adjustments = Mapping[str, Mapping[str, str]]
 
 _OF_A_PART = ("dropped", "given")
-_UNSET = {kind: f"is not {kind}" for kind in (*_OF_A_PART, "excused", "published")} | {"extension": "has no extension"}
+_UNSET = {kind: f"is not {kind}" for kind in (*_OF_A_PART, "excused", "published")}
+_UNSET |= {"extension": "has no extension", "extra_minutes": "has no extra time"}
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,9 @@ class Policy:
         return self.adjustments.get(kind, {})
 
     def due_for(self, student: str, platform_due: datetime | None = None) -> datetime | None:
-        """The latest of the class's date, the student's extension and their date on the platform."""
-        extension = self.targets("extension").get(student)
-        if not (extension or platform_due or self.on_moodle):
+        """The latest of the class's date, the student's extension and their platform's date, plus extra time."""
+        extension, extra = self.targets("extension").get(student), self.extra_minutes(student)
+        if not (extension or extra or platform_due or self.on_moodle):
             return self.due
         dates = [
             self.due,
@@ -43,7 +44,12 @@ class Policy:
             self.on_moodle.get(student),
             datetime.fromisoformat(extension) if extension else None,
         ]
-        return max(filter(None, dates), default=None)
+        due = max(filter(None, dates), default=None)
+        return due.astimezone(timezone.utc) + timedelta(minutes=extra) if due and extra else due
+
+    def extra_minutes(self, student: str) -> int:
+        """In a timed exam. They lengthen both the student's clock and their window."""
+        return int(self.targets("extra_minutes").get(student, 0))
 
     def due_for_group(self, students: Iterable[str], platform_due: datetime | None) -> datetime | None:
         """A group hands in one upload, so the latest date of any member applies."""

@@ -8,7 +8,7 @@ from flask import Flask, Response, abort, request, session
 
 MAX_REQUEST_BYTES = 2 << 20
 
-_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
+LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; "
@@ -54,7 +54,7 @@ def local_app() -> Flask:
     def admit() -> None:
         own = request.host_url.rstrip("/")
         # A site whose name was pointed at 127.0.0.1 still sends its own name.
-        if not _LOOPBACK.fullmatch(request.headers.get("Host", "")) or request.headers.get("Origin", own) != own:
+        if not LOOPBACK.fullmatch(request.headers.get("Host", "")) or request.headers.get("Origin", own) != own:
             abort(Response("This page is served only as 127.0.0.1 or localhost.", 403, mimetype="text/plain"))
         if _same(request.args.get("token", ""), token):
             session["admitted"] = True

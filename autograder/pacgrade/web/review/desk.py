@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import NamedTuple
 
 from flask import g
@@ -24,9 +24,17 @@ class Staff(NamedTuple):
 class Desk:
     """Requests take turns with `book` and the grades worked out from it, so nothing else may use that connection."""
 
-    def __init__(self, course: Course, book: Gradebook, assignment: str = "", trusted: bool = False) -> None:
-        """With no `assignment`, the one released last opens first."""
+    def __init__(
+        self,
+        course: Course,
+        book: Gradebook,
+        assignment: str = "",
+        trusted: bool = False,
+        author_code: AbstractContextManager[object] | None = None,
+    ) -> None:
+        """With no `assignment`, the one released last opens first. `author_code` is held while a page is made."""
         self.course, self.book, self.trusted = course, book, trusted
+        self._author_code = author_code or nullcontext()
         self._first = self._last_shown = assignment
         self._opened: dict[str, LiveGrades] = {}
         self._file = book.path.stat().st_ino
@@ -51,7 +59,8 @@ class Desk:
         with self._turn:
             live = self.grades(name)
             self._last_shown, self.book.who = name, g.staff.name
-            return view(live, **arguments)
+            with self._author_code:
+                return view(live, **arguments)
 
     def catch_up(self) -> None:
         """Takes in other commands' changes before a page is asked for. That page will report any fault."""

@@ -1,0 +1,1 @@
+"""What the course site does, apart from its pages."""

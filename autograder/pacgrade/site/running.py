@@ -1,0 +1,152 @@
+"""Runs students' work on the site's workers, and stores what comes of it."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .. import clock
+from ..course.release import Release
+from ..course.variant import Variant
+from ..gradebook import attempts, drafts, releases
+from ..gradebook.attempts import Attempt
+from ..gradebook.jobs import job_for
+from ..gradebook.store import Gradebook
+from ..grading.batch import SANDBOX_FAULT
+from ..grading.grader import Grader, Job, PublicReport, open_sandbox
+from ..grading.result import Hold, Result
+from ..runtime.answers import Invalid
+from .scripts import script_from
+from .state import Site, log
+from .workers import Ticket
+
+_AHEAD = timedelta(minutes=10)
+BACKGROUND = ("background",)  # owns the jobs for which nobody waits, so together they take one person's share
+
+
+class Order(NamedTuple):
+    job: Job
+    graded: bool  # otherwise only the public checks run
+
+
+@dataclass(frozen=True)
+class _Worker:
+    release: Release
+    spares: Mapping[str, Variant]
+    protect: Sequence[Path]
+
+    @contextmanager
+    def __call__(self) -> Iterator[Callable[[Order, float | None], tuple[Result, PublicReport | None]]]:
+        with open_sandbox(self.release, False, self.protect) as sandbox:
+            grader = Grader(self.release, self.spares, sandbox)
+            sandbox.prove()
+
+            def run(order: Order, deadline: float | None) -> tuple[Result, PublicReport | None]:
+                result = grader.grade(order.job, deadline) if order.graded else Result(file=order.job.file)
+                with suppress(Invalid):
+                    return result, None if result.held else grader.public_report(order.job, result, deadline)
+                return result, None
+
+            yield run
+
+
+class Runner:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._workers: dict[str, tuple[Hashable, _Worker]] = {}
+        self._warmed: dict[str, Release] = {}
+        self._queued: dict[int, Ticket] = {}  # by attempt
+        self._faulty: set[int] = set()  # attempts that met a fault of ours twice, and are left to staff
+
+    def _worker(self, book: Gradebook, release: Release) -> tuple[Hashable, _Worker]:
+        if release.name not in self._workers or self._workers[release.name][1].release is not release:
+            worker = _Worker(release, releases.spare_variants(book, release.name), self._site.course.private_folders)
+            self._workers[release.name] = (release.name, release.digest, *worker.spares), worker
+        return self._workers[release.name]
+
+    def _draft_job(self, release: Release, variant: Variant, answers: Mapping[str, str]) -> Job:
+        name = f"{release.name}.py"
+        with self._site.author_code:
+            script = script_from(self._site.course, release, variant, answers)
+        return Job({name: script.encode()}, [variant], name, ignore_header=True)
+
+    def check(self, book: Gradebook, release: Release, variant: Variant, answers: Mapping[str, str]) -> PublicReport:
+        """The public checks of a draft. Nothing is stored."""
+        order = Order(self._draft_job(release, variant, answers), graded=False)
+        _, report = self._site.workers.run(variant.student, *self._worker(book, release), order)
+        return report or PublicReport([], ["Your answers could not be read."])
+
+    def keep_warm(self, book: Gradebook) -> None:
+        """Has each quick worker open what has just been released or opened, so that no student waits for that."""
+        workers, now = self._site.workers, clock.now()
+        for name in releases.released_names(book):
+            release = self._site.release(book, name)
+            opens, due = release.settings.opens_time or now, release.settings.due_time or now
+            if opens - _AHEAD <= now <= due and not release.settings.exam and self._warmed.get(name) is not release:
+                self._warmed[name] = release
+                code = next(iter(releases.issued_codes(book, name)), "")
+                if variant := releases.variant_by_code(book, name, code):
+                    order = partial(Order, self._draft_job(release, variant, {}), graded=True)
+                    for place in range(workers.width):
+                        workers.submit(Ticket((BACKGROUND, place), *self._worker(book, release), order))
+
+    def grade(self, book: Gradebook, release: Release, student: str, owner: Hashable) -> Ticket | None:
+        """Queues the student's latest upload that needs a result. The one before follows, if this one is held."""
+        if not (attempt := self._due(book, release.name, student)):
+            return None
+        taken: list[Attempt] = []
+
+        def order() -> Order | None:
+            with self._site.book() as book:
+                due = self._due(book, release.name, student)
+                taken[:] = [due] if due and due.id == attempt.id else []
+                return Order(job_for(book, taken[0]), graded=True) if taken else None
+
+        def store(future: "Future[Any]") -> None:
+            with self._site.book() as book:
+                try:
+                    if taken:
+                        self._store(book, release, taken[0], future)
+                finally:
+                    del self._queued[attempt.id]
+                if taken or not future.exception():
+                    self.grade(book, self._site.release(book, release.name), student, owner)
+
+        ticket = Ticket(owner, *self._worker(book, release), order)
+        if (queued := self._queued.setdefault(attempt.id, ticket)) is not ticket:
+            return queued
+        ticket.future.add_done_callback(store)
+        return self._site.workers.submit(ticket)
+
+    def catch_up(self, book: Gradebook) -> None:
+        """Queues whatever a restart or a fault left ungraded."""
+        for name, student in drafts.awaiting_grades(book):
+            self.grade(book, self._site.release(book, name), student, BACKGROUND)
+
+    def _due(self, book: Gradebook, name: str, student: str) -> Attempt | None:
+        counting, held = attempts.standing(attempts.attempts_of(book, name, student))
+        unsettled = (a for a in (*held, counting) if a and not a.hold and a.platform != "paper")
+        return next((a for a in unsettled if not a.summary or (not a.graded_with and a.id not in self._faulty)), None)
+
+    def _store(self, book: Gradebook, release: Release, attempt: Attempt, future: "Future[Any]") -> None:
+        try:
+            result, report = future.result()
+        except Exception as error:
+            log.error("Upload %d of %s could not be graded: %s", attempt.id, release.name, error)
+            result, report = Result(held=Hold(f"{SANDBOX_FAULT} {error}", "our_fault")), None
+        settled = not result.faults and result.held.code != "our_fault"
+        if attempt.summary and not settled:
+            self._faulty.add(attempt.id)
+        with self._site.writing(book):
+            # Staff may have assigned it elsewhere while it ran.
+            if attempts.attempt_by_id(book, release.name, attempt.id) == attempt:
+                # Were a blank held only after work that scored, that would tell the student whether theirs had.
+                others = [a for a in attempts.attempts_of(book, release.name, attempt.student or "") if a != attempt]
+                attempt = attempt._replace(scored_before=bool(attempts.standing(others)[0]))
+                attempts.save_result(book, attempt, result, release.digest if settled else "")
+                if report:
+                    drafts.save_report(book, attempt.id, report)

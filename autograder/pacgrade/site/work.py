@@ -1,0 +1,146 @@
+"""What students do: save drafts, hand in, and sit timed exams. Each step is on disk when it returns."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from .. import clock
+from ..course.release import Release
+from ..course.variant import Variant
+from ..errors import PacgradeError
+from ..gradebook import attempts, drafts
+from ..gradebook.attempts import Arrival
+from ..gradebook.policy import load_policy, time_in_words
+from ..gradebook.releases import released_names, variants_of
+from ..gradebook.shown import LateArrivals
+from ..gradebook.store import Gradebook
+from ..gradebook.teams import for_members, team_of
+from ..grading.archives import Files, expand
+from ..runtime.answers import Invalid
+from .exams import GRACE, end_of
+from .limits import MAX_ANSWER_CHARACTERS, MAX_STORED_BYTES
+from .running import BACKGROUND, Runner
+from .scripts import part_names, script_from
+from .standing import Standing
+from .state import Site
+
+WAIT_SECONDS = 1.0  # for a hand-in's checks, before its receipt goes out without them
+
+
+class Closed(PacgradeError):
+    """The student may not do that now."""
+
+
+class Work:
+    def __init__(self, site: Site) -> None:
+        self.site, self.runner = site, Runner(site)
+
+    def save(self, book: Gradebook, standing: Standing, answers: Mapping[str, str]) -> None:
+        """Parts that `answers` does not name stay as they were."""
+        _require_open(standing)
+        names = part_names(standing.release, standing.variant)
+        answers = {name: answers[name].replace("\r\n", "\n") for name in names if name in answers}
+        fitting = {name: text for name, text in answers.items() if len(text) <= MAX_ANSWER_CHARACTERS}
+        with self.site.writing(book):
+            _require_unfinished(book, standing)
+            drafts.save_draft(book, standing.name, standing.student, fitting, standing.now)
+        if long := [name for name in answers if name not in fitting]:
+            raise PacgradeError(
+                f"{long[0]} is not saved: it is over the limit of {MAX_ANSWER_CHARACTERS:,} characters."
+            )
+
+    def hand_in_draft(self, book: Gradebook, standing: Standing, answers: Mapping[str, str]) -> int:
+        """Saves the answers and hands in the whole draft, which ends a timed exam. Returns the attempt's id."""
+        self.save(book, standing, answers)
+        draft = drafts.load_draft(book, standing.name, standing.student)
+        return self._hand_in(book, standing, self._files(standing.release, standing.variant, draft))
+
+    def hand_in_files(self, book: Gradebook, standing: Standing, files: Files) -> int:
+        _require_open(standing)
+        if not standing.has_kit:
+            raise Closed("A timed exam is answered in the page.")
+        if not files:
+            raise PacgradeError("Nothing was handed in: choose a file first.")
+        try:
+            expand(files)
+        except Invalid as cause:
+            raise PacgradeError(f"Nothing was handed in. {cause}") from None
+        return self._hand_in(book, standing, files)
+
+    def _hand_in(self, book: Gradebook, standing: Standing, files: Files) -> int:
+        release, student = standing.release, standing.student
+        if not standing.sitting:
+            self.site.hand_ins.spend(student)
+            if drafts.bytes_handed_in(book, release.name, student) + sum(map(len, files.values())) > MAX_STORED_BYTES:
+                limit = f"{MAX_STORED_BYTES >> 20} MB"
+                raise PacgradeError(f"Nothing was handed in: your hand-ins would pass the limit of {limit} in all.")
+        at, mates = min(standing.now, standing.ends or standing.now), teammates(book, standing)
+        with self.site.writing(book):
+            _require_unfinished(book, standing)
+            attempt = _record(book, release, [student, *mates], files, at)
+            if standing.sitting:
+                drafts.close_sitting(book, release.name, student, finished=True)
+        ticket, *_ = [self.runner.grade(book, release, member, student) for member in (student, *mates)]
+        if ticket:
+            self.site.workers.wait_briefly(ticket, WAIT_SECONDS)
+        return attempt
+
+    def start(self, book: Gradebook, standing: Standing) -> None:
+        if standing.stage not in ("ready", "sitting"):
+            raise Closed("You have sat this exam already." if standing.sitting else "This cannot be started now.")
+        with self.site.writing(book):
+            drafts.start_sitting(book, standing.name, standing.student)
+
+    def collect(self, book: Gradebook) -> None:
+        """Hands in the draft of every sitting whose time is up, as of the moment that it was."""
+        for name in released_names(book):
+            if sittings := drafts.uncollected(book, name):
+                release = self.site.release(book, name)
+                policy, now = load_policy(book, release), clock.now()
+                for sitting in sittings:
+                    if (end := end_of(release, policy, sitting)) + GRACE <= now:
+                        self.collect_one(book, release, sitting.student, end)
+
+    def collect_one(self, book: Gradebook, release: Release, student: str, end: datetime) -> None:
+        draft = drafts.load_draft(book, release.name, student)
+        files = self._files(release, variants_of(book, release.name, student)[0], draft)
+        with self.site.writing(book):
+            sitting = drafts.sitting_of(book, release.name, student)
+            # If a last save slipped in, the next round takes it.
+            if not sitting or sitting.collected or draft != drafts.load_draft(book, release.name, student):
+                return
+            _record(book, release, [student], files, end)
+            drafts.close_sitting(book, release.name, student, finished=False)
+        self.runner.grade(book, release, student, BACKGROUND)
+
+    def _files(self, release: Release, variant: Variant, answers: Mapping[str, str]) -> Files:
+        with self.site.author_code:
+            return {f"{release.name}.py": script_from(self.site.course, release, variant, answers).encode()}
+
+
+def teammates(book: Gradebook, standing: Standing) -> list[str]:
+    """Those for whom the student's hand-ins count too. An exam is sat alone."""
+    team = team_of(book, standing.name, standing.student)
+    return [who for who in team.members if who != standing.student] if team.name and not standing.minutes else []
+
+
+def _record(book: Gradebook, release: Release, members: Sequence[str], files: Files, at: datetime) -> int:
+    """The first member is the sender, whose attempt's id it returns."""
+    hold, origin = LateArrivals(book, release).hold(members, at, None, in_zip=False), f"{drafts.PLATFORM}/{members[0]}"
+    arrival = Arrival(origin, files, members[0], platform=drafts.PLATFORM, submitted_at=at, hold=hold, active=True)
+    return [attempts.record(book, release.name, each) for each in for_members(arrival, members)][0]
+
+
+def _require_open(standing: Standing) -> None:
+    if standing.can_answer:
+        return
+    if standing.sitting:
+        raise Closed("Your exam is over. The answers that were saved before its end count.")
+    if standing.stage == "closed" and (closes := standing.deadline.closes) and closes < standing.now:
+        raise Closed(f"Hand-in closed at {time_in_words(standing.release, closes)}. Only staff can extend it.")
+    raise Closed("This is not open for answers.")
+
+
+def _require_unfinished(book: Gradebook, standing: Standing) -> None:
+    """Another tab may have ended the exam since `standing` was read."""
+    if standing.sitting and (sitting := drafts.sitting_of(book, standing.name, standing.student)) and sitting.finished:
+        raise Closed("You have handed in this exam already.")

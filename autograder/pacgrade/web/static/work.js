@@ -1,0 +1,132 @@
+// An assignment's form: it saves itself, runs the public checks, and keeps an exam's clock.
+
+const form = document.getElementById("work");
+const status = document.getElementById("saved");
+const PAUSE = 600, LONGEST_PAUSE = 3000, RETRY = 3000;
+
+const answers = () => Object.fromEntries([...new FormData(form)].filter(([name]) => name !== "csrf"));
+const saved = answers();
+const unsaved = () => Object.fromEntries(Object.entries(answers()).filter(([name, text]) => text !== saved[name]));
+const isEmpty = (object) => !Object.keys(object).length;
+
+function say(text, tone = "") {
+  if (status.textContent !== text) Object.assign(status, { textContent: text, className: tone });
+}
+
+async function ask(address, fields) {
+  const body = fields && new URLSearchParams({ csrf: form.elements.csrf.value, ...fields });
+  const options = { method: body ? "POST" : "GET", body, headers: { Accept: "application/json" } };
+  const response = await fetch(address, { ...options, signal: AbortSignal.timeout(address === form.action ? 10000 : 300000) });
+  const reply = await response.json();
+  if (!response.ok) throw Object.assign(new Error(reply.message), { status: response.status });
+  if ("seconds_left" in reply) setClock(reply.seconds_left);
+  return reply;
+}
+
+// Until the server has an answer, the browser keeps it, with the texts that the server may hold in its place. So it
+// comes back after a crash, but never over newer work from another device.
+let sending = {};
+function keepUnsaved() {
+  const kept = Object.entries(unsaved()).map(([name, text]) => [name, text, [saved[name], sending[name]]]);
+  try {
+    if (kept.length) localStorage.setItem(form.dataset.store, JSON.stringify(kept));
+    else localStorage.removeItem(form.dataset.store);
+  } catch {} // storage is full or switched off
+}
+
+async function recover() {
+  const kept = JSON.parse(localStorage.getItem(form.dataset.store) ?? "[]");
+  const lost = kept.filter(([name, text, before]) => text !== saved[name] && before.includes(saved[name]));
+  if (lost.length) await ask(form.action, Object.fromEntries(lost));
+  localStorage.removeItem(form.dataset.store);
+  if (lost.length) location.reload();
+}
+
+let timer, since = 0, turn = Promise.resolve();
+// One at a time, so that an older text never overtakes a newer one.
+const save = () => (turn = turn.then(send));
+
+async function send() {
+  clearTimeout(timer);
+  since = 0;
+  if (isEmpty((sending = unsaved()))) return;
+  try {
+    await ask(form.action, sending);
+    Object.assign(saved, sending);
+    keepUnsaved();
+    if (isEmpty(unsaved())) say(clock ? "Saved" : "Draft saved, but not handed in");
+  } catch (error) {
+    say(error.status ? error.message : "Not saved yet: no connection. Trying again…", "bad");
+    if (error.status !== 409 && error.status !== 400) timer = setTimeout(save, RETRY);
+  }
+}
+
+for (const kind of ["input", "change"]) {
+  form.addEventListener(kind, (event) => {
+    if (kind === "input") event.target.closest(".part")?.querySelector(".checked")?.remove();
+    if (isEmpty(unsaved())) return;
+    keepUnsaved();
+    if (status.className !== "bad") say("Saving…");
+    since ||= Date.now();
+    clearTimeout(timer);
+    timer = setTimeout(save, Math.min(PAUSE, since + LONGEST_PAUSE - Date.now()));
+  });
+}
+
+let leaving = false;
+addEventListener("beforeunload", (event) => leaving || isEmpty(unsaved()) || (save(), event.preventDefault()));
+addEventListener("online", save);
+document.addEventListener("visibilitychange", () => (document.hidden ? save() : askClock()));
+
+async function runChecks(address) {
+  say("Checking…");
+  await save();
+  try {
+    const { checks, notes } = await ask(address, unsaved());
+    for (const old of form.querySelectorAll(".checked")) old.remove();
+    for (const { name, words, tone, message } of checks) {
+      const line = Object.assign(document.createElement("p"), { className: `checked message ${tone}` });
+      line.append(Object.assign(document.createElement("span"), { className: "verdict", textContent: words }), message);
+      form.querySelector(`[name="${name}"]`)?.closest(".part").append(line);
+    }
+    const passed = checks.filter((check) => check.tone === "good").length;
+    say([`${passed} of ${checks.length} public checks pass.`, ...notes.slice(0, 1)].join(" "));
+    form.querySelector(".checked.bad")?.scrollIntoView({ block: "center" });
+  } catch (error) {
+    say(error.status ? error.message : "The checks did not run: no connection.", "bad");
+  }
+}
+
+form.addEventListener("submit", (event) => {
+  const button = event.submitter?.id ?? "save";
+  if (button !== "save" && button !== "check") return (leaving = true);
+  event.preventDefault();
+  if (button === "check") runChecks(event.submitter.formAction);
+  else save();
+});
+
+// The server's clock rules. This one only counts down between its answers.
+const clock = document.getElementById("clock");
+let ends;
+const setClock = (seconds) => (ends = Date.now() + 1000 * seconds);
+const askClock = () => clock && ask(clock.dataset.ask).catch(() => {});
+
+async function tick() {
+  const left = Math.max(0, Math.ceil((ends - Date.now()) / 1000));
+  const [hours, minutes, seconds] = [left / 3600, (left / 60) % 60, left % 60].map(Math.floor);
+  const pad = (number) => String(number).padStart(2, "0");
+  clock.textContent = left ? `${hours ? `${hours}:${pad(minutes)}` : minutes}:${pad(seconds)} left` : "Time is up";
+  clock.className = left <= 60 ? "bad" : left <= 300 ? "fair" : "";
+  if (left === 300 || left === 60) say(`${left / 60} minute${left > 60 ? "s" : ""} left.`, "fair");
+  if (left <= 3) await save();
+  if (!left && (await askClock())?.over) return (leaving = true), location.reload();
+  for (const question of form.querySelectorAll(".question")) question.inert = ends <= Date.now();
+  setTimeout(tick, left ? (ends - Date.now()) % 1000 || 1000 : 3000);
+}
+
+if (clock) {
+  setClock(clock.dataset.left);
+  tick();
+  setInterval(askClock, 60000);
+}
+recover().catch(() => {});
