@@ -117,7 +117,7 @@ def test_a_constant_may_be_named_where_it_is_free():
         (True, "invalid", "text in quotes"),
         (float("nan"), "invalid", "cannot be read"),
         ("0.33333v", "wrong", "round a constant"),
-        ("ln(v - 2)", "wrong", "positive number"),
+        ("sqrt(v - 2)^2/3 + 2/3", "wrong", "no square root"),
         ("-v/3", "wrong", "It reads as -v/3. Check its sign."),
         ("2v", "wrong", "off by a factor"),
         ("v/3 + 1", "wrong", "off by a term"),

@@ -17,7 +17,7 @@ from ..runtime.algebra.printing import as_latex, as_text
 from ..runtime.answers import Answer, Invalid, Plain
 from ..theory.expressions import Expression
 from ..theory.formulas import growth, slips
-from ..theory.formulas.domain import POINTS, Domain, Variable
+from ..theory.formulas.domain import Domain, Variable, pairs
 from ..theory.formulas.formula import Formula, agree, formula, special_difference
 from ..theory.formulas.steps import is_step
 from . import formula_words
@@ -224,7 +224,7 @@ def _matches(given: Formula, expected: Formula) -> bool:
 @lru_cache(maxsize=512)
 def _fault_in_key(key: Formula) -> str:
     failures = [*filter(None, key.failures())]
-    if 2 * len(failures) > POINTS:
+    if 2 * len(failures) > len(pairs(key.domain)):
         return f"has no value on most of its domain: {failures[0]}. Narrow the variables' ranges or add a `where`."
     if key.domain.limits and (lost := growth.drift(key, key)):
         return f"cannot be followed to the limit of {', '.join(lost.names)}: it is zero, or has no value there."

@@ -8,9 +8,10 @@ from functools import lru_cache
 from ..course.templates import significant
 from ..runtime.algebra.printing import as_text, latex_name
 from ..runtime.algebra.shapes import shape_words
+from ..runtime.algebra.trees import free_names
 from ..theory.formulas import growth
 from ..theory.formulas.domain import Domain, Pair, Variable, pairs
-from ..theory.formulas.formula import Formula, Profile, agree, special_difference
+from ..theory.formulas.formula import Formula, Profile, agree, first_difference, special_difference
 from ..theory.parameters import number_text
 
 NEARLY = Fraction(1, 1000)
@@ -87,37 +88,40 @@ def _cause(given: Formula, key: Formula) -> str:
     if domain.limits:
         return _wrong_order(given, key)
     mine, theirs = given.profile(up_to), key.profile(up_to)
-    if agree(mine, theirs, domain) and (place := special_difference(given, key)):
-        return f"That is right for most values, but not {_at(place, given, key)}."
+    place = first_difference(given, key, pairs(domain))
+    if not place and (place := special_difference(given, key)):
+        return f"That is right for most values, but not {_at(place, given, key) or 'for all'}."
+    if not place:
+        return "It has no value at too many of the allowed values."
+    if failure := given.profile().failure(place):
+        return f"For some allowed values it has no value: {failure}."
     if agree(mine, theirs, domain, NEARLY):
         return "That is close but not equal. Did you round a constant?"
     if agree(Profile(lambda scope, arithmetic: -given.at(scope, arithmetic), up_to), theirs, domain):
         return "Check its sign."
-    for failure, expected in zip(given.failures(), key.failures()):
-        if failure and not expected and not isinstance(failure.__cause__, ZeroDivisionError):
-            return f"For some allowed values it has no value: {failure}."
-    matter = set(domain.wrt) if up_to and domain.wrt else set(domain.names)
-    if missing := sorted((key.dependencies - given.dependencies) & matter):
+    used = free_names(given.tree) & set(domain.names) - domain.sizes
+    if missing := sorted((key.dependencies - used) & set(domain.wrt if up_to and domain.wrt else domain.names)):
         return f"That does not depend on {_listed(missing)}. Should it?"
-    if not up_to:
-        if extra := sorted(given.dependencies - key.dependencies):
-            return f"That depends on {_listed(extra)}. Should it?"
-        free = f" that does not depend on {_listed(domain.wrt)}" if domain.wrt else " that is constant"
-        for kind, noun in (("factor", "factor"), ("constant", "term")):
-            if key.dependencies and agree(given.profile(kind), key.profile(kind), domain):
-                return f"That is off by a {noun}{free}. Has one been lost or added?"
     if up_to:
         noun = "term" if up_to == "constant" else "positive factor"
         return f"That differs from the answer by more than a {noun} that may be left out."
-    return f"That has the wrong value, for example {_at(pairs(domain)[0], given, key)}. Try a small case by hand."
+    if used - key.dependencies and (extra := sorted(given.dependencies - key.dependencies)):
+        return f"That depends on {_listed(extra)}. Should it?"
+    free = f"that does not depend on {_listed(domain.wrt)}" if domain.wrt else "that is constant"
+    for kind, noun in (("factor", "factor"), ("constant", "term")):
+        if key.dependencies and agree(given.profile(kind), key.profile(kind), domain):
+            return f"That is off by a {noun} {free}. Has one been lost or added?"
+    example = _at(place, given, key)
+    return f"That has the wrong value{example and f', for example {example}'}. Try a small case by hand."
 
 
 def _at(place: Pair, *formulas: Formula) -> str:
-    used = set().union(*(each.dependencies for each in formulas))
-    values = place[0].values
-    if any(isinstance(values[name], list) for name in used) or not used:
-        return "on the first values tried"
-    return "at " + ", ".join(f"{name} = {significant(values[name], 6)}" for name in values if name in used)
+    """The values of the variables that they use, unless those are too many to list."""
+    used = set().union(*(free_names(each.tree) for each in formulas))
+    values = {name: value for name, value in place[0].values.items() if name in used}
+    if not values or any(isinstance(value, list) for value in values.values()):
+        return ""
+    return "at " + ", ".join(f"{name} = {significant(value, 6)}" for name, value in values.items())
 
 
 def _wrong_order(given: Formula, key: Formula) -> str:

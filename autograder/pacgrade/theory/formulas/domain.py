@@ -151,16 +151,19 @@ def pairs(domain: Domain) -> list[Pair]:
                 if domain.allows(point) and domain.allows(partner):
                     yield Point(point), Point(partner)
 
-    found = list(itertools.islice(candidates(), POINTS))
-    if len(found) < POINTS:
+    # A point with a matrix holds dozens of random numbers, and costs as much more.
+    wanted = POINTS // 2 if any(len(array.dimensions) == 2 for array in arrays) else POINTS
+    found = list(itertools.islice(candidates(), wanted))
+    if len(found) < wanted:
         raise ValueError(f"too few values of the variables satisfy {' and '.join(domain.conditions)}")
     return found
 
 
 def pair_with(domain: Domain, changes: Mapping[str, Any], start: int = 0) -> list[Pair]:
     """The first of the domain's pairs from `start` on that allows these values, with them put in; or none."""
-    for i in range(POINTS):
-        point, partner = pairs(domain)[(start + i) % POINTS]
+    base = pairs(domain)
+    for i in range(len(base)):
+        point, partner = base[(start + i) % len(base)]
         values = {**point.values, **changes}
         others = {**values, **{name: partner.values[name] for name in domain.wrt}} if domain.wrt else partner.values
         try:

@@ -15,7 +15,7 @@ from ..functions import Pole
 from ..operations import operand
 from ..reals import limited_effort, precision, to_fraction
 from .breaks import break_pairs
-from .domain import POINTS, Domain, Pair, pairs, whole_pairs
+from .domain import Domain, Pair, pairs, whole_pairs
 from .evaluation import EXACT, NO_VALUE, Arithmetic, Compiled, Compiler, Scope, Value, balls
 from .matrices import Matrix, Scalar, entries, total
 
@@ -223,21 +223,21 @@ def agree(given: Profile, expected: Profile, domain: Domain, tolerance: Fraction
             if verdict is False:
                 return False
             compared += bool(verdict)
-    return 2 * compared >= POINTS
+    return 2 * compared >= len(pairs(domain))
 
 
-def differences(given: Formula, expected: Formula, places: list[Pair]) -> Iterator[Pair]:
+def first_difference(given: Formula, expected: Formula, places: list[Pair]) -> Pair | None:
     domain = expected.domain
-    mine, theirs = given.profile(domain.up_to), expected.profile(domain.up_to)
-    return (pair for pair, ok in zip(places, _verdicts(mine, theirs, places, domain, TOLERANCE)) if ok is False)
+    with comparing():
+        verdicts = _verdicts(given.profile(domain.up_to), expected.profile(domain.up_to), places, domain, TOLERANCE)
+        return next((pair for pair, verdict in zip(places, verdicts) if verdict is False), None)
 
 
 def special_difference(given: Formula, expected: Formula) -> Pair | None:
     """Where they differ among the points that are worth trying besides the domain's own."""
     if not expected.domain.thorough:
         return None
-    with comparing():
-        return next(differences(given, expected, [*whole_pairs(given.domain), *expected.breaks, *given.breaks]), None)
+    return first_difference(given, expected, [*whole_pairs(given.domain), *expected.breaks, *given.breaks])
 
 
 def constant(text: str) -> Fraction:

@@ -141,7 +141,7 @@ def _as_data_vary(function: Function, domain: Domain, logarithm: bool) -> list[l
         return abs(found).log() if logarithm else found
 
     try:
-        rows = [[value(data, place) for place in scopes[:6]] for data in scopes[6:12]]
+        rows = [[value(data, place) for place in scopes[:6]] for data in scopes[-6:]]
     except NO_VALUE:
         return []
     return [[entry - row[0] for entry in row[1:]] for row in rows if all(entry.is_finite() for entry in row)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from .domain import POINTS, Pair, pairs
+from .domain import Pair, pairs
 from .evaluation import EXACT, NO_VALUE, Arithmetic, Scope, Value, balls
 from .formula import Formula, Function, Profile, agree, comparing, is_zero
 from .matrices import Matrix, Scalar, entries
@@ -74,4 +74,4 @@ def _is_root(candidate: Formula, of: Formula, name: str) -> bool:
             if verdict is False:
                 return False
             found += bool(verdict)
-    return 2 * found >= POINTS
+    return 2 * found >= len(pairs(of.domain))
