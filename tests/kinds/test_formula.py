@@ -7,9 +7,11 @@ import pytest
 from helpers import DATA
 from pacgrade.course.drawing import draw_question
 from pacgrade.course.folder import BUNDLED, Course
-from pacgrade.course.loader import load_problem
+from pacgrade.course.loader import load_problem, release_of
 from pacgrade.course.problem import Problem, Source
 from pacgrade.errors import AuthorError
+from pacgrade.kit.stub import script
+from pacgrade.release.checking import sample, sample_variant
 from pacgrade.runtime.checks import run_check
 
 POSITIVE = "variables: {v: {real: [0, 9]}, n: {integer: [1, 40]}}"
@@ -159,6 +161,16 @@ def test_variables_are_typed_in_a_kit_and_typeset_on_paper(bernoulli):
     task = bernoulli[1]
     assert "`phi` (between 0 and 1), `N1` (whole, 1 to 30) and `N0` (whole, 1 to 30)" in task.part.instructions(task)
     assert r"$\phi$, $N_{1}$ and $N_{0}$. You may leave out terms" in task.part.paper_instructions(task)
+
+
+def test_a_stub_has_one_syntax_card_for_what_it_asks():
+    def stub(name):
+        problem = load_problem(Course(BUNDLED), f"estimation/{name}")
+        return script(release_of(problem), sample_variant(sample(problem, 1), 1))
+
+    topics = ("Typing a formula", "Write entries as", "Vectors are columns")
+    counts = {"gaussian-mle": [0, 0, 0], "bernoulli-derivation": [1, 0, 0], "ridge-matrix": [1, 1, 1]}
+    assert {name: [*map(stub(name).count, topics)] for name in counts} == counts
 
 
 L, J = "phi^N1 (1-phi)^N0", "-N1 ln(phi) - N0 ln(1-phi)"

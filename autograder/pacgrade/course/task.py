@@ -243,6 +243,10 @@ class Part(Model):
         """The same for an answer written by hand."""
         return self.instructions(task)
 
+    def guidance(self, task: Task) -> list[str]:
+        """Paragraphs on how to type such answers. A kit shows each once, before its first question."""
+        return []
+
     def paper_box(self, task: Task) -> Box:
         return Box()
 

@@ -33,7 +33,7 @@ def opening(course: Course, view: AssignmentView, guide: str) -> Cell:
     facts = [f"- **{label}:** {markup.literal(value)}" for label, value in view.facts]
     paragraphs = ["\n".join(facts), view.instructions, guide_text(course, guide, view.header.assignment)]
     code = template_text(course, "imports.txt").strip()
-    return Cell("start", 1, view.title, [*paragraphs, " ".join(view.rules)], code)
+    return Cell("start", 1, view.title, [*paragraphs, " ".join(view.rules), *view.guidance], code)
 
 
 @lru_cache(maxsize=16)

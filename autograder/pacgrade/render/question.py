@@ -45,6 +45,7 @@ class AssignmentView(NamedTuple):
     instructions: str
     rules: Sequence[str]  # sentences on lateness and packages
     questions: Sequence[QuestionView]
+    guidance: Sequence[str] = ()  # paragraphs on how to type answers
 
 
 def points_text(points: float) -> str:
@@ -112,6 +113,7 @@ def assignment_view(
     facts = [("Student", student), ("Variant", variant.code), ("Total", points_text(release.points))]
     facts += [("Due", time_in_words(release, settings.due_time))] if settings.due_time else []
     limits = f"Each answer may take {settings.limits.seconds:g} seconds and {settings.limits.memory_mb} MB."
+    questions = questions or variant.questions(release)
     return AssignmentView(
         variant.header(release),
         one_line(settings.title),
@@ -119,5 +121,6 @@ def assignment_view(
         facts,
         settings.instructions.strip(),
         [rule for rule in (_import_rule(release), limits, late_rule(release)) if rule],
-        [question_view(question) for question in questions or variant.questions(release)],
+        [question_view(question) for question in questions],
+        list(dict.fromkeys(text for each in questions for task in each.tasks for text in task.part.guidance(task))),
     )
