@@ -242,6 +242,12 @@ def test_a_checker_that_crashes_or_passes_anything_is_the_authors_fault():
     assert "a constant earns full marks" in question_faults(question_of(N, lenient))[0]
 
 
+def test_one_data_set_can_be_the_only_input():
+    question = question_of("inputs: {xs: [3, 1, 4]}", "def f(xs): return np.std(xs)")
+    assert inputs_of(question.tasks[0]) == [[[3, 1, 4]]] and question_faults(question) == []
+    assert judged(question.tasks[0], lambda xs: np.array([statistics.pstdev(xs)])).credit == 1
+
+
 def test_an_issued_problem_does_not_gain_a_checker():
     assert judged(task_of(N, SPLIT.replace("[1, a * n - 1]", "n"), params="a: 3", rules=1), lambda n: n).credit == 1
 

@@ -50,7 +50,7 @@ class FunctionPart(PrecisePart):
     judges each result; see [programming tasks](programming.md)."""
 
     kind: str = "function"
-    inputs: dict[Name, AnySampler] = Field(description="The student's arguments, drawn afresh for each hidden case.")
+    inputs: dict[Name, AnySampler] = Field(description="The student's arguments, and how each is drawn.")
     returns: Annotated[Form | dict[Name, Form], BeforeValidator(_known_forms)] = Field(
         "number",
         description="`array` and `integers` are lists or NumPy arrays of any shape, and `any` is any nesting of lists "

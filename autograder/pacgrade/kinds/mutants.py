@@ -158,18 +158,22 @@ class _Trial:
             for answer in (answers[ask.name] for ask in asks):
                 yield [answer] * len(cases) if isinstance(answer, Failure) else list(map(self._tester.read, answer))
 
-    def failures(self, mutants: Sequence[Mutant], cases: Sequence[Case]) -> list[tuple[Mutant, Case | None]]:
+    def failures(
+        self, mutants: Sequence[Mutant], cases: Sequence[Case], slow_is_wrong: bool = True
+    ) -> list[tuple[Mutant, Case | None]]:
         """Each mutant with the first case that it gets wrong, if any."""
         found = zip(mutants, self.results([mutant.tree for mutant in mutants], cases))
         return [
-            (mutant, next((c for c, r in zip(cases, results) if self._is_wrong(c, r)), None))
+            (mutant, next((c for c, r in zip(cases, results) if self._is_wrong(c, r, slow_is_wrong)), None))
             for mutant, results in found
         ]
 
     def passing(self, mutants: Sequence[Mutant], cases: Sequence[Case]) -> list[Mutant]:
         return [mutant for mutant, case in self.failures(mutants, cases) if not case]
 
-    def _is_wrong(self, case: Case, result: Answer) -> bool:
+    def _is_wrong(self, case: Case, result: Answer, slow_is_wrong: bool) -> bool:
+        if isinstance(result, Failure) and (result.verdict == "timeout" or "TimeoutError" in result.message):
+            return slow_is_wrong
         try:
             return self._tester.miss(case, result) is not None
         except AuthorError:
@@ -205,7 +209,7 @@ def survivors(tester: Tester, run: Runner) -> list[str]:
     further, found = _further_cases(tester)
     stride = min(_STRIDE, len(hidden))
     for cases in (further[start : start + stride] for start in range(0, len(further), stride)):
-        failures = trial.failures(alive, cases)
+        failures = trial.failures(alive, cases, slow_is_wrong=False)  # the reference too may be slow on these
         alive = [mutant for mutant, case in failures if not case]
         found += [
             f"a wrong version of '{tester.task.id}' earns full marks: {mutant.change}. It fails on "
@@ -217,39 +221,54 @@ def survivors(tester: Tester, run: Runner) -> list[str]:
 
 
 def _stopping_rules(reference: ast.FunctionDef) -> Iterator[ast.Constant]:
-    """The tolerances and numbers of rounds at which an iteration stops."""
-    nodes, rules = list(ast.walk(reference)), list[ast.AST]()
+    """The small tolerances and large numbers of rounds at which an iteration may stop."""
+    nodes, tolerances, rounds = list(ast.walk(reference)), list[ast.AST](), list[ast.AST]()
+    counters = set(re.findall(r"(\w+) \+= 1$", ast.unparse(reference), re.MULTILINE))
     for loop in (node for node in nodes if isinstance(node, ast.For | ast.While)):
         inside = list(ast.walk(loop))
-        rules += [node.test for node in inside if isinstance(node, ast.While) or _leaves_loop(node)]  # type: ignore[attr-defined]
-        if isinstance(loop, ast.For) and ast.unparse(loop.iter).startswith("range("):
-            counter = ast.unparse(loop.target)
-            rules += [loop.iter] * (sum(isinstance(node, ast.Name) and node.id == counter for node in inside) == 1)
-    rules += [node.value for node in nodes if isinstance(node, ast.keyword) and re.search("tol|iter", node.arg or "")]
-    for mapping in (node for node in nodes if isinstance(node, ast.Dict)):
-        rules += [v for k, v in zip(mapping.keys, mapping.values) if k and re.search("tol|iter", ast.unparse(k))]
-    named = {node.id for rule in rules for node in ast.walk(rule) if isinstance(node, ast.Name)}
+        tolerances += [node for node in inside if isinstance(node, ast.Compare)]
+        if isinstance(loop, ast.While):
+            rounds += [loop.test] * bool(counters & _names_in([loop.test]))
+        elif ast.unparse(loop.iter).startswith("range("):
+            rounds += [loop.iter] * _names_in(loop.body).isdisjoint(_names_in([loop.target]))
+    for name, value in _settings(nodes):
+        is_option = re.search("tol|iter", name)
+        tolerances += [value] * bool(is_option or name in _names_in(tolerances))
+        rounds += [value] * bool(is_option or name in _names_in(rounds))
+    yield from (node for node in _constants(tolerances) if type(node.value) is float and 1e-13 < node.value <= 0.01)
+    yield from (node for node in _constants(rounds) if type(node.value) is int and node.value >= 20)
+
+
+def _settings(nodes: Sequence[ast.AST]) -> Iterator[tuple[str, ast.Constant]]:
+    """Each constant that is given a name: by assignment, as a default, as a keyword or in a dict of options."""
     for node in nodes:
-        pairs: list[tuple[ast.AST, ast.AST]] = []
-        if isinstance(node, ast.Assign):
-            target, value = node.targets[0], node.value
-            pairs = list(zip(getattr(target, "elts", [target]), getattr(value, "elts", [value])))
-        elif isinstance(node, ast.arguments):
-            pairs = list(zip(node.args[::-1], node.defaults[::-1]))
-        rules += [value for name, value in pairs if ast.unparse(name) in named and isinstance(value, ast.Constant)]
-    for node in dict.fromkeys(node for rule in rules for node in ast.walk(rule)):
-        if isinstance(node, ast.Constant) and (
-            (type(node.value) is float and 1e-13 < node.value <= 0.01) or (type(node.value) is int and node.value >= 20)
-        ):
-            yield node
+        match node:
+            case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)):
+                pairs = list(zip(map(ast.unparse, names), values))
+            case ast.Assign(targets=[target], value=value):
+                pairs = [(ast.unparse(target), value)]
+            case ast.arguments(args=arguments, defaults=values):
+                pairs = list(zip((argument.arg for argument in arguments[::-1]), values[::-1]))
+            case ast.keyword(arg=str(keyword), value=value):
+                pairs = [(keyword, value)]
+            case ast.Dict(keys=keys, values=values):
+                pairs = [(ast.unparse(key), value) for key, value in zip(keys, values) if key]
+            case _:
+                continue
+        yield from ((name, value) for name, value in pairs if isinstance(value, ast.Constant))
 
 
-def _leaves_loop(node: ast.AST) -> bool:
-    return isinstance(node, ast.If) and any(isinstance(step, ast.Break | ast.Return) for step in node.body)
+def _names_in(trees: Sequence[ast.AST]) -> set[str]:
+    return {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
+def _constants(trees: Sequence[ast.AST]) -> Iterator[ast.Constant]:
+    return iter(dict.fromkeys(node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)))
 
 
 def _numbers_in(text: str) -> set[float]:
     text = re.sub(r"10\^[{(]?(-?\d+)[})]?", r"1e\1", re.sub(r"(?<=\d)(,|\{,\}|\\,)(?=\d{3})", "", text))
+    text = re.sub(r"(?<=\d) ?\\?%", "e-2", text)
     return set(map(float, re.findall(r"\d+(?:\.\d+)?(?:e-?\d+)?", text)))
 
 

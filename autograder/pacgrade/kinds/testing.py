@@ -246,8 +246,10 @@ class Tester:
         return False
 
     def constant_passes(self) -> bool:
+        """Where the only input is one data set, its result is no easier to guess than a number part's key."""
         first = self.hidden[0].expected
-        for constant in [first, *map(self.read, ([], 0, None))] if self.plan.checker else [first]:
+        constants = [first] if len(self.hidden) > 1 or isinstance(first, bool) else []
+        for constant in constants + list(map(self.read, ([], 0, None))) * bool(self.plan.checker):
             with contextlib.suppress(AuthorError):
                 if not any(self.miss(case, constant) for case in self.hidden):
                     return True
