@@ -1,0 +1,155 @@
+"""The form in which a question is answered, for practice, homework and exams.
+
+Its state is `Texts`. Only the script that `answers_script` makes of them is graded, so a page and a kit score alike.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from flask import Blueprint, Flask
+from markupsafe import Markup, escape
+
+from ...course.folder import Course
+from ...course.release import Release
+from ...course.task import Task
+from ...course.variant import Question, Variant
+from ...course.web_input import WebInput
+from ...errors import PacgradeError
+from ...feedback.page import public_verdict
+from ...grading.grader import PublicReport
+from ...kit.stub import script
+from ...render import markup
+from ...render.maths import mathml
+from ...render.pages import BUILT_IN
+from ...render.pictures import svg
+from ...render.prose import typeset
+from ...render.question import points_text
+from ...runtime.answers import Invalid, Plain
+from ...runtime.forms import MAX_TEXT
+
+Texts = Mapping[str, str]  # by the part's name; a part with no text is unanswered
+
+FIELD = "answer:"
+MAX_PARTS = 500
+
+_BOX = re.compile(r"^# %% (\w+) \([^\n]*points?\)\n(?:#.*\n)*\n", re.M)
+
+
+class PartForm(NamedTuple):
+    name: str
+    title: str
+    points: str
+    prompt: Markup
+    input: WebInput  # with its Markdown turned into HTML
+    stub: str
+
+
+class QuestionForm(NamedTuple):
+    key: str
+    title: str
+    points: str
+    statement: Markup
+    files: Mapping[str, str]
+    parts: Sequence[PartForm]
+
+
+def equip(app: Flask) -> None:
+    """Adds the macros of answering.html, with their scripts and styles."""
+    if "answering" not in app.blueprints:
+        app.register_blueprint(Blueprint("answering", __name__, "static", "/-/answering", "templates"))
+        app.jinja_env.globals.update(ANSWER_FIELD=FIELD, MAX_ANSWER_TEXT=MAX_TEXT)
+
+
+def html(markdown: str) -> Markup:
+    return Markup(markup.html(markdown))
+
+
+def _part_form(task: Task) -> PartForm:
+    part, given = task.part, task.part.web_input(task)
+    shown = given._replace(
+        instructions=html(given.instructions),
+        options={letter: html(text) for letter, text in given.options.items()},
+        help=[html(text) for text in given.help],
+    )
+    title = task.id.replace("_", " ").capitalize()
+    return PartForm(task.name, title, points_text(part.points), html(task.render(part.prompt)), shown, part.stub(task))
+
+
+def question_form(question: Question) -> QuestionForm:
+    problem = question.problem
+    figures = Markup("".join(f"<figure>{svg(picture)}</figure>" for picture in question.pictures))
+    return QuestionForm(
+        question.key,
+        markup.one_line(problem.title),
+        points_text(problem.points),
+        html(question.statement) + figures,
+        problem.source.files,
+        [_part_form(task) for task in question.tasks],
+    )
+
+
+def _bounded(text: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    if len(text) > MAX_TEXT:
+        raise PacgradeError(f"An answer has {len(text):,} characters; the limit is {MAX_TEXT:,}.")
+    return text
+
+
+def texts_from(fields: Mapping[str, str]) -> dict[str, str]:
+    """The state in a form that was sent."""
+    texts = {name.removeprefix(FIELD): _bounded(text) for name, text in fields.items() if name.startswith(FIELD)}
+    if len(texts) > MAX_PARTS:
+        raise PacgradeError(f"The form has {len(texts):,} answers; the limit is {MAX_PARTS}.")
+    return texts
+
+
+def answers_script(
+    release: Release,
+    variant: Variant,
+    texts: Texts,
+    course: Course = BUILT_IN,
+    questions: Sequence[Question] | None = None,
+) -> str:
+    """The kit's script with these answers filled in. Give the variant's `questions` if they are at hand."""
+    questions = questions or variant.questions(release)
+    tasks = [task for question in questions for task in question.tasks if texts.get(task.name, "").strip()]
+    answers = {task.name: task.part.web_source(task, texts[task.name]) for task in tasks}
+    return script(release, variant, questions, answers, course)
+
+
+def reading(task: Task, text: str) -> dict[str, Plain]:
+    """How the text is read, as JSON for the page. It runs no code of the student's."""
+    try:
+        text = _bounded(text).strip()
+    except PacgradeError as error:
+        return {"ok": False, "html": escape(str(error))}
+    if not text or task.part.arguments(task) is not None:
+        return {"ok": True, "html": ""}
+    try:
+        echo = task.part.web_echo(task, text)
+    except Invalid as problem:
+        return {"ok": False, "html": escape(str(problem))}
+    formula = Markup(mathml(r"\displaystyle " + echo.latex)) if echo.latex else ""
+    return {"ok": True, "html": escape(echo.message) + formula + typeset(echo.prose), "drawing": echo.drawing}
+
+
+def in_boxes(message: str, source: str) -> str:
+    """A message about the script `source`, with its lines numbered as the page's boxes number them."""
+    starts = [(source.count("\n", 0, box.end()), box[1]) for box in _BOX.finditer(source)]
+
+    def renumbered(place: re.Match[str]) -> str:
+        start, name = max((box for box in starts if box[0] < int(place["number"])), default=(0, ""))
+        return f"{name}, line {int(place['number']) - start}" if name else place[0]
+
+    return re.sub(r"(?:\b[\w-]+\.py,? line|\b[Ll]ine) (?P<number>\d{1,9})\b", renumbered, message)
+
+
+def checked(report: PublicReport, name: str, source: str = "") -> dict[str, Plain]:
+    """One part's public check, as JSON for the page. `source` is the script that was run."""
+    outcome = next((outcome for outcome in report.outcomes if outcome.name == name), None)
+    if outcome is None:
+        raise PacgradeError("This page has no such answer. Reload it.")
+    verdict, tone = public_verdict(outcome)
+    notes = [note for note in report.notes if not any(note in other.message for other in report.outcomes)]
+    return {"verdict": verdict, "tone": tone, "message": in_boxes("\n".join([outcome.message, *notes]), source)}
