@@ -1,6 +1,6 @@
 """The form in which a question is answered, for practice, homework and exams.
 
-Its state is `Texts`. Only the script that `answers_script` makes of them is graded, so a page and a kit score alike.
+Its state is each part's text, of which kit/answers.py makes the script that is graded.
 """
 
 import re
@@ -16,9 +16,9 @@ from ...course.task import Task
 from ...course.variant import Question, Variant
 from ...course.web_input import WebInput
 from ...errors import PacgradeError
-from ...feedback.page import public_verdict
+from ...feedback.page import VERDICTS
 from ...grading.grader import PublicReport
-from ...kit.stub import script
+from ...kit.answers import in_boxes
 from ...render import markup
 from ...render.maths import mathml
 from ...render.pages import BUILT_IN
@@ -28,12 +28,8 @@ from ...render.question import points_text
 from ...runtime.answers import Invalid, Plain
 from ...runtime.forms import MAX_TEXT
 
-Texts = Mapping[str, str]  # by the part's name; a part with no text is unanswered
-
 FIELD = "answer:"
 MAX_PARTS = 500
-
-_BOX = re.compile(r"^# %% (\w+) \([^\n]*points?\)\n(?:#.*\n)*\n", re.M)
 
 
 class PartForm(NamedTuple):
@@ -104,20 +100,6 @@ def texts_from(fields: Mapping[str, str]) -> dict[str, str]:
     return texts
 
 
-def answers_script(
-    release: Release,
-    variant: Variant,
-    texts: Texts,
-    course: Course = BUILT_IN,
-    questions: Sequence[Question] | None = None,
-) -> str:
-    """The kit's script with these answers filled in. Give the variant's `questions` if they are at hand."""
-    questions = questions or variant.questions(release)
-    tasks = [task for question in questions for task in question.tasks if texts.get(task.name, "").strip()]
-    answers = {task.name: task.part.web_source(task, texts[task.name]) for task in tasks}
-    return script(release, variant, questions, answers, course)
-
-
 def reading(task: Task, text: str) -> dict[str, Plain]:
     """How the text is read, as JSON for the page. It runs no code of the student's."""
     try:
@@ -134,22 +116,11 @@ def reading(task: Task, text: str) -> dict[str, Plain]:
     return {"ok": True, "html": escape(echo.message) + formula + typeset(echo.prose), "drawing": echo.drawing}
 
 
-def in_boxes(message: str, source: str) -> str:
-    """A message about the script `source`, with its lines numbered as the page's boxes number them."""
-    starts = [(source.count("\n", 0, box.end()), box[1]) for box in _BOX.finditer(source)]
-
-    def renumbered(place: re.Match[str]) -> str:
-        start, name = max((box for box in starts if box[0] < int(place["number"])), default=(0, ""))
-        return f"{name}, line {int(place['number']) - start}" if name else place[0]
-
-    return re.sub(r"(?:\b[\w-]+\.py,? line|\b[Ll]ine) (?P<number>\d{1,9})\b", renumbered, message)
-
-
 def checked(report: PublicReport, name: str, source: str = "") -> dict[str, Plain]:
     """One part's public check, as JSON for the page. `source` is the script that was run."""
     outcome = next((outcome for outcome in report.outcomes if outcome.name == name), None)
     if outcome is None:
         raise PacgradeError("This page has no such answer. Reload it.")
-    verdict, tone = public_verdict(outcome)
+    verdict, tone = VERDICTS[outcome.verdict]
     notes = [note for note in report.notes if not any(note in other.message for other in report.outcomes)]
     return {"verdict": verdict, "tone": tone, "message": in_boxes("\n".join([outcome.message, *notes]), source)}
