@@ -17,13 +17,14 @@ from ..mistakes import Function, Mistake, name_of
 from ..runtime import forms
 from ..runtime.answers import Answer, Ask, Failure, Invalid, Plain
 from ..runtime.calls import with_arrays
-from ..runtime.checks import Check
+from ..runtime.checks import Check, run_check
 from ..runtime.plain import Converter
 from ..theory.parameters import exact, floats
 from ..theory.stream import Stream
 from . import templates
 from .schema import Amount, Model, Text
 from .solution import Solution, arguments_of, copied, optional_arguments_of
+from .web_input import Echo, Verbatim, WebInput, python_literal
 
 T = TypeVar("T")
 # Ends a variant's seed if its last options stay last. Format 1 shuffled them all, and issued letters must never move.
@@ -253,6 +254,29 @@ class Part(Model):
     def typed(self, task: Task, text: str) -> Plain:
         """The answer for `judge`, from text that a person typed; raises Invalid. kinds/typed.py has the readers."""
         return text
+
+    def web_input(self, task: Task) -> WebInput:
+        """The answer's box in a web page: for code, or else for text that `typed` reads."""
+        if self.arguments(task) is not None:
+            return WebInput("code", self.instructions(task))
+        return WebInput("line" if self.paper_box(task).height < 20 else "lines", self.paper_instructions(task))
+
+    def web_source(self, task: Task, text: str) -> str:
+        """The code that a student with a kit would write for what is in that box."""
+        if self.arguments(task) is not None:
+            return textwrap.dedent(text).rstrip()
+        try:
+            value = python_literal(self.typed(task, Verbatim(text.strip())))
+        except (Invalid, ValueError):  # Python refuses to write a number of thousands of digits
+            value = python_literal(text)  # so that grading says what is wrong with it
+        return f"{task.name} = {value}"
+
+    def web_echo(self, task: Task, text: str) -> Echo:
+        """How the text of a box that is not for code reads; raises Invalid."""
+        value = self.typed(task, Verbatim(text))
+        if not (outcome := run_check(self.public_check(task), value)).passed:
+            raise Invalid(outcome.message)
+        return Echo(f"Read as {self.answer_text(task, value)}")
 
     def public_check(self, task: Task) -> Check:
         """What the kit checks, as runtime/checks.py describes. It holds no key."""

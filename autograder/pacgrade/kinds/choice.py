@@ -9,6 +9,7 @@ from pydantic import Field
 from ..course.schema import Text
 from ..course.solution import Solution
 from ..course.task import Box, Judgement, Task
+from ..course.web_input import WebInput
 from ..runtime.answers import Answer, Invalid, Plain
 from .lettered import LetteredPart
 
@@ -117,6 +118,10 @@ class ChoicePart(LetteredPart):
 
     def paper_box(self, task: Task) -> Box:
         return super().paper_box(task)._replace(options=len(self.options), many=self.many)
+
+    def web_input(self, task: Task) -> WebInput:
+        how = "Tick all that apply. Wrong ones cancel right ones." if self.many else "Choose one."
+        return WebInput("options", how, self.texts(task), {"many": self.many, "alone": self.exclusive_letters(task)})
 
     def wrong_answer(self, task: Task, answer: Plain) -> tuple[str, str]:
         try:

@@ -11,8 +11,10 @@ from pydantic import BeforeValidator, Field, model_validator
 from ..course.schema import fault_at
 from ..course.task import Box, Judgement, Task
 from ..course.variables import Conditions, Variables, Words
+from ..course.web_input import Echo, Verbatim, WebInput
 from ..errors import AuthorError, did_you_mean
 from ..mistakes import Function
+from ..runtime import forms
 from ..runtime.algebra.printing import as_latex, as_text
 from ..runtime.answers import Answer, Invalid, Plain
 from ..theory.expressions import Expression
@@ -162,6 +164,17 @@ class FormulaPart(ValuePart):
 
     def paper_box(self, task: Task) -> Box:
         return Box(19)
+
+    def web_input(self, task: Task) -> WebInput:
+        how = f"Type a formula. {formula_words.rules(self.domain(task), on_paper=False)}"
+        return WebInput("line", how, help=formula_words.syntax_card(self.domain(task)))
+
+    def typed(self, task: Task, text: str) -> Plain:
+        # The parser reads pasted characters itself, and a closing ' may be a transpose.
+        return text if isinstance(text, Verbatim) else super().typed(task, text)
+
+    def web_echo(self, task: Task, text: str) -> Echo:
+        return Echo("Read as  ", forms.read(self.form(task), text).latex)
 
     def wrong_answer(self, task: Task, answer: Plain) -> tuple[str, str]:
         try:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..course.task import Box, Judgement, Task
+from ..course.web_input import Echo, Verbatim, WebInput
 from ..runtime import forms
 from ..runtime.answers import Invalid, Plain
 from . import typed
@@ -55,6 +56,13 @@ class LabellingsPart(ValuePart):
         items = separated(text if inside is None else inside, [";\n", ",", " \t"])
         # A bare 1 is +1.
         return [re.sub(r"(?<![-+])1", "+", re.sub(r"""[][(){}"'\s]""", "", item)) for item in items]
+
+    def web_input(self, task: Task) -> WebInput:
+        return WebInput("lines", f"{self.paper_instructions(task)} Type `+` and `-`, with commas between labellings.")
+
+    def web_echo(self, task: Task, text: str) -> Echo:
+        count = len(self.read(task, self.typed(task, Verbatim(text))))
+        return Echo(f"Read as {count} different labelling{'s' * (count != 1)}")
 
     def literal(self, task: Task, value: Any) -> str:
         return str(sorted("".join("+" if label > 0 else "-" for label in labels) for labels in value))

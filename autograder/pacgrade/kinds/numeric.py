@@ -12,6 +12,7 @@ from ..course.schema import Share
 from ..course.solution import arguments_of
 from ..course.task import SMALL_BOX, Box, Judgement, Task
 from ..course.templates import significant
+from ..course.web_input import WebInput
 from ..mistakes import Mistake
 from ..runtime import forms
 from ..runtime.answers import Answer, Invalid, Plain
@@ -242,6 +243,10 @@ class VectorPart(NumberPart):
 
     def typed(self, task: Task, text: str) -> Plain:
         return typed.array(task, text)
+
+    def web_input(self, task: Task) -> WebInput:
+        each = "a whole number" if self.whole else self._wanted()
+        return WebInput("grid", f"Each entry is {each}.", settings={"shape": forms.shape_of(task.key)})
 
     def digits_asked(self) -> int | None:
         return None if self.whole else self.digits

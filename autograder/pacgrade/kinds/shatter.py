@@ -1,6 +1,7 @@
 """The lower bound of a VC proof: points, and a witness for each of their labellings."""
 
 import re
+import textwrap
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
@@ -10,6 +11,7 @@ from pydantic import Field
 
 from ..course.picture import point_set
 from ..course.task import Judgement, Task, diagnosis, function_source
+from ..course.web_input import Echo, Verbatim, WebInput
 from ..errors import AuthorError
 from ..mistakes import Function, Mistake
 from ..runtime.answers import Answer, Ask, Failure, Invalid, Plain
@@ -19,6 +21,7 @@ from ..runtime.hypotheses.base import Point, numbers, show, show_labels
 from ..theory.classes import HypothesisClass
 from ..theory.classes.line import Sines
 from . import typed
+from .board import board_echo, board_settings
 from .course_class import jsonable
 from .proof import ProofPart, Setting, evaluated
 from .value import plain_result
@@ -102,6 +105,31 @@ class ShatterPart(ProofPart):
         if len(witnesses) == 1 and isinstance(witnesses[0], list):
             witnesses = witnesses[0]
         return {"points": points if isinstance(points, list) else [points], "witnesses": witnesses}
+
+    def _is_drawn(self, task: Task) -> bool:
+        return not self.for_each and self.settings(task)[0].hypotheses.drawable
+
+    def web_input(self, task: Task) -> WebInput:
+        if not self._is_drawn(task):
+            return WebInput("code", self.instructions(task))
+        setting = self.settings(task)[0]
+        witnesses = ", then give a witness for each of their labellings" * self.needs_witnesses
+        how = f"Place {self._wanted(task)}{witnesses}.{self._conditions(task)} {self._forms(task)}"
+        return WebInput(
+            "board", how, settings=board_settings(setting, self.demands(task, setting), self.needs_witnesses)
+        )
+
+    def _is_code(self, task: Task, text: str) -> bool:
+        return not self._is_drawn(task) or task.name in text
+
+    def web_source(self, task: Task, text: str) -> str:
+        return textwrap.dedent(text).rstrip() if self._is_code(task, text) else super().web_source(task, text)
+
+    def web_echo(self, task: Task, text: str) -> Echo:
+        if self._is_code(task, text):
+            return Echo()
+        setting, value = self.settings(task)[0], self.typed(task, Verbatim(text))
+        return self.guarded(task, lambda: board_echo(setting, self.demands(task, setting), value, self.needs_witnesses))
 
     def _forms(self, task: Task) -> str:
         shown = self.help_setting(task)

@@ -10,6 +10,7 @@ from pydantic import Field
 from ..course.schema import Text
 from ..course.solution import Solution
 from ..course.task import Box, Judgement, Task
+from ..course.web_input import WebInput
 from ..mistakes import Mistake
 from ..runtime.answers import Answer, Invalid, Plain
 from ..theory.orders import Proof, distance, worthless_distance
@@ -130,6 +131,10 @@ class StepsPart(LetteredPart):
 
     def paper_box(self, task: Task) -> Box:
         return Box(14)
+
+    def web_input(self, task: Task) -> WebInput:
+        how = f"Put the steps that make a proof in order. Some steps may not belong. {_ANY_ORDER}"
+        return WebInput("steps", how, self.texts(task))
 
     def literal(self, task: Task, value: Proofs) -> str:
         return "[" + ", ".join(f'"{letter}"' for letter in self._letters(task, value[0].order)) + "]"

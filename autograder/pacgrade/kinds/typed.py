@@ -5,6 +5,7 @@ import re
 from fractions import Fraction
 
 from ..course.task import Box, Task
+from ..course.web_input import Verbatim
 from ..runtime import forms
 from ..runtime.answers import Invalid, Plain
 
@@ -41,7 +42,9 @@ class Damaged(Exception):
 
 def tidied(task: Task, text: str) -> str:
     """With plain characters and no quotes around it. Raises Damaged."""
-    text = text.translate(_PLAIN_CHARACTERS).strip("\"'“”‘’ ")
+    text, is_verbatim = text.translate(_PLAIN_CHARACTERS).strip("\"'“”‘’ "), isinstance(text, Verbatim)
+    if is_verbatim:
+        return Verbatim(text)
     if re.fullmatch(_DATE, text) or (text.isascii() and text.isdigit() and _is_day_count(task, text)):
         raise Damaged("looks like a date, which is what a spreadsheet makes of a fraction such as 3/4")
     if re.fullmatch(_SPREADSHEET_ERROR, text):
@@ -51,7 +54,7 @@ def tidied(task: Task, text: str) -> str:
 
 def whole_number(task: Task, text: str) -> Plain:
     text = tidied(task, text)
-    if re.fullmatch(_ROUNDED, text) and number(text) != task.key:
+    if not isinstance(text, Verbatim) and re.fullmatch(_ROUNDED, text) and number(text) != task.key:
         raise Damaged("looks like a long number that a spreadsheet has rounded")
     return number(text, whole=True)
 

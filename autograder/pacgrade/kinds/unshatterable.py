@@ -13,6 +13,7 @@ from pydantic import Field
 from ..course.picture import Picture, point_set, with_hypothesis
 from ..course.schema import Share
 from ..course.task import Judgement, Task, diagnosis, function_source
+from ..course.web_input import WebInput
 from ..errors import AuthorError
 from ..mistakes import Mistake
 from ..runtime.answers import Answer, Ask, Failure, Invalid
@@ -90,6 +91,9 @@ class UnshatterablePart(ProofPart):
         if settings[-1].hypotheses.break_point > MAX_POINTS:
             text += " The largest sets are too large for trying every labelling."
         return f"{text} Your function is called hundreds or thousands of times within seconds, so keep it quick."
+
+    def web_input(self, task: Task) -> WebInput:
+        return super().web_input(task)._replace(settings={"provable": True})
 
     def public_check(self, task: Task) -> Check:
         """If the size is secret, every size is tried and one that works is enough."""

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..course.task import Box, Judgement, Part, Task
+from ..course.web_input import Echo, WebInput
 from ..errors import AuthorError
 from ..mistakes import Mistake
 from ..runtime import forms
@@ -39,6 +40,12 @@ class WrittenPart(Part):
 
     def paper_box(self, task: Task) -> Box:
         return Box(55)
+
+    def web_input(self, task: Task) -> WebInput:
+        return WebInput("lines", "Write in words, with any LaTeX between dollar signs.", settings={"prose": True})
+
+    def web_echo(self, task: Task, text: str) -> Echo:
+        return Echo(prose=text if "$" in text else "")
 
     def public_check(self, task: Task) -> Check:
         return {"name": task.name, "form": {"reader": "forms.text"}, "passed": "It is text, which a person will mark."}

@@ -3,17 +3,14 @@
 Its state is each part's text, of which kit/answers.py makes the script that is graded.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from flask import Blueprint, Flask
 from markupsafe import Markup, escape
 
-from ...course.folder import Course
-from ...course.release import Release
 from ...course.task import Task
-from ...course.variant import Question, Variant
+from ...course.variant import Question
 from ...course.web_input import WebInput
 from ...errors import PacgradeError
 from ...feedback.page import VERDICTS
@@ -21,7 +18,6 @@ from ...grading.grader import PublicReport
 from ...kit.answers import in_boxes
 from ...render import markup
 from ...render.maths import mathml
-from ...render.pages import BUILT_IN
 from ...render.pictures import svg
 from ...render.prose import typeset
 from ...render.question import points_text
@@ -46,7 +42,7 @@ class QuestionForm(NamedTuple):
     title: str
     points: str
     statement: Markup
-    files: Mapping[str, str]
+    files: Mapping[str, str]  # each data file's start, if it is text
     parts: Sequence[PartForm]
 
 
@@ -80,7 +76,7 @@ def question_form(question: Question) -> QuestionForm:
         markup.one_line(problem.title),
         points_text(problem.points),
         html(question.statement) + figures,
-        problem.source.files,
+        {name: data[:MAX_TEXT] if isinstance(data, str) else "" for name, data in problem.source.files.items()},
         [_part_form(task) for task in question.tasks],
     )
 

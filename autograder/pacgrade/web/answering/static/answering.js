@@ -11,7 +11,7 @@ const SILENT = ["code", "options", "steps"]; // nothing in these can be misread
 const answers = new WeakMap();
 
 export async function post(address, fields) {
-  const response = await fetch(address, { method: "POST", body: new URLSearchParams(fields) }).catch(() => null);
+  const response = await fetch(address, { method: "POST", headers: { Accept: "application/json" }, body: new URLSearchParams(fields) }).catch(() => null);
   const reply = await response?.json().catch(() => null);
   if (response?.ok && reply) return reply;
   throw new Error(reply?.message ?? (response ? "The server refused that. Reload the page." : "The server cannot be reached."));
