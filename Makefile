@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs pictures benchmark
+.PHONY: demo site test lint docs pictures benchmark
 
 demo: .venv/ready
 	$(BIN)/pacgrade demo
+
+# Opens the demo's course site as a student and as staff, and runs until Ctrl-C.
+site: .venv/ready
+	$(BIN)/pacgrade demo --students 30 --serve
 
 test: .venv/ready-dev
 	$(BIN)/pytest -q -n auto

@@ -1,6 +1,6 @@
 """Course grades: each student's assignments and outside scores, added up as course.yaml says."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
@@ -82,19 +82,19 @@ def class_term(book: Gradebook) -> Term:
     return _term(book, None, False)
 
 
-def student_term(book: Gradebook, student: str, as_student: bool = True) -> Term:
-    """A term with one grade. `as_student`, work that they can still hand in has no score and does not count."""
-    return _term(book, student, as_student)
+def student_term(book: Gradebook, student: str, as_student: bool = True, withheld: Collection[str] = ()) -> Term:
+    """A term with one grade. `as_student`, work that is `withheld` or still open has no score and does not count."""
+    return _term(book, student, as_student, withheld)
 
 
-def _term(book: Gradebook, student: str | None, as_student: bool) -> Term:
+def _term(book: Gradebook, student: str | None, as_student: bool, withheld: Collection[str] = ()) -> Term:
     with book.transaction(write=False):
         settings, students = course_file_of(book), enrolled(book) if student is None else [student]
         releases, outside = by_due_date(current_releases(book).values()), outside_names(book)
         titles = {release.name: release.settings.title for release in releases} | {name: name for name in outside}
         left = dict.fromkeys(students, settings.late_days)
         columns = {
-            release.name: dict(_items(book, release, totals_of(book, release, student), left, as_student))
+            release.name: dict(_items(book, release, totals_of(book, release, student), left, as_student, withheld))
             for release in releases
             if settings.counts(release.name)
         }
@@ -138,11 +138,12 @@ def _items(
     totals: Mapping[str, Total],
     left: dict[str, int],
     as_student: bool,
+    withheld: Collection[str],
 ) -> Iterator[tuple[str, Item]]:
     """Takes the late days that this assignment uses out of `left`."""
     disclosure = Disclosure(book, release)
     policy, now = disclosure.policy, disclosure.now
-    all_open = can_hand_in(policy.deadline(policy.due), policy.published, now)
+    all_open = release.name in withheld or can_hand_in(policy.deadline(policy.due), policy.published, now)
     some_open = can_hand_in(disclosure.last_deadline(), policy.published, now)
     absence = _absence(book, release, policy.due is not None)
 

@@ -30,7 +30,7 @@ def course_file_of(book: Gradebook) -> CourseFile:
 
 
 def takes_late_days(release: Release) -> bool:
-    return bool(release.settings.due and not release.settings.exam)
+    return bool(release.settings.due and not (release.settings.exam or release.settings.timed))
 
 
 def by_due_date(releases: Iterable[Release]) -> list[Release]:

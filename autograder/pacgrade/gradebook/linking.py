@@ -62,7 +62,7 @@ def _absorb(book: Gradebook, student: Student, other: Student) -> None:
         json.dumps(other.id),
         json.dumps(student.id),
     )
-    personal = "target = ? AND kind IN ('extension', 'excused')"
+    personal = "target = ? AND kind IN ('extension', 'extra_minutes', 'excused')"
     book.run(f"UPDATE OR IGNORE adjustments SET target = ? WHERE {personal}", student.id, other.id)
     book.run(f"DELETE FROM adjustments WHERE {personal}", other.id)
     book.run("DELETE FROM students WHERE id = ?", other.id)

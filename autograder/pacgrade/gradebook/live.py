@@ -84,7 +84,8 @@ class LiveGrades:
         marks = dict(self.book.rows(_MARKS, self.name))
         extensions, excused, dropped, given = map(self.policy.targets, ("extension", "excused", "dropped", "given"))
         common = (self._release_number, *dropped, None, *given)
-        dues = {student: self.policy.due_for(student) for student in (*extensions, *self.policy.on_moodle)}
+        moved = (*extensions, *self.policy.targets("extra_minutes"), *self.policy.on_moodle)
+        dues = {student: self.policy.due_for(student) for student in moved}
         inputs, free_days = {}, free_days_for(self.book, self.release)
         for student in class_list(self.book, self.name):
             own = attempts.get(student, ())

@@ -42,6 +42,7 @@ class Disclosure:
         query = "SELECT DISTINCT platform_due FROM attempts WHERE assignment = ? AND platform_due IS NOT NULL"
         given = [*self._book.column(query, self.release.name), *self.policy.targets("extension").values()]
         dues = [self.policy.due, *self.policy.on_moodle.values(), *map(datetime.fromisoformat, given)]
+        dues += map(self.policy.due_for, self.policy.targets("extra_minutes"))
         return self.policy.deadline(max(filter(None, dues), default=None))._replace(free_days=self._free_days(""))
 
     def can_hand_in(self, student: str) -> bool:

@@ -2,7 +2,8 @@
 
 import ipaddress
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -25,11 +26,11 @@ CONNECT_SECONDS = 30
 WORKER_WAIT_SECONDS = 600
 
 
-class _Graders(WorkerPlugin):
-    """One run's processes on a Dask worker: one for each of its threads."""
+class _Processes(WorkerPlugin):
+    """One run's processes on a Dask worker: one for each of its threads. `usual` serves tasks that name no worker."""
 
-    def __init__(self, grading: Worker) -> None:
-        self.grading, self.version = grading, __version__
+    def __init__(self, usual: Worker | None) -> None:
+        self.usual, self.version = usual, __version__
 
     def setup(self, worker: Any) -> None:
         self._pool = WarmPool(worker.state.nthreads)
@@ -37,30 +38,28 @@ class _Graders(WorkerPlugin):
     def teardown(self, worker: Any) -> None:
         self._pool.close()
 
-    def grade(self, job: Job) -> Result | WorkerLost:
+    def run(self, task: "_Task") -> Any:
         if self.version != __version__:
             raise PacgradeError(f"A Dask worker has pacgrade {__version__}, not {self.version}. Install the same one.")
+        worker = task.worker or self.usual
+        assert worker
         try:
-            result: Result = self._pool.run("", self.grading, job)
+            return self._pool.run(task.key, worker, task.item)
         except WorkerLost as loss:
             return loss
-        return result
 
 
-def _grade_there(run: str, wrapped: Callable[[], Job]) -> Result | WorkerLost:
-    graders = get_worker().plugins[run]
-    assert isinstance(graders, _Graders)
-    return graders.grade(wrapped())
+class _Task:
+    """Not a tuple or dataclass, in which Dask would search a student's files for the names of other tasks."""
+
+    def __init__(self, item: object, key: Hashable = "", worker: Worker | None = None) -> None:
+        self.item, self.key, self.worker = item, key, worker
 
 
-class _Opaque:
-    """Keeps Dask from searching a student's files for the names of other tasks."""
-
-    def __init__(self, job: Job) -> None:
-        self.job = job
-
-    def __call__(self) -> Job:
-        return self.job
+def _run_there(run: str, task: _Task) -> Any:
+    processes = get_worker().plugins[run]
+    assert isinstance(processes, _Processes)
+    return processes.run(task)
 
 
 def needs_tls(address: str) -> bool:
@@ -94,26 +93,44 @@ def _connect(address: str, tls_files: Sequence[Path | None]) -> Client:
         raise PacgradeError(f"Cannot reach the Dask scheduler at {address}: {error.__cause__ or error}") from None
 
 
+class ClusterPool:
+    """Like a WarmPool, on a cluster's workers. One with the same `name` replaces what a killed one left there."""
+
+    def __init__(self, address: str, tls_files: Sequence[Path | None], name: str, usual: Worker | None = None) -> None:
+        """`tls_files` are the authority's certificate, and our own with its key."""
+        self._name = f"pacgrade-{name}"
+        with ExitStack() as on_error:
+            self._client = client = on_error.enter_context(_connect(address, tls_files))
+            try:
+                client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
+            except TimeoutError:
+                raise PacgradeError(f"No worker joined {address} in {WORKER_WAIT_SECONDS} seconds.") from None
+            threads = client.nthreads()
+            for its_address in threads:
+                _refuse_unencrypted(its_address, "The worker")
+            client.register_plugin(_Processes(usual), name=self._name)
+            self.threads: int = sum(threads.values())
+            self._connection = on_error.pop_all()
+
+    def submit(self, item: object, key: Hashable = "", worker: Worker | None = None) -> Any:
+        return self._client.submit(_run_there, self._name, _Task(item, key, worker), pure=False)
+
+    def run(self, key: Hashable, worker: Worker, item: object) -> Any:
+        if isinstance(outcome := self.submit(item, key, worker).result(), WorkerLost):
+            raise outcome
+        return outcome
+
+    def close(self) -> None:
+        with self._connection:
+            if self._client.status == "running":
+                self._client.unregister_worker_plugin(self._name)
+
+
 def on_cluster(
     address: str, tls_files: Sequence[Path | None], worker: Worker, jobs: Iterable[tuple[Tag, Job]]
 ) -> Iterator[tuple[Tag, Result | WorkerLost]]:
-    """`tls_files` are the authority's certificate, and our own with its key."""
-    run = f"pacgrade-{uuid.uuid4().hex}"
-    with _connect(address, tls_files) as client:
+    with closing(ClusterPool(address, tls_files, uuid.uuid4().hex, worker)) as pool:
         try:
-            client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
-        except TimeoutError:
-            raise PacgradeError(f"No worker joined {address} in {WORKER_WAIT_SECONDS} seconds.") from None
-        threads = client.nthreads()
-        for its_address in threads:
-            _refuse_unencrypted(its_address, "The worker")
-        client.register_plugin(_Graders(worker), name=run)
-        try:
-            yield from as_finished(
-                lambda job: client.submit(_grade_there, run, _Opaque(job), pure=False), jobs, 8 * sum(threads.values())
-            )
+            yield from as_finished(pool.submit, jobs, 8 * pool.threads)
         except KilledWorker:
             raise PacgradeError("Dask workers keep dying. What was graded is stored; run this again.") from None
-        finally:
-            if client.status == "running":
-                client.unregister_worker_plugin(run)

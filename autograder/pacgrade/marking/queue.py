@@ -1,5 +1,6 @@
 """Settling held uploads."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from ..course.folder import Course
@@ -17,6 +18,9 @@ from ..grading.archives import expand
 from ..runtime.answers import Invalid
 from .adjust import read_time
 
+# Given an assignment and a student, has their upload graded elsewhere, perhaps later.
+HandOver = Callable[[str, str], None]
+
 
 def assign(
     course: Course,
@@ -28,6 +32,7 @@ def assign(
     variant: str = "",
     reason: str = "",
     trusted: bool = False,
+    hand_over: HandOver | None = None,
 ) -> Attempt:
     """Makes an upload count for a student, by default the one it matched, and grades it. It may be held again.
 
@@ -38,15 +43,21 @@ def assign(
         raise PacgradeError(f"Attempt {attempt_id} matches nobody, so say whose it is.")
     chosen_file = _file_named(book, attempt, file) if file else ""
     rulings.assign(book, attempt, student, chosen_file, _variant_code(book, release, variant), reason)
-    return _settle(course, book, release, attempt, reason, trusted)
+    return _settle(course, book, release, attempt, reason, trusted, hand_over)
 
 
 def unassign(
-    course: Course, book: Gradebook, release: Release, attempt_id: int, reason: str = "", trusted: bool = False
+    course: Course,
+    book: Gradebook,
+    release: Release,
+    attempt_id: int,
+    reason: str = "",
+    trusted: bool = False,
+    hand_over: HandOver | None = None,
 ) -> Attempt:
     attempt = attempt_by_id(book, release.name, attempt_id)
     rulings.unassign(book, attempt, reason)
-    return _settle(course, book, release, attempt, reason, trusted)
+    return _settle(course, book, release, attempt, reason, trusted, hand_over)
 
 
 def dismiss(
@@ -57,15 +68,24 @@ def dismiss(
     reason: str = "",
     undo: bool = False,
     trusted: bool = False,
+    hand_over: HandOver | None = None,
 ) -> Attempt:
     attempt = attempt_by_id(book, release.name, attempt_id)
     if attempt.dismissed != undo:
         raise PacgradeError(f"Attempt {attempt_id} is {'not' if undo else 'already'} dismissed.")
     rulings.dismiss(book, attempt, reason, undo)
-    return _settle(course, book, release, attempt, reason, trusted)
+    return _settle(course, book, release, attempt, reason, trusted, hand_over)
 
 
-def _settle(course: Course, book: Gradebook, release: Release, before: Attempt, reason: str, trusted: bool) -> Attempt:
+def _settle(
+    course: Course,
+    book: Gradebook,
+    release: Release,
+    before: Attempt,
+    reason: str,
+    trusted: bool,
+    hand_over: HandOver | None = None,
+) -> Attempt:
     """Grades whatever now counts for the students concerned and has no result yet.
 
     A paper is judged again in any case, which claims its spare and its scores."""
@@ -80,7 +100,10 @@ def _settle(course: Course, book: Gradebook, release: Release, before: Attempt, 
             if counting.id in tried or (counting.summary and counting.platform != PLATFORM):
                 break
             tried.add(counting.id)
-            grade_attempt(course, book, release, counting, trusted)
+            if hand_over and counting.platform != PLATFORM:
+                hand_over(release.name, student)
+            else:
+                grade_attempt(course, book, release, counting, trusted)
     return attempt_by_id(book, release.name, before.id)
 
 

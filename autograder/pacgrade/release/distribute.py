@@ -94,6 +94,8 @@ def _parcels(
         raise PacgradeError(
             f"{release.name} is a paper exam, so it has no kits. Its feedback goes out with --feedback."
         )
+    if release.settings.timed:
+        raise PacgradeError(f"{release.name} is a timed exam, whose questions are seen only on the course site.")
     students = all_students(book)
     # A late add can have an upload or a mark before they have a variant.
     issued = {id: own[0] for id in class_list(book, release.name) if (own := variants_of(book, release.name, id))}

@@ -172,7 +172,8 @@ class _Supervision:
                 if _keeps_growing(sizes):
                     return out_of_memory._replace(message="kept taking more memory until it was stopped")
                 return Failure("timeout", f"did not finish within {limit:g} second{'' if limit == 1 else 's'}")
-            if self._reason_to_give_up():
+            # Stopping a server while it loads libraries would make the next submission wait for them again.
+            if step and self._reason_to_give_up():
                 return None
 
 

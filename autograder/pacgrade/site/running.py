@@ -24,6 +24,7 @@ from .scripts import script_from
 from .state import Site, log
 from .workers import Ticket
 
+WAIT_SECONDS = 1.0  # for an upload's result, before the page goes out without it
 _AHEAD = timedelta(minutes=10)
 BACKGROUND = ("background",)  # owns the jobs for which nobody waits, so together they take one person's share
 
@@ -121,6 +122,12 @@ class Runner:
             return queued
         ticket.future.add_done_callback(store)
         return self._site.workers.submit(ticket)
+
+    def grade_for_staff(self, name: str, student: str) -> None:
+        """A slow upload is left to finish by itself, so that it holds up nobody's page."""
+        with self._site.book() as book:
+            if ticket := self.grade(book, self._site.release(book, name), student, student):
+                self._site.workers.wait_briefly(ticket, WAIT_SECONDS)
 
     def catch_up(self, book: Gradebook) -> None:
         """Queues whatever a restart or a fault left ungraded."""

@@ -40,7 +40,10 @@ class Site:
         # Solution files share a random state and a working precision, so threads take turns to run them.
         self.author_code = threading.RLock()
         self.requests, self.hand_ins = Rate("requests", 600, 1200), Rate("hand-ins", 20, 6)
-        self.workers = _workers(processes, cluster)
+        if cluster:
+            self.workers = _cluster_workers(cluster, self.key_for("cluster")[:12], processes)
+        else:
+            self.workers = _local_workers(processes or core_count())
 
     def __enter__(self) -> "Site":
         return self
@@ -104,7 +107,17 @@ class Site:
             self._stopped.wait(seconds)
 
 
-def _workers(processes: int | None, cluster: Cluster | None) -> Workers:
+def _local_workers(processes: int) -> Workers:
     # Each lane has two at least, so that no one person can fill it.
-    width = processes or core_count()
-    return Workers(WarmPool, max(2, width), max(2, width // 2))
+    quick, slow = max(2, processes), max(2, processes // 2)
+    return Workers(WarmPool(quick), quick, WarmPool(slow), slow)
+
+
+def _cluster_workers(cluster: Cluster, name: str, processes: int | None) -> Workers:
+    from ..grading.cluster import ClusterPool
+
+    files = cluster.ca_file, cluster.certificate, cluster.key
+    quick, slow = (ClusterPool(cluster.address, files, f"{name}-{lane}") for lane in ("quick", "slow"))
+    # The lanes share Dask's threads, and slow jobs must never have them all.
+    threads = min(processes or quick.threads, quick.threads)
+    return Workers(quick, max(1, threads - threads // 2), slow, max(1, threads // 2))

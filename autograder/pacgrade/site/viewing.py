@@ -1,5 +1,6 @@
 """What a student is shown of their own work. Whatever leaves here has been allowed by their standing and recorded."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from ..course.disclosure import Level
 from ..feedback.page import feedback_page
 from ..gradebook import attempts, drafts
 from ..gradebook.attempts import Attempt
+from ..gradebook.course_grades import Term, student_term
 from ..gradebook.grades import Grade, grade_of
 from ..gradebook.jobs import judged_variant
 from ..gradebook.releases import released_names
@@ -98,6 +100,12 @@ def summary_of(site: Site, book: Gradebook, standing: Standing) -> Summary:
 def standings_of(site: Site, book: Gradebook, student: str) -> list[Standing]:
     found = (standing_of(book, site.release(book, name), student) for name in released_names(book))
     return [standing for standing in found if standing]
+
+
+def term_of(book: Gradebook, student: str, summaries: Sequence[Summary]) -> Term:
+    """Their course grade and late days, from no mark but those that `summaries` have shown."""
+    shown = {summary.standing.name for summary in summaries if summary.standing.sees_marks}
+    return student_term(book, student, withheld=set(released_names(book)) - shown)
 
 
 def has_feedback(summary: Summary) -> bool:

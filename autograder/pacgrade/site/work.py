@@ -18,12 +18,10 @@ from ..grading.archives import Files, expand
 from ..runtime.answers import Invalid
 from .exams import GRACE, end_of
 from .limits import MAX_ANSWER_CHARACTERS, MAX_STORED_BYTES
-from .running import BACKGROUND, Runner
+from .running import BACKGROUND, WAIT_SECONDS, Runner
 from .scripts import part_names, script_from
 from .standing import Standing
 from .state import Site
-
-WAIT_SECONDS = 1.0  # for a hand-in's checks, before its receipt goes out without them
 
 
 class Closed(PacgradeError):

@@ -122,10 +122,10 @@ class _Lane:
 
 
 class Workers:
-    def __init__(self, make_pool: Callable[[int], Pool], quick: int, slow: int) -> None:
-        self._slow = _Lane(make_pool(slow), slow, None)
-        self._quick = _Lane(make_pool(quick), quick, QUICK_SECONDS, self._slow)
-        self.width = quick
+    def __init__(self, quick: Pool, width: int, slow: Pool, slow_width: int) -> None:
+        self._slow = _Lane(slow, slow_width, None)
+        self._quick = _Lane(quick, width, QUICK_SECONDS, self._slow)
+        self.width = width
         self._lock = threading.Lock()
         self._waiting: list[Hashable] = []
         self._waiting_long: list[Hashable] = []

@@ -5,14 +5,11 @@ from typing import Annotated
 
 import typer
 
+from ..cluster import Jobs, Scheduler, TlsCaFile, TlsCert, TlsKey
 from ..console import Assignment, Trust, progress, say
 from ..gradebooks import name_edits
 
 app = typer.Typer()
-
-
-def _tls_file(help: str) -> typer.models.OptionInfo:
-    return typer.Option(exists=True, dir_okay=False, help=help, rich_help_panel="Cluster")
 
 
 @app.command(rich_help_panel="Grade")
@@ -26,13 +23,11 @@ def grade(
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Run unchanged work too, as after an upgrade.")] = False,
     trust_submissions: Trust = False,
-    jobs: Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Processes; by default one a core.")] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Grade on Dask.", rich_help_panel="Cluster")
-    ] = None,
-    tls_ca_file: Annotated[Path | None, _tls_file("The cluster's certificate authority.")] = None,
-    tls_cert: Annotated[Path | None, _tls_file("Your certificate.")] = None,
-    tls_key: Annotated[Path | None, _tls_file("Its key.")] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    tls_ca_file: TlsCaFile = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
 ) -> None:
     """Grade a folder or zip of submissions, or regrade the stored ones."""
     from ...course.folder import Course

@@ -45,6 +45,9 @@ def release(
     if outcome.revision.release.settings.exam:
         say(f"It is a paper exam: print it with `pacgrade exam {assignment}`, and hand out nothing from {out}.")
         return
+    if outcome.revision.release.settings.timed:
+        say(f"It is a timed exam: students sit it on the site of `pacgrade serve`. Hand out nothing from {out}.")
+        return
     say(f"Kits: {out / 'students'}", f"For staff only: {out / 'staff'} (keys, spare kits, autograder.zip)")
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..cluster import Jobs, Scheduler, TlsCaFile, TlsCert, TlsKey
 from ..console import Assignment, Reason, say, table
 from ..gradebooks import Undo, Who, given_or_undone, opened
 
@@ -13,10 +14,6 @@ if TYPE_CHECKING:
     from ...site.state import Site
 
 app = typer.Typer()
-
-
-def _tls_file(help: str) -> typer.models.OptionInfo:
-    return typer.Option(exists=True, dir_okay=False, help=help, rich_help_panel="Cluster")
 
 
 def _announce(site: "Site", book: "Gradebook") -> None:
@@ -37,13 +34,11 @@ def serve(
     links: Annotated[Path | None, typer.Option(metavar="FILE", help="Write each student's link to this CSV.")] = None,
     url: Annotated[str, typer.Option(help="The public HTTPS address of the proxy in front.", show_default=False)] = "",
     listen: Annotated[str, typer.Option(metavar="IP", help="With --url, for a proxy elsewhere.")] = "127.0.0.1",
-    jobs: Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Workers; by default one a core.")] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run answers on Dask.", rich_help_panel="Cluster")
-    ] = None,
-    tls_ca_file: Annotated[Path | None, _tls_file("The cluster's certificate authority.")] = None,
-    tls_cert: Annotated[Path | None, _tls_file("Your certificate.")] = None,
-    tls_key: Annotated[Path | None, _tls_file("Its key.")] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    tls_ca_file: TlsCaFile = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
 ) -> None:
     """Run the course site, where students hand in, sit timed exams and read feedback."""
     from ...course.folder import Course

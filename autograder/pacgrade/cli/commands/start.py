@@ -1,11 +1,16 @@
 """Commands for getting started."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..console import Assignment, progress, say
+from ..serving import NoBrowser
+
+if TYPE_CHECKING:
+    from ...gradebook.store import Gradebook
+    from ...site.state import Site
 
 app = typer.Typer()
 
@@ -32,6 +37,8 @@ def demo(
     ] = None,
     students: Annotated[int, typer.Option(min=1, max=100_000)] = 200,
     seed: Annotated[str, typer.Option(help="Any word; the same one gives the same class again.")] = "",
+    serve: Annotated[bool, typer.Option("--serve", help="Then open its site, as a student and as staff.")] = False,
+    no_browser: NoBrowser = False,
 ) -> None:
     """Release, simulate and grade hw1 for a made-up class."""
     from ...demo.run import run_demo
@@ -49,6 +56,31 @@ def demo(
         f"The gradebook: {result.gradebook}",
         f"To look around: cd {result.root} && pacgrade review",
     )
+    if serve:
+        _serve_demo(result.root, result.kit.name, not no_browser)
+
+
+def _serve_demo(root: Path, student: str, browser: bool) -> None:
+    import threading
+    import webbrowser
+
+    from ...course.folder import Course
+    from ...demo.site import furnish
+    from ...gradebook.people import set_staff
+    from ...site.links import link_of, students_named
+    from ...web.course_site.serving import ServeOptions, serve_course
+
+    def announce(site: "Site", book: "Gradebook") -> None:
+        own = link_of(site.address, students_named(book, [student])[0])
+        # Under another name, the browser keeps a second cookie, so both can be open at once.
+        staff = link_of(site.address.replace("127.0.0.1", "localhost"), set_staff(book, book.who, "instructor"))
+        print(f"\nAs a student: {own}\nAs staff:     {staff}\nCtrl-C stops the site.", flush=True)
+        for link in (staff, own) if browser else ():
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+    with progress("Releasing") as report:
+        furnish(course := Course(root.resolve()), report)
+    serve_course(course, ServeOptions(port=0), announce)
 
 
 @app.command(rich_help_panel="Start")

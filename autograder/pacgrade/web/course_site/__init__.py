@@ -54,7 +54,7 @@ def course_site(site: Site, staff_book: Gradebook) -> Flask:
     app.add_url_rule("/", view_func=front)
     app.register_blueprint(students.pages)
     app.register_blueprint(manage.pages, url_prefix="/manage")
-    desk = Desk(site.course, staff_book, author_code=site.author_code)
+    desk = Desk(site.course, staff_book, author_code=site.author_code, hand_over=work.runner.grade_for_staff)
     app.register_blueprint(review_pages(desk, _staff), url_prefix="/staff")
 
     site.every(1, work.collect)

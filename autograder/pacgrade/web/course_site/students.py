@@ -10,6 +10,7 @@ from werkzeug import Response
 
 from ...errors import AuthorError, PacgradeError
 from ...feedback.page import VERDICTS
+from ...gradebook.course_grades import percent_text
 from ...gradebook.drafts import load_draft
 from ...gradebook.releases import released_names
 from ...gradebook.students import student_by_id
@@ -76,10 +77,14 @@ def checks(report: PublicReport) -> list[dict[str, str]]:
     ]
 
 
+pages.add_app_template_filter(percent_text)
+
+
 @pages.get("/home")
 def home() -> Response:
     summaries = list(map(_summary, viewing.standings_of(current_site(), current_book(), g.person.id)))
-    return page("site/home.html", summaries=summaries, has_feedback=viewing.has_feedback)
+    term = viewing.term_of(current_book(), g.person.id, summaries)
+    return page("site/home.html", summaries=summaries, term=term, has_feedback=viewing.has_feedback)
 
 
 def _assignment_page(standing: Standing, report: PublicReport | None = None) -> Response:

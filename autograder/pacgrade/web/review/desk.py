@@ -14,6 +14,7 @@ from ...errors import PacgradeError
 from ...gradebook.live import LiveGrades
 from ...gradebook.releases import released_names
 from ...gradebook.store import Gradebook
+from ...marking.queue import HandOver
 
 
 class Staff(NamedTuple):
@@ -31,9 +32,10 @@ class Desk:
         assignment: str = "",
         trusted: bool = False,
         author_code: AbstractContextManager[object] | None = None,
+        hand_over: HandOver | None = None,
     ) -> None:
         """With no `assignment`, the one released last opens first. `author_code` is held while a page is made."""
-        self.course, self.book, self.trusted = course, book, trusted
+        self.course, self.book, self.trusted, self.hand_over = course, book, trusted, hand_over
         self._author_code = author_code or nullcontext()
         self._first = self._last_shown = assignment
         self._opened: dict[str, LiveGrades] = {}

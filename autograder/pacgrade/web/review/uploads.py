@@ -47,15 +47,17 @@ def _settle(live: LiveGrades, attempt: Attempt) -> Attempt:
     desk, action, reason = g.desk, field("action"), field("reason")
     target = desk.course, live.book, live.release, attempt.id
     if action == "unassign":
-        return queue.unassign(*target, reason, desk.trusted)
+        return queue.unassign(*target, reason, desk.trusted, desk.hand_over)
     if action in ("dismiss", "restore"):
-        return queue.dismiss(*target, reason, action == "restore", desk.trusted)
+        return queue.dismiss(*target, reason, action == "restore", desk.trusted, desk.hand_over)
     if action != "assign":
         raise PacgradeError("Not saved: choose what to do with this upload.")
     g.replaced = grade = _replaced(live, attempt, field("student"))
     if grade and grade.attempt and field("replaces") != str(grade.attempt.id):
         raise PacgradeError("Not saved yet: this would replace other work, which the form now names. Save again.")
-    return queue.assign(*target, field("student"), request.form.get("file", ""), field("variant"), reason, desk.trusted)
+    return queue.assign(
+        *target, field("student"), request.form.get("file", ""), field("variant"), reason, desk.trusted, desk.hand_over
+    )
 
 
 def upload(live: LiveGrades, number: int) -> Response:
