@@ -38,7 +38,7 @@ def test_the_notebook_is_valid_and_has_the_scripts_answers(homework):
     blanks = [cell for cell in code_cells(files["hw.ipynb"]) if cell.endswith("...")]
     assert len(blanks) == len(ANSWERS) and all(f"\n{blank}\n" in files["hw.py"] for blank in blanks)
     text = "\n".join(cell["source"] for cell in json.loads(files["hw.ipynb"])["cells"])
-    assert r"$x \in \mathbb R$" in text and '<img alt="A rising line" src="data:image/svg+xml' in text
+    assert r"$x \in \mathbb R$" in text and '<img alt="A rising line" src="data:image/png;base64,iVBOR' in text
 
 
 def test_alone_with_otter(homework, computer, tmp_path):

@@ -229,6 +229,11 @@ def test_a_blank_after_work_warns_and_is_held_whatever_the_work_scored(layout):
     assert "WARNING" in after_right["output"] and seen_at_once(after_right) == seen_at_once(after_wrong)
     assert "no answers" in layout.imported(after_right).held
     assert "WARNING" not in after(blank)["output"]
+    # Only the latest of the previous submissions comes with its results.
+    for second, warns in [(after(blank), False), (after_right, True)]:
+        previous = [{"submission_time": "2000-01-01T00:00:00Z"}, {"submission_time": DUE, "results": second}]
+        third = layout.grade(blank, metadata(user("ab12"), previous=previous))
+        assert ("WARNING" in third["output"], bool(layout.imported(third).held)) == (warns, warns)
 
 
 def test_an_authors_error_is_held_and_quotes_nothing(room, tmp_path, capsys):

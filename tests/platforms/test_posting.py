@@ -72,3 +72,11 @@ def test_excel_reads_a_csv_file_as_utf_8(room):
     room.cli("export", "hw", "-o", "grades.csv")
     assert (room.root / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
     assert room.table("csv")[0][0] == "student"
+
+
+@pytest.mark.parametrize("ending", ["-1", "-1-2", "-0b1f3a52-7c1d-4e0a-9d11-5a6b7c8d9e0f"])
+def test_a_helper_that_canvas_renamed_can_still_be_imported(room, ending):
+    code = room.answers(WEI4) + "import helpers\nq1_total = q1_total * helpers.ONE * int(open('one.txt').read())\n"
+    files = {"hw-1.py": code, f"helpers{ending}.py": "ONE = 1", f"one{ending}.txt": "1"}
+    room.grade("hw", room.zip("download.zip", {f"chenwei_48213_901_{name}": text for name, text in files.items()}))
+    assert room.grade_of(WEI4).score == 20

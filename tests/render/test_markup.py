@@ -93,3 +93,27 @@ def test_every_problem_in_the_bank_renders():
         assert all(markup.plain(text).isascii() for text in (question.statement, *asked)), name
         page = ElementTree.fromstring(question_html(question).replace("<wbr>", ""))
         assert "$" not in "".join(page.itertext()), name
+
+
+@pytest.mark.parametrize(
+    "cell, shown",
+    [("$P(A|B)$", "$P(A|B)$"), (r"$P(A\|B)$", "$P(A|B)$"), ("$|S| + |T|$", "$|S| + |T|$"), ("`a|b`", "`a|b`")]
+    + [(r"$\|w\|$", r"$\|w\|$"), (r"\(|x|\)", "$|x|$")],
+)
+def test_a_bar_in_a_formula_does_not_split_a_cell(cell, shown):
+    text = f"| {cell} | b |\n|---|--:|\n| {cell} | 0.25 |"
+    inside = markup.html(shown).strip().removeprefix("<p>").removesuffix("</p>")
+    assert re.findall(r"<t[hd](?: [^>]*)?>(.*?)</t[hd]>", markup.html(text)) == [inside, "b", inside, "0.25"]
+    assert markup.math_faults(text) == []
+
+
+def test_prices_stay_in_their_cells_and_a_lost_cell_is_a_fault():
+    assert markup.html("| a | b |\n|-|-|\n| $5 | $6 |").count("<td>$") == 2
+    assert "more cells" in markup.math_faults("| a | b |\n|-|-|\n| 1 | 2 | 3 |")[0]
+
+
+def test_latexs_other_brackets_make_formulas():
+    assert markup.html(r"Take \( x^2 \) and \[y = \frac12\]") == markup.html(r"Take $x^2$ and $$y = \frac12$$")
+    assert markup.without_tags(r"\(x^2\)") == "$x^2$"
+    for text in (r"See \[1\] and a_b \[2\]", r"`\(x\)`", r"$$a \\[2pt] b \\(c)$$"):
+        assert markup.without_tags(text) == text

@@ -19,7 +19,7 @@ from pacgrade.gradebook.grades import class_grades
 from pacgrade.gradebook.releases import load_release, variants_of
 from pacgrade.grading.judge import judge_questions
 from pacgrade.grading.result import Result
-from pacgrade.report.survey import Survey
+from pacgrade.report.survey import Item, Survey
 from pacgrade.runtime.answers import Failure
 
 STUDENTS = [f"s{number}" for number in range(28)]
@@ -81,7 +81,7 @@ def test_an_ungraded_class_gets_a_page_that_says_so(tmp_path):
 def test_a_class_of_one_with_a_part_that_awaits_a_mark(tmp_path):
     (room := released_room(tmp_path)).plant(JOSE, (10, 0, None))
     source = page(room)
-    assert "No grade is final yet" in section(source, "scores")
+    assert "The points so far of 1 student" in section(source, "scores")
     assert "1 not scored yet" in section(source, "parts") and "too few students" in section(source, "fairness")
 
 
@@ -210,3 +210,33 @@ def test_simulated_copiers_score_as_planted_and_are_listed(sums):
 def test_copiers_need_somebody_to_copy(sums):
     with pytest.raises(PacgradeError, match="nobody is left to copy"):
         simulate(sums.course, "hw", sums.root / "in", copiers=1)
+
+
+def test_those_who_await_a_mark_count_with_their_points_so_far(tmp_path):
+    room = released_room(tmp_path)
+    for student in CLASS[:4]:
+        room.plant(student, (10, None, 6))
+    room.plant(CLASS[4], (0, 0, 6))
+    scores = section(page(room), "scores")
+    assert "Mean 14 " in scores and "still to come for 4" in scores
+
+
+def test_blanks_do_not_make_an_unmarked_part_hard():
+    item = Item("q1", "T", "why", 4, {}, shares=[0] * 15, rests=[1] * 15, waiting=45)
+    assert (item.mean, item.is_measured) == (None, False)
+    item = Item("q1", "T", "why", 4, {}, shares=[0] * 15 + [0.8] * 10, marked=[0.8] * 10, waiting=35)
+    assert item.mean == pytest.approx(0.8 * 45 / 60)
+
+
+def test_the_hardest_part_comes_first_and_an_offset_is_no_small_parameter(tmp_path):
+    room = Room(tmp_path / "course").sums()
+    room.edit("problems/sums.yaml", "params:", "params:\n  delta: 0.05")
+    room.write("problems/assignments/hw.yaml", "title: T\nproblems:\n  q1: {use: sums, parts: [share, total]}")
+    room.release("hw", *STUDENTS[:4])
+    for student in STUDENTS[:4]:
+        a, b = (int(room.params("hw", student)[name]) for name in "ab")
+        room.write(f"in/{student}/hw.py", f"q1_share = {a / (a + b)}\nq1_total = {a + b + 1}\n")
+    room.grade("hw", "in")
+    source = page(room)
+    assert "The key + 1 " in section(source, "clusters") and "delta" not in section(source, "clusters")
+    assert section(source, "hardest") == "The hardest part q1_total in Sums: 0% of its points"

@@ -1,6 +1,7 @@
 """Finds the files of an upload that could be the answer."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from .archives import Files
 MAX_CANDIDATES = 6
 
 _CODE_NAME = re.compile(r"\.(py|ipynb)( ?\(\d+\))?(\.txt|\.json)?$", re.IGNORECASE)
+_RENAMED = re.compile(r"(?<=[^/])(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d{1,3}| ?\(\d+\))+(?=\.\w+$)")
 _TEXT_NAME = re.compile(r"[^.]+|.*\.txt", re.IGNORECASE)
 
 
@@ -93,7 +95,14 @@ def with_helpers(release: Release, candidate: Candidate, files: Files) -> Progra
     own = {path: data for path, data in beside.items() if not _from_the_kit(path)}
     if not own:
         return candidate.program._replace(helpers=helpers)
-    return read_program(candidate.program.name, files[candidate.path], own | helpers)
+    return read_program(candidate.program.name, files[candidate.path], _by_first_names(own) | own | helpers)
+
+
+def _by_first_names(files: Files) -> dict[str, bytes]:
+    """Canvas renames a second helpers.py to helpers-1.py, and a browser to helpers (1).py. The code imports neither."""
+    renamed = {path: first for path in files if (first := _RENAMED.sub("", path)) != path}
+    uses = Counter(renamed.values())
+    return {first: files[path] for path, first in renamed.items() if uses[first] == 1}
 
 
 def listing(paths: Iterable[str]) -> str:

@@ -14,6 +14,7 @@ from ..render import markup
 from ..render.pages import BUILT_IN, python_template
 from ..render.pictures import svg
 from ..render.question import AssignmentView, assignment_view
+from ..render.typesetting import png
 from ..runtime.checks import Check
 from ..runtime.kit.folder import is_drawable
 from .public_tests import public_checks, test_files
@@ -91,5 +92,7 @@ def _cells(cell: Cell) -> Iterator[dict[str, Any]]:
 
 
 def _image(picture: Mapping[str, Any]) -> str:
-    encoded = base64.b64encode(svg(picture).encode()).decode()
-    return f'<img alt="{escape(picture["alt"]).replace("$", "&#36;")}" src="data:image/svg+xml;base64,{encoded}">'
+    """Colab shows no embedded SVG."""
+    drawing, alt = svg(picture), escape(picture["alt"]).replace("$", "&#36;")
+    width = drawing.partition(' width="')[2].partition('"')[0]
+    return f'<img alt="{alt}" src="data:image/png;base64,{base64.b64encode(png(drawing)).decode()}" width="{width}">'

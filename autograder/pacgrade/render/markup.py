@@ -28,6 +28,12 @@ _NUMBER = re.compile(
 # Browsers would break a line between a formula and its bracket or comma.
 _PUNCTUATED = re.compile(r"(\(?)<math>.*?</math>([).,;:?]*)")
 _VERBATIM_OR_TAG = re.compile(r"(\\.|(`+).*?\2|\$\$.*?\$\$|\$.*?\$)|<(?=[A-Za-z/!?])", re.S)
+_VERBATIM_OR_BRACKETED = re.compile(
+    r"\\\((?P<inline>.{1,1000}?)\\\)|\\\[(?P<display>.{1,2000}?)\\\]|\\.|(`+).*?\3|\$\$.*?\$\$|\$.*?\$", re.S
+)
+_TABLE = re.compile(r"^[^|\n]*\|.*\n(?=.*\|)(?P<rule>[ >|]*:?-[-:| ]*)$(\n *[^ \n].*)*", re.M)
+_SPAN = re.compile(r"`[^`]+`|(?<!\\)\$[^$]+\$")
+_BAR = re.compile(r"(?<!\\)\|")
 # From `_blocks` to `plain`: the ends of a block, its prefix, a table's row and a cell, and a space that never wraps.
 _BLOCK, _PREFIX, _ROW, _CELL, _TIE = "\x1c", "\x1d", "\x1e", "\x1f", "\x01"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -57,7 +63,43 @@ def plain(markdown: str) -> str:
 
 def without_tags(markdown: str) -> str:
     """For a renderer that would obey raw HTML, as Jupyter's does."""
+    markdown = _with_dollars(markdown)
     return _VERBATIM_OR_TAG.sub(lambda found: found[1] or "&lt;", markdown) if "<" in markdown else markdown
+
+
+def _with_dollars(markdown: str) -> str:
+    """LaTeX's other brackets for a formula. Square ones with no sign of maths in them are Markdown's escapes."""
+
+    def dollars(found: re.Match[str]) -> str:
+        if found["inline"]:
+            return f"${found['inline'].strip()}$"
+        return f"$${found['display']}$$" if re.search(r"[\\^_=]", found["display"] or "") else found[0]
+
+    return _VERBATIM_OR_BRACKETED.sub(dollars, markdown) if "\\(" in markdown or "\\[" in markdown else markdown
+
+
+def _cell_count(row: str) -> int:
+    return len(_BAR.findall(row.strip(" >").removeprefix("|").removesuffix("|"))) + 1
+
+
+def _with_whole_cells(table: re.Match[str]) -> str:
+    """A table splits its rows at each bar, even inside a formula or code, and takes the backslash off any other."""
+
+    def protected(span: str, splits: bool) -> str:
+        is_norm = span.startswith("$") and span.count("\\|") % 2 == 0
+        span = span.replace("\\|", "\\\\|") if is_norm else span
+        return _BAR.sub(r"\\|", span) if splits else span
+
+    def whole(row: str) -> str:
+        splits = _cell_count(row) > _cell_count(table["rule"])
+        return _SPAN.sub(lambda span: protected(span[0], splits), row)
+
+    return "\n".join(map(whole, table[0].split("\n")))
+
+
+def _prepared(markdown: str) -> str:
+    markdown = _with_dollars(_CONTROL.sub("", markdown))
+    return _TABLE.sub(_with_whole_cells, markdown) if "|" in markdown else markdown
 
 
 def math_faults(markdown: str) -> list[str]:
@@ -68,6 +110,9 @@ def math_faults(markdown: str) -> list[str]:
             faults.append(f"The formula ${one_line(token.content)}$ does not render: {fault}.")
         elif token.type == "text" and (stray := re.search(r"\\[A-Za-z]{2,}|\$\S*[\\^_]", token.content)):
             faults.append(f"{stray[0]} is outside any formula; is a $ missing near {token.content[:60]!r}?")
+    for table in _TABLE.finditer(_prepared(markdown)):
+        long = (row for row in table[0].split("\n") if _cell_count(row) > _cell_count(table["rule"]))
+        faults += [f"The row {row[:60]!r} has more cells than its table, so its last is lost." for row in long]
     return faults
 
 
@@ -124,7 +169,7 @@ def _parser() -> "MarkdownIt":
 
 @lru_cache(maxsize=256)
 def parsed(markdown: str) -> list["Token"]:
-    return _parser().parse(_CONTROL.sub("", markdown))
+    return _parser().parse(_prepared(markdown))
 
 
 def _html(markdown: str) -> str:

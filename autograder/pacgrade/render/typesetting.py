@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,10 +49,23 @@ class _Writer:
 
 
 @cache
-def _fonts(folder: Path) -> "typst.Fonts":
+def _fonts(folder: Path | None) -> "typst.Fonts":
     import typst
 
-    return typst.Fonts(font_paths=[folder] if folder.is_dir() else [])
+    return typst.Fonts(font_paths=[folder] if folder and folder.is_dir() else [])
+
+
+@lru_cache(maxsize=64)
+def png(svg: str, scale: float = 1.5) -> bytes:
+    """For a viewer that shows no SVG. Typst's own font stands in on a machine that has no other."""
+    import typst
+
+    page = b'#set page(width: auto, height: auto, margin: 0pt)\n#image("picture.svg")'
+    picture = svg.replace("sans-serif", "'Libertinus Serif'", 1).encode(errors="replace")
+    project: Any = {"main.typ": page, "picture.svg": picture}
+    image = typst.Compiler(project, font_paths=_fonts(None)).compile(format="png", ppi=72 * scale)
+    assert isinstance(image, bytes)
+    return image
 
 
 class Typesetter:

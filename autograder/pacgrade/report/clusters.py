@@ -57,11 +57,16 @@ def _relations(task: Task, given: Numbers, key: Numbers) -> Iterator[str]:
         yield "The key, with too few digits"
     # Whole answers are rounded one way or the other.
     slack = 0 if asked or max(map(abs, given)) < 20 else 0.999
-    for description, guess in _guesses(task, key):
-        if all(math.isclose(a, b, rel_tol=1e-3 if asked else 0, abs_tol=slack) for a, b in zip(given, guess)):
-            yield description
+
+    def close(first: Sequence[float], second: Sequence[float]) -> bool:
+        return all(math.isclose(a, b, rel_tol=1e-3 if asked else 0, abs_tol=slack) for a, b in zip(first, second))
+
+    # A guess that cannot be told from the key explains no mistake, and an exact offset says more than a rough guess.
+    fitting = [(text, guess) for text, guess in _guesses(task, key) if close(given, guess) and not close(key, guess)]
+    yield from (text for text, guess in fitting if asked or tuple(guess) == given)
     if len(key) == 1 and (offset := float(f"{given[0] - key[0]:.{3 if asked else 15}g}")):
         yield f"The key {'+' if offset > 0 else '−'} {abs(offset):g}"
+    yield from (text for text, _ in fitting)
     ratios = {f"{mine / right:.3g}" for mine, right in zip(given, key) if right}
     if len(ratios) == 1 and not ratios & {"0", "-0", "1"}:
         yield f"The key × {ratios.pop()}"

@@ -16,10 +16,11 @@ from ..grading.pool import Report, no_report
 from ..render.pages import render_page
 from . import copying, effects, plots
 from .clusters import clusters
-from .survey import FEWEST_TO_CORRELATE, Item, Survey
+from .survey import Item, Survey
 from .values import shown
 
 HARD_BELOW = 0.5
+HARDEST_NAMED = 3
 WEAK_BELOW = 0.15
 # With fewer students, a low correlation is no sign of a weak part.
 FEWEST_TO_CALL_WEAK = 50
@@ -38,23 +39,23 @@ def chance_text(chance: float) -> str:
 
 
 def _remarks(item: Item) -> list[str]:
-    hard = item.mean is not None and item.mean < HARD_BELOW and len(item.shares) >= FEWEST_TO_CORRELATE
+    hard = item.mean is not None and item.mean < HARD_BELOW and item.is_measured
     weak = len(item.shares) >= FEWEST_TO_CALL_WEAK and item.discrimination is not None
     weak = weak and (item.discrimination or 0) < WEAK_BELOW
     return ["hard"] * hard + ["discriminates little"] * weak
 
 
 def _scores(grades: Sequence[Grade]) -> dict[str, Any] | None:
-    """While no grade is final, the points so far stand in."""
-    final = [grade.score for grade in grades if grade.score is not None]
-    if not (scores := final or [grade.raw_score for grade in grades if grade.status == "pending"]):
+    """A pending grade counts with its points so far. Without those, only who left a part blank would be counted."""
+    pending = [grade.raw_score - grade.penalty for grade in grades if grade.status == "pending"]
+    if not (scores := [*(grade.score for grade in grades if grade.score is not None), *pending]):
         return None
     most = max(grade.max_score for grade in grades)
     figures = {"Mean": statistics.fmean(scores), "Median": statistics.median(scores)}
     if len(scores) > 1:
         figures |= {"Standard deviation": statistics.stdev(scores), "Lowest": min(scores), "Highest": max(scores)}
     return {
-        "final": bool(final),
+        "pending": len(pending),
         "count": len(scores),
         "most": most,
         "figures": {name: f"{round(value, 1):g}" for name, value in figures.items()},
@@ -71,6 +72,9 @@ def class_report(course: Course, book: Gradebook, release: Release, report: Repo
     items = survey.items
     mistakes = [(item, names, count) for item in items for names, count in item.mistakes.items()]
     found = [(item, cluster) for item in items for cluster in clusters(item.misses)]
+    measured = [item for item in items if item.mean is not None and item.mean < 1]
+    measured = [item for item in measured if item.is_measured] or [item for item in measured if not item.waiting]
+    hardest = sorted(measured, key=lambda item: item.mean or 0)[:HARDEST_NAMED]
     harder, comparisons = survey.effects.effects()
     html = render_page(
         course,
@@ -80,7 +84,8 @@ def class_report(course: Course, book: Gradebook, release: Release, report: Repo
         statuses=Counter(grade.status for grade in survey.grades).most_common(),
         survey=survey,
         scores=_scores(survey.grades),
-        item_map=plots.item_map(items),
+        hardest=hardest,
+        item_map=plots.item_map(items, hardest),
         problems=[(key, list(parts)) for key, parts in itertools.groupby(items, lambda item: (item.slot, item.title))],
         remarks=_remarks,
         mistakes=sorted(mistakes, key=lambda one: -one[2]),

@@ -8,7 +8,6 @@ from ..course.picture import Dot, Picture
 from .survey import Item
 
 MOST_BARS = 14
-MOST_NAMED = 5
 
 
 def histogram(scores: Sequence[float], most: float) -> Picture:
@@ -29,33 +28,18 @@ def histogram(scores: Sequence[float], most: float) -> Picture:
     )
 
 
-def item_map(items: Sequence[Item]) -> Picture | None:
-    """Names the hardest parts, where a name can be told from its neighbours."""
-    placed = [
-        (Dot(x=100 * item.mean, y=item.discrimination, label=0, name=""), item.name)
+def item_map(items: Sequence[Item], hardest: Sequence[Item]) -> Picture | None:
+    """Numbers the hardest parts as the page's list does, since their names would cover other dots."""
+    ranks = {id(item): str(rank) for rank, item in enumerate(hardest, 1)}
+    dots = [
+        Dot(x=100 * item.mean, y=item.discrimination, label=0, name=ranks.get(id(item), ""))
         for item in items
         if item.mean is not None and item.discrimination is not None
     ]
-    if len(placed) < 2:
+    if len(dots) < 2:
         return None
-    dots = [dot for dot, _ in placed]
     left = max(0, 10 * math.floor(min(dot["x"] for dot in dots) / 10) - 10)
     bottom = min(0, min(dot["y"] for dot in dots) - 0.1)
-
-    def has_room(dot: Dot) -> bool:
-        beside = (
-            ((other["x"] - dot["x"]) / (100 - left), (other["y"] - dot["y"]) / (1 - bottom), other["name"])
-            for other in dots
-            if other is not dot
-        )
-        return dot["x"] < left + 0.8 * (100 - left) and not any(
-            abs(across) < 0.25 and abs(up) < 0.08 if name else -0.02 <= across < 0.25 and -0.03 <= up < 0.13
-            for across, up, name in beside
-        )
-
-    for dot, name in sorted(placed, key=lambda pair: pair[0]["x"]):
-        if sum(bool(other["name"]) for other in dots) < MOST_NAMED and has_room(dot):
-            dot["name"] = name
     return Picture(
         alt="Each part's mean score against its discrimination. The table of parts has the same figures.",
         points=dots,

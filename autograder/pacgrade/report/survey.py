@@ -1,6 +1,6 @@
 """One pass over the gradebook that gathers everything the report counts."""
 
-import statistics
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -36,6 +36,7 @@ class Item:
     hints: Mapping[str, str]  # of its known mistakes, as one student read them
     shares: list[float] = field(default_factory=list)  # of its points, for each student
     rests: list[float] = field(default_factory=list)  # the same students' points for everything else
+    marked: list[float] = field(default_factory=list)  # the shares of those who gave an answer
     unanswered: int = 0
     waiting: int = 0
     mistakes: Counter[tuple[str, ...]] = field(default_factory=Counter)
@@ -47,11 +48,19 @@ class Item:
 
     @cached_property
     def mean(self) -> float | None:
-        return statistics.fmean(self.shares) if self.shares else None
+        """A blank is scored at once, so the answers that have a mark stand in for those that await one."""
+        if not self.shares or (self.waiting and not self.marked):
+            return None
+        to_come = self.waiting * sum(self.marked) / len(self.marked) if self.waiting else 0
+        return (math.fsum(self.shares) + to_come) / (len(self.shares) + self.waiting)
+
+    @property
+    def is_measured(self) -> bool:
+        return len(self.marked if self.waiting else self.shares) >= FEWEST_TO_CORRELATE
 
     @cached_property
     def discrimination(self) -> float | None:
-        return correlation(self.shares, self.rests) if len(self.shares) >= FEWEST_TO_CORRELATE else None
+        return correlation(self.shares, self.rests) if self.is_measured else None
 
 
 def _is_scored(part: PartGrade) -> bool:
@@ -118,6 +127,7 @@ class Survey:
             item.waiting += part.verdict in _UNSCORED
             if _is_scored(part):
                 item.shares.append(part.score / part.max_score)
+                item.marked += item.shares[-1:] * (judged[task.name].verdict != "unanswered")
                 item.rests.append(round(total - part.score, 6))
             _add_answer(item, task, judged[task.name])
         scored: Sequence[PartGrade] = [part for task in tasks if _is_scored(part := grade.parts[task.name])]

@@ -83,7 +83,9 @@ def carried(assessment: Assessment) -> dict[str, Any]:
     else:
         held = BLANK_AFTER_WORK if assessment.metadata.earlier_work else ""
     imported = Imported(result, assessment.due, False, held, attempt, assessment.submitters.students)
-    return carry(assessment.key, assessment.release, imported, shown_status(assessment))
+    return carry(
+        assessment.key, assessment.release, imported, shown_status(assessment), assessment.metadata.earlier_work
+    )
 
 
 def heading(assessment: Assessment) -> list[str]:
