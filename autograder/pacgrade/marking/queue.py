@@ -10,7 +10,6 @@ from ..files import folder_name, write_tree
 from ..gradebook import rulings
 from ..gradebook.attempts import Attempt, attempt_by_id, attempts_of, files_of, standing
 from ..gradebook.releases import variant_by_code, variants_of
-from ..gradebook.shown import LateArrivals
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, known_as
 from ..gradebook.teams import with_mates
@@ -141,13 +140,11 @@ def set_submitted(
 ) -> Attempt:
     """Corrects the time of a student's latest upload, for their team too. With no time, the platform's counts again.
 
-    A held upload is passed over for the one that counts, unless it is held for arriving after feedback."""
+    A held upload is passed over for one that counts, so that a time meant for that one never lets it in."""
     student = find_student(book, who)
     with book.transaction():
         counting, held = standing(attempts_of(book, release.name, student.id))
-        late = LateArrivals(book, release)
-        too_late = (attempt for attempt in held if attempt.hold and attempt.hold == late.hold_of(attempt))
-        if not (attempt := next(too_late, None) or counting or next(iter(held), None)):
+        if not (attempt := counting or next(iter(held), None)):
             raise PacgradeError(f"{student} has no upload for {release.name}.")
         for own in with_mates(book, attempt):
             rulings.set_submitted(book, own, None if when is None else read_time(release, when), reason)
