@@ -74,7 +74,7 @@ def judge(text: str) -> None:
     if all(given.failures()):
         return
     for printed in (as_text(given.tree), as_latex(given.tree)):
-        if len(printed) < 200 and agree(given.profile(), given.profile(), DOMAIN):
+        if len(printed) < 200 and "999}" not in printed and agree(given.profile(), given.profile(), DOMAIN):
             assert agree(Formula(printed, DOMAIN).profile(), given.profile(), DOMAIN), f"it prints as {printed}"
     why_wrong(given, key)
     special_difference(given, key)

@@ -58,9 +58,13 @@ RIDGE = np.linalg.solve(X.T @ X + 2 * np.eye(2), X.T @ y)
         (
             DATA,
             x @ y / (x @ x),
-            ["sum x_i y_i / sum x_i^2", "x^T y/||x||^2", "(x·y)/(x'x)", r"\langle x, y\rangle/|x|^2"],
+            ["sum x_i y_i / sum x_i^2", "Σxᵢyᵢ/Σx²ᵢ", "x^T y/||x||^2", "(x·y)/(x'x)", r"\langle x, y\rangle/|x|^2"],
         ),
-        (DATA, np.prod(mu * np.exp(-mu * x)), ["prod_i mu e^(-mu x_i)", "mu^N exp(-mu sum x_i)", "Π μ e^{-μx_i}"]),
+        (
+            DATA,
+            np.prod(mu * np.exp(-mu * x)),
+            ["prod_i mu e^(-mu x_i)", "mu^N exp(-mu sum x_i)", "Π μ e^{-μx_i}", "prod (1/e)^(mu x_i) * mu"],
+        ),
         (DATA, x.prod() / y.prod(), ["prod x_i / prod y_i", "prod_i (x_i/y_i)", "exp(sum_i ln x_i - sum_i ln y_i)"]),
         (DATA, x.max() - x.min(), ["max(x) - min(x)", "max_i x_i - min_i x_i", "max(x_i) - min(x_i)"]),
         (
@@ -119,6 +123,7 @@ def test_every_way_of_writing_it_has_numpys_value(settings, expected, texts):
         (DESIGN, "X^-1 y", "cannot take a power"),
         (DESIGN, "(X^T X + lambda)^-1 X^T y", "cannot add"),
         (DESIGN, "X^T y / (X^T X)", "cannot divide"),
+        (DESIGN, "S^-1' w", "where the exponent ends"),
         (DESIGN, "S^(1/2) w", "whole number"),
     ],
 )

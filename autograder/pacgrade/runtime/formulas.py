@@ -15,7 +15,7 @@ from .grammar import ExpressionError, Node
 
 MAX_LENGTH = 500
 
-_RELATION = re.compile(r"[:~<>=]?=|[<>≥≤⩾⩽≈≃≡∝∈:]|\bproportional to\b")
+_RELATION = re.compile(r"[:~<>=]?=|[<>≥≤⩾⩽≳≲≈≃≡∝∈:]|\bproportional to\b")
 _LOWER_LIMIT = re.compile(r"(?:sum|prod|[ΣΠ]) *_\w *$")
 _NAME_WITH_ARGUMENTS = re.compile(r"\s*\|?\s*[^\W\d_][\w{}]*\s*\|?(?:\([\w\s,;|{}]*\))?\s*")
 

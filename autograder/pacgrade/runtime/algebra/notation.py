@@ -12,7 +12,8 @@ _LOOK_ALIKES = {
     **dict.fromkeys("÷⁄∕⧸", "/"), **dict.fromkeys("ˆ⌃", "^"), **dict.fromkeys("∣│❘", "|"),
     **dict.fromkeys("‖∥", "||"), **dict.fromkeys("′’", "'"),
     **dict(zip("аеорсухАВЕКМНОРСТХΑΒΕΖΗΙΚΜΝΟΡΤΥΧɛɑɸ", "aeopcyxABEKMHOPCTXABEZHIKMNOPTYXεαφ")),
-    "⌈": " ceil(", "⌉": ")", "⌊": " floor(", "⌋": ")", "⟨": " dot(", "⟩": ")", "➕": "+", "∑": "Σ", "∏": "Π", "$": " ",
+    "⌈": " ceil(", "⌉": ")", "⌊": " floor(", "⌋": ")", "⟨": " dot(", "⟩": ")", "➕": "+", "≧": "≥", "≦": "≤",
+    "∑": "Σ", "∏": "Π", "$": " ",
     "\u0302": "_hat", "\u0304": "_bar", "\u0305": "_bar", "\u2062": " ",
 }  # fmt: skip
 GREEK = {
@@ -96,11 +97,13 @@ def _level(character: str) -> str:
 
 
 def _end_of_script(text: str, at: int, end: int, level: str) -> int:
-    last = at
+    start = last = at
     while at < end and (text[at].isspace() or _level(text[at]) == level):
         last, at = last if text[at].isspace() else at, at + 1
     if level == "<super>" and text.startswith(("^", "**"), at):
         raise ExpressionError("add brackets to show which power comes first", at)
+    if level == "<super>" and re.search("⁾ *[⁰¹²³⁴-⁹]", text[start : last + 1]):
+        raise ExpressionError("write a power inside a power with ^", start)
     return last + 1
 
 

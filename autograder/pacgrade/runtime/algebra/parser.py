@@ -64,6 +64,11 @@ class FormulaParser(Parser):
                 return False
         return True
 
+    def is_bracketed(self, start: int) -> bool:
+        """Whether the factor that starts at this token is a pair of brackets with no power."""
+        end = next(end for end in range(start + 1, len(self.tokens)) if not self.is_one_factor(start, end + 1))
+        return self.tokens[start].kind in CLOSERS and self.tokens[end].kind not in ("^", "!")
+
     def product(self) -> Node:
         factors = [self.signed()]
         operators: list[tuple[str, int]] = []
@@ -125,6 +130,8 @@ class FormulaParser(Parser):
         first = self.next
         is_inverse = self.ahead(2) == ["-", "literal"] and any(map(self.variables.get, free_names(base)))
         node = self.nested(self.signed)
+        if (first.kind in CLOSERS and self.last.kind == "!") or self.last.kind in ("'", "⊤"):
+            raise self.unclear("where the exponent ends", self.last)
         runs_on = self.next.kind == "name" and (first.kind == "-" or self.next.gap != " ")
         if runs_on and first.kind not in CLOSERS and not is_inverse:
             raise self.unclear("where the exponent ends")
@@ -172,6 +179,10 @@ class FormulaParser(Parser):
 
     def indexed(self, array: Node) -> Node:
         """x_i, x_{i+1}, x[i], xi and x^{(i)}, and for a matrix X_ij, X_{i,j} and X[i, j]."""
+        for power in (["^", "literal"], *(["^", opener, "literal", closer] for opener, closer in CLOSERS.items())):
+            if self.ahead(len(power) + 1) == [*power, "_"]:  # x^2_i
+                caret, exponent = self.expect("^"), self.group()
+                return operation(self.indexed(array), "^", exponent, caret.start)
         is_matrix = len(self.variables[array.value]) == 2
         if self.take("_") or (self.next.kind == "[" and self.next.gap != " "):
             opener = self.take(*CLOSERS)
@@ -275,7 +286,8 @@ class FormulaParser(Parser):
             term = term._replace(value=term.value[:-1], children=tuple(factors)) if factors[1:] else factors[0]
         node = series_of(token.value, limits, term, self.variables, token.start)
         trails = len(factors) > 1 and not self.indices(factors[-1], limits) and bool(self.indices(term, limits))
-        is_grouped = self.tokens[start].kind in CLOSERS and not any(self.indices(each, limits) for each in factors[1:])
+        # As in prod_i (x_i + 1) * b, where the brackets look as if they held the whole term.
+        is_grouped = self.is_bracketed(start) and not any(self.indices(each, limits) for each in factors[1:])
         if (is_tight and (apart or trails)) or (token.value in ("prod", "min", "max") and trails and is_grouped):
             raise self.unclear(f"where the {token.value} ends", token)
         return operation(node, sign, second, at) if apart else node

@@ -74,9 +74,11 @@ class _Text:
         if node.kind == "series":
             return self.series(node), SIGNED
         if is_sum(node):
+            # Brackets show where a series ends, which is what its writer may have meant otherwise.
             first, *rest = node.children
-            terms = [self.at_least(SIGNED if term.kind == "series" else PRODUCT, term) for term in rest]
-            return " ".join([self.at_least(SIGNED, first), *map("{} {}".format, signs(node), terms)]), SUM
+            start = self.at_least(PRODUCT if first.kind == "series" else SIGNED, first)
+            terms = [self.at_least(PRODUCT, term) for term in rest]
+            return " ".join([start, *map("{} {}".format, signs(node), terms)]), SUM
         if is_product(node):
             return self.product(node)
         return f"{self.at_least(ATOM, node.children[0])}^{self.exponent(node.children[1])}", POWER

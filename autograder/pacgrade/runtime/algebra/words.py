@@ -75,6 +75,8 @@ def tokens(source: Plain, variables: Variables, up_to: str | None) -> list[Token
 def _signs(match: re.Match[str], variables: Variables, position: int) -> Iterator[Meaning]:
     sign = match[0]
     if match["number"]:
+        if re.search(r"_(?![0-9]{3}(?![0-9]))", sign):
+            raise ExpressionError("write a subscript before the power, as in N_1^2", position)
         yield "literal", number_token(match, position).value
     elif match["series"]:
         is_variable = spelt(sign) in variables and not match.string.startswith("_", match.end())
