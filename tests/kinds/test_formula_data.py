@@ -66,6 +66,7 @@ RIDGE = np.linalg.solve(X.T @ X + 2 * np.eye(2), X.T @ y)
             ["prod_i mu e^(-mu x_i)", "mu^N exp(-mu sum x_i)", "Π μ e^{-μx_i}", "prod (1/e)^(mu x_i) * mu"],
         ),
         (DATA, x.prod() / y.prod(), ["prod x_i / prod y_i", "prod_i (x_i/y_i)", "exp(sum_i ln x_i - sum_i ln y_i)"]),
+        (DATA, np.prod(x * y.sum()), ["prod_i (x_i sum_j y_j)", "(prod x_i) sum(y)^N", "2^N/prod_i (2/x_i/sum(y))"]),
         (DATA, x.max() - x.min(), ["max(x) - min(x)", "max_i x_i - min_i x_i", "max(x_i) - min(x_i)"]),
         (
             DESIGN,

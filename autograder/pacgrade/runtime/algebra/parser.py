@@ -278,7 +278,7 @@ class FormulaParser(Parser):
             return self.called_series(token)
         start = self.index
         term = self.product()
-        factors = list(term.children) if is_product(term) else [term]
+        factors = list(term.children) if is_product(term) and not self.is_one_factor(start, self.index) else [term]
         # As in sum x_i y_i / sum x_i^2, where the first sum ends at the second.
         apart = len(factors) > 1 and factors[-1].kind == "series" and self.indices(factors[-1], limits) == set()
         if apart:
