@@ -51,6 +51,12 @@ def parse_sampler(data: Any) -> Sampler:
     raise fault_at(key, f"unknown sampler '{key}'.{did_you_mean(key, SAMPLERS)}")
 
 
+def is_random(sampler: Sampler, solution: Solution) -> bool:
+    if isinstance(sampler, Computed):
+        return "rng" in arguments_of(solution.function(sampler.computed))
+    return not isinstance(sampler, Constant | Derived)
+
+
 def _parse_argument(data: Any) -> Sampler:
     """Inside a sampler, text is an expression."""
     return Derived.model_validate({"expr": data}) if isinstance(data, str) else parse_sampler(data)

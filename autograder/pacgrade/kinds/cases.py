@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..course.samplers import Sampler, check_names, draw_order, hashable, holds
+from ..course.samplers import Sampler, check_names, draw_order, hashable, holds, is_random
 from ..course.solution import Solution
 from ..course.task import Task
 from ..errors import AuthorError
@@ -44,6 +44,7 @@ class Inputs:
         check_names(named, {*known, *samplers})
         self.parameters = known & named.union(*(sampler.names(solution) for sampler in samplers.values()))
         self._real = {name for name, sampler in samplers.items() if sampler.continuous and solution.rules > 1}
+        self._varies = any(is_random(sampler, solution) for sampler in samplers.values())
         self._drawn: dict[Hashable, list[Any] | None] = {}
 
     def arguments(self, values: Mapping[str, Any]) -> list[Any]:
@@ -77,6 +78,10 @@ class Inputs:
 
     def hidden(self, task: Task, count: int, make: CaseMaker) -> list[Case]:
         """Both ends of every range, then `count` more: half spread over the orders of magnitude, and half plain."""
+        if not self._varies:
+            if (only := self._shared(task, {}, "only")) is None or not (case := make(only)):
+                raise _too_few(task)
+            return [case]
         cases: dict[Hashable, Case] = {}
 
         def take(arguments: list[Any] | None) -> bool:
@@ -111,17 +116,22 @@ class Inputs:
             self._drawn["aims", scales] = [dict(zip(self._samplers, row)) for row in zip(*columns)]
         return self._drawn["aims", scales] or []
 
-    def further(self, task: Task, make: CaseMaker) -> Iterator[Case | AuthorError | None]:
-        """What endless other draws give, at every scale and with any mixture of ends."""
-        for number in itertools.count():
+    def further(self, task: Task, make: CaseMaker, known: Sequence[Case]) -> Iterator[Case | AuthorError | None]:
+        """What endless other draws give, at every scale and with any mixture of ends. A repeat gives None."""
+        seen = {hashable(case.arguments) for case in known}
+        for number in itertools.count() if self._varies else ():
             choices = Stream(task.id, "further", number)
             aims: list[Aim | None] = [None] if number % 3 == 0 else [ANY_SCALE, ANY_SCALE, ANY_SCALE, None, LOW, HIGH]
             try:
                 arguments = self._draw(task, lambda name: AimedStream(choices.choice(aims), name, choices.random()))  # noqa: B023
             except AuthorError:
                 arguments = None
+            if arguments is None or (mark := hashable(arguments)) in seen:
+                yield None
+                continue
+            seen.add(mark)
             try:
-                yield None if arguments is None else make(arguments)
+                yield make(arguments)
             except AuthorError as error:
                 yield error
 

@@ -21,7 +21,8 @@ from .testing import Tester
 MAX_MUTANTS = 200
 MAX_REPORTED = 3
 FURTHER_CASES = 400  # a mutant that is right on these too is taken to be the reference in another form
-FURTHER_SECONDS = 2
+FURTHER_SECONDS = 2  # of CPU, for the reference to work those out
+PATIENCE_SECONDS = 60  # for the mutants to run on them
 _BATCH = 25  # mutants in one run
 _STRIDE = 40  # cases in one call of the sandbox, so that right code stays within its time limit
 
@@ -183,7 +184,9 @@ class _Trial:
 def _further_cases(tester: Tester) -> tuple[list[Case], list[str]]:
     """Other inputs from the part's ranges, and what those show of the reference itself."""
     found, stop = [], time.process_time() + FURTHER_SECONDS
-    for case in itertools.islice(tester.plan.inputs.further(tester.task, tester.fair_case), FURTHER_CASES):
+    for case in itertools.islice(
+        tester.plan.inputs.further(tester.task, tester.fair_case, tester.hidden), FURTHER_CASES
+    ):
         found.append(case)
         if time.process_time() > stop:
             break
@@ -196,6 +199,9 @@ def survivors(tester: Tester, run: Runner) -> list[str]:
     """The slips that pass every hidden case, and yet are wrong on another input from the part's ranges."""
     if tester.plan.draws or not tester.plan.names:
         return []
+    further, found = _further_cases(tester)
+    if not further:
+        return found  # the hidden cases are all that there are
     trial, hidden = _Trial(tester, run), tester.hidden
     if any(isinstance(node, ast.While) for node in ast.walk(trial.reference)):
         for trial.fuel in (100, 1000, 10_000, 100_000, float("inf")):  # noqa: B020
@@ -206,9 +212,10 @@ def survivors(tester: Tester, run: Runner) -> list[str]:
     alive = _mutants(trial.reference, {name for name, values in columns if set(map(type, values)) == {int}})
     # Most fail at once, so a few cases come first.
     alive = trial.passing(trial.passing(alive, hidden[2:4] or hidden), hidden)
-    further, found = _further_cases(tester)
-    stride = min(_STRIDE, len(hidden))
+    stride, stop = min(_STRIDE, len(hidden)), time.monotonic() + PATIENCE_SECONDS
     for cases in (further[start : start + stride] for start in range(0, len(further), stride)):
+        if time.monotonic() > stop:
+            break
         failures = trial.failures(alive, cases, slow_is_wrong=False)  # the reference too may be slow on these
         alive = [mutant for mutant, case in failures if not case]
         found += [

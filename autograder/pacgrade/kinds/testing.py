@@ -171,7 +171,7 @@ class Tester:
             lambda some: all(not self.miss(case, cases[0].expected) for case in some)
         ] * (self.plan.checker is None)
         wrong += [partial(self.passes, mistake) for mistake in self.task.mistakes]
-        further = itertools.islice(self.plan.inputs.further(self.task, self.fair_case), SEARCHED)
+        further = itertools.islice(self.plan.inputs.further(self.task, self.fair_case, cases), SEARCHED)
         while (wrong := [passes for passes in wrong if passes(cases)]) and (
             telling := next((c for c in self.cases_among(further) if not all(passes([c]) for passes in wrong)), None)
         ):
