@@ -39,6 +39,7 @@ class _Checker:
         results = [self.check(child, scope) for child, scope in zip(node.children, scopes)]
         node = node._replace(children=tuple(child for child, _ in results))
         shapes = [shape for _, shape in results]
+        _counts_from_one(node)
         if node.kind == "name":
             return node, self.of_name(node, bound)
         if node.kind == "operations":
@@ -65,6 +66,18 @@ class _Checker:
                 f"'{node.value}' is neither a variable nor a sum's index here; {advice}", node.position
             )
         return _declared(tuple(self.variables.get(node.value, ())))
+
+
+def _counts_from_one(node: Node) -> None:
+    """Python's habit of counting from 0 shows without any values, so the kit's check can report it."""
+    zero: tuple[str, object] = ("literal", 0)
+    if node.kind == "series" and node.children[0][:2] == zero:
+        suspects, zero = node.children[2].walk(), ("name", node.value[1])
+    else:
+        suspects = iter([node])
+    for entry in suspects:
+        if entry.kind == "entry" and any(index[:2] == zero for index in entry.children):
+            raise ExpressionError(f"the entries of {entry.value} count from 1", entry.position)
 
 
 def _declared(dimensions: Shape) -> Shape:
