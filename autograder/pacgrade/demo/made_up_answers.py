@@ -94,6 +94,8 @@ def _earns_nothing(task: Task, value: Any, earlier: Mapping[str, Any] = {}) -> b
             with contextlib.suppress(AuthorError):
                 rewarded.append(part.expected(task, task.reference, **{name: exact(earlier[name]) for name in names}))
     margin = Fraction(15, 10**digits) if (digits := task.part.digits_asked()) else 0
+    if digits and getattr(part, "close_credit", 0):
+        margin = max(margin, Fraction(6, 100))  # rounding to two digits can move a number by 5%
 
     def differs(mine: Any, other: Any) -> bool:
         return other == math.inf or abs(mine - other) > (margin * abs(other) if other else 1e-9)

@@ -22,6 +22,8 @@ class Miss(NamedTuple):
 def near_miss(given: Sequence[Fraction], key: Sequence[Fraction], precision: Precision) -> Miss | None:
     """A cause that accounts for every entry that is wrong."""
     wrong = [(mine, right) for mine, right in zip(given, key) if not precision.accepts(mine, right)]
+    if not wrong:
+        return None
 
     def scaled(change: Callable[[Fraction], Fraction]) -> bool:
         return all(mine and precision.accepts(change(mine), right) for mine, right in wrong)
