@@ -127,6 +127,14 @@ def scans_of(book: Gradebook, name: str, code: str) -> list[Scan]:
     return _select(book, name, "code = ? AND code != '' AND NOT set_aside", code)
 
 
+def scans_with(book: Gradebook, name: str, code: str, part: str) -> list[Scan]:
+    """Those of a paper's scans that have this part's box."""
+    pages = scans_of(book, name, code)
+    papers = {printing: printed_paper(book, name, code, printing) for printing in {scan.printing for scan in pages}}
+    places = {(key, box.page) for key, paper in papers.items() if paper for box in paper.boxes if box.part == part}
+    return [scan for scan in pages if (scan.printing, scan.page) in places]
+
+
 def scan_by_digest(book: Gradebook, name: str, digest: str) -> Scan:
     if found := _select(book, name, "digest = ?", digest):
         return found[0]

@@ -1,0 +1,86 @@
+"""A scanned page, or one box of it, as SVG. The browser does the cutting, so no picture library is needed."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ..gradebook import scans
+from ..gradebook.scans import PrintedBox, Scan
+from ..gradebook.store import Gradebook
+
+_AROUND, _HEADER = 9, 22  # mm: what is shown around a box, and the band that holds the name
+_COLOURS = {"correct": "#1a7f37", "partial": "#9a6700", "pending": "#57606a", "dropped": "#57606a"}
+_PICTURE = Markup('<image href="data:image/jpeg;base64,{}" width="{:g}" height="{:g}" preserveAspectRatio="none"/>')
+_FRAME = Markup('<rect x="{:g}" y="{:g}" width="{:g}" height="{:g}" fill="none" stroke="{}" stroke-width="0.5"/>')
+_LABEL = Markup(
+    '<text x="{:g}" y="{:g}" fill="{}" font-size="4" font-weight="bold" text-anchor="end" stroke="white" '
+    'paint-order="stroke">{}</text>'
+)
+
+
+class Label(NamedTuple):
+    text: str
+    verdict: str
+
+
+class ScannedPage(NamedTuple):
+    scan: Scan
+    jpeg: bytes
+    boxes: Sequence[PrintedBox]  # those printed on it
+    size: tuple[float, float]  # in mm if the scan is straight; otherwise in pixels
+
+    def _box(self, part: str) -> PrintedBox | None:
+        return next((box for box in self.boxes if box.part == part and self.scan.straight), None)
+
+    def whole_view(self) -> str:
+        return "0 0 {:g} {:g}".format(*self.size[:: -1 if self.scan.turns % 2 else 1])
+
+    def box_view(self, part: str) -> str:
+        """A box in doubt comes with all that is near it, and one whose place is not known with its whole page."""
+        if not (box := self._box(part)):
+            return self.whole_view()
+        if part in self.scan.doubts:
+            below = (other.y for other in self.boxes if other.y > box.y)
+            top = max([_HEADER, *(other.y + other.height for other in self.boxes if other.y < box.y)])
+            return f"0 {top:g} {self.size[0]:g} {min(below, default=self.size[1]) - top:g}"
+        return f"{box.x - _AROUND:g} {box.y - _AROUND:g} {box.width + 2 * _AROUND:g} {box.height + 2 * _AROUND:g}"
+
+    def svg(self, part: str = "", labels: Mapping[str, Label] = {}, nameless: bool = False) -> Markup:
+        """With a `part` it shows that box, and `data-whole` holds the view of the whole page."""
+        width, height = self.size
+        shapes = [_PICTURE.format(base64.b64encode(self.jpeg).decode(), width, height)]
+        if nameless and self.scan.straight:
+            shapes.append(Markup('<rect width="{:g}" height="{}" fill="#ddd"/>').format(width, _HEADER))
+        for name, (text, verdict) in labels.items():
+            if box := self._box(name):
+                colour = _COLOURS.get(verdict, "#cf222e")
+                shapes.append(_FRAME.format(box.x, box.y, box.width, box.height, colour))
+                shapes.append(_LABEL.format(box.x + box.width, box.y - 1.2, colour, text))
+        left, top = [(0, 0), (height, 0), (width, height), (0, width)][self.scan.turns]
+        view = self.box_view(part)
+        return Markup(
+            '<svg class="scan" role="img" aria-label="Scan of {}" viewBox="{}" data-whole="{}">'
+            '<g transform="translate({:g} {:g}) rotate({})">{}</g></svg>'
+        ).format(
+            part or f"page {self.scan.page or ''}",
+            view,
+            self.whole_view(),
+            left,
+            top,
+            90 * self.scan.turns,
+            Markup().join(shapes),
+        )
+
+
+def scanned_page(book: Gradebook, name: str, scan: Scan) -> ScannedPage:
+    paper = scans.printed_paper(book, name, scan.code, scan.printing)
+    boxes = [box for box in paper.boxes if box.page == scan.page] if paper else []
+    size = (paper.width, paper.height) if paper and scan.straight else (scan.width, scan.height)
+    return ScannedPage(scan, scans.picture_of(book, scan), boxes, size)
+
+
+def pages_with(book: Gradebook, name: str, code: str, part: str) -> list[ScannedPage]:
+    """Every copy of the page of a paper that has this part's box."""
+    return [scanned_page(book, name, scan) for scan in scans.scans_with(book, name, code, part)]

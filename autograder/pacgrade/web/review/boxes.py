@@ -1,0 +1,168 @@
+"""Reading scanned answers, one box at a time across the class."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
+from itertools import chain
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from flask import abort, g, jsonify, redirect, request, url_for
+from werkzeug import Response
+
+from ... import clock
+from ...course.task import Task
+from ...course.variant import Question
+from ...errors import PacgradeError
+from ...feedback.page import VERDICTS, part_feedback
+from ...gradebook import scans
+from ...gradebook.attempts import result_of
+from ...gradebook.grades import Grade, grade_of
+from ...gradebook.jobs import judged_variant
+from ...gradebook.live import LiveGrades
+from ...gradebook.marks import mark_of, set_mark
+from ...marking.written import Pile, written_parts
+from ...paper.judging import BLANK, WRONG
+from ...paper.scanned import read_box, suggestions
+from ...paper.stored import PLATFORM
+from ...render.scanned import pages_with
+from ..guard import form_token
+from ..site import field, number_field, number_text, page, refusable
+from .anonymity import handles_of, names_hidden
+
+# A box that one person has been shown is not dealt to another for this long.
+_HELD_FOR = timedelta(minutes=2)
+
+
+class Spot(NamedTuple):
+    part: str
+    student: str
+
+
+_dealt: "WeakKeyDictionary[LiveGrades, dict[Spot, tuple[str, datetime]]]" = WeakKeyDictionary()
+
+
+class Piles:
+    """For each part, the scanned papers that have it, in an order that gives no names away."""
+
+    def __init__(self, live: LiveGrades) -> None:
+        self.live, self.handles, codes = live, handles_of(live), scans.scanned_codes(live.book, live.name)
+        grades = (grade for grade in live.grades.values() if grade.variant in codes and grade.status != "excused")
+        on_paper = (grade for grade in grades if grade.attempt and grade.attempt.platform == PLATFORM)
+        self.grades = sorted(on_paper, key=lambda grade: self.handles[grade.student])
+        self.prose = written_parts(live)
+        self._dealt = _dealt.setdefault(live, {})
+
+    def of(self, part: str) -> Pile:
+        having = [grade for grade in self.grades if part in grade.parts]
+        waiting = {grade.student for grade in having if grade.parts[part].verdict in ("pending", "grader_error")}
+        return Pile([grade.student for grade in having], waiting)
+
+    def address(self, spot: Spot | None) -> str:
+        if not spot:
+            return url_for(".scans", name=self.live.name)
+        return url_for(".box", name=self.live.name, part=spot.part, answer=self.handles[spot.student])
+
+    def is_anothers(self, spot: Spot) -> bool:
+        browser, at = self._dealt.get(spot, ("", None))
+        return bool(at and browser != form_token() and clock.now() - at < _HELD_FOR)
+
+    def deal(self, spot: Spot | None) -> Spot | None:
+        if spot and not self.is_anothers(spot):
+            self._dealt[spot] = form_token(), clock.now()
+        return spot
+
+    def free(self, part: str, start: int = 0) -> Iterator[Spot]:
+        """The boxes that wait, have been scanned and are not in another's hands."""
+        live, pile = self.live, self.of(part)
+        for spot in (Spot(part, student) for student in pile.students[start:] if student in pile.waiting):
+            code = live.grades[spot.student].variant
+            if not self.is_anothers(spot) and scans.scans_with(live.book, live.name, code, part):
+                yield spot
+
+    def after(self, part: str, at: int) -> Spot | None:
+        """It only goes forward, since the browser asks for it before the boxes in hand are saved."""
+        parts = list(self.live.release.part_points)
+        later = (self.free(name) for name in parts[parts.index(part) + 1 :] if name not in self.prose)
+        return next(chain(self.free(part, at + 1), chain.from_iterable(later)), None)
+
+
+def _task(live: LiveGrades, grade: Grade, part: str) -> tuple[Task, Question]:
+    variant = judged_variant(live.book, live.name, grade)
+    for question in variant.only(live.release, part).questions(live.release) if variant else ():
+        for task in question.tasks:
+            if task.name == part:
+                return task, question
+    abort(404, f"This paper has no box {part}.")
+
+
+def _seen(live: LiveGrades, grade: Grade, part: str) -> str:
+    reading = scans.readings_of(live.book, live.name, grade.variant).get(part)
+    mark = mark_of(live.book, live.name, grade.student, part)
+    return ascii((grade.variant, reading and reading.text, mark and mark.at))
+
+
+def _save(live: LiveGrades, student: str, part: str) -> Mapping[str, str]:
+    book, release = live.book, live.release
+    with book.transaction():
+        grade, text, score = grade_of(book, release, student), field("text"), number_field("score")
+        reading, mark = scans.readings_of(book, live.name, grade.variant).get(part), mark_of(book, live.name, student, part)
+        # Two people who read the same thing do not disagree.
+        if field("seen") != _seen(live, grade, part) and (mark or not reading or reading.text != text):
+            who = mark.who if mark else reading.who if reading else "someone"
+            raise PacgradeError(f"Not saved: {who} changed this box of {part} after you opened it.")
+        if score is not None:
+            set_mark(book, release, student, part, score, mark.comment if mark else "", "marked from the scan")
+        elif text:
+            read_box(book, release, grade, part, text)
+        else:
+            raise PacgradeError("Not saved: type what is written, or press b if the box is empty.")
+    live.refresh_one(student)
+    graded = live.grades[student].parts[part]
+    verdict, tone = VERDICTS[graded.verdict]
+    return {"message": f"{part}: {verdict}, {number_text(graded.score)} of {graded.max_score:g}.", "tone": tone}
+
+
+def box(live: LiveGrades, part: str) -> Response:
+    piles, hidden = Piles(live), names_hidden()
+    pile = piles.of(part)
+    student = next((one for one in pile.students if piles.handles[one] == request.args.get("answer")), None)
+    if request.method == "POST":
+        with refusable():
+            if student is None:
+                raise PacgradeError("Not saved: this paper no longer counts.")
+            return jsonify(_save(live, student, part))
+        return jsonify(refusal=g.refusal)
+    if student is None:
+        anyone = pile.next_waiting() or next(iter(pile.students), None)
+        return redirect(piles.address(piles.deal(next(piles.free(part), Spot(part, anyone) if anyone else None))))
+    at, here = pile.students.index(student), piles.deal(Spot(part, student))
+    with live.book.transaction(write=False):
+        grade = grade_of(live.book, live.release, student)
+        result = result_of(live.book, grade.attempt) if grade.attempt else None
+        seen, reading = _seen(live, grade, part), scans.readings_of(live.book, live.name, grade.variant).get(part)
+    task, question = _task(live, grade, part)
+    return page(
+        "box.html",
+        live=live,
+        part=part,
+        task=task,
+        question=question,
+        feedback=part_feedback(task, result.parts.get(part) if result else None, grade.parts[part], solution=True),
+        graded=grade.parts[part],
+        reading=reading,
+        copies=pages_with(live.book, live.name, grade.variant, part),
+        suggestions=suggestions(task),
+        person=None if hidden else live.students[student],
+        shared=bool(here and student in pile.waiting and piles.is_anothers(here)),
+        seen=seen,
+        here=piles.address(here),
+        pile=pile,
+        at=at,
+        BLANK=BLANK,
+        WRONG=WRONG,
+        neighbours={
+            "previous": at > 0 and piles.address(Spot(part, pile.students[at - 1])),
+            "next": at + 1 < len(pile.students) and piles.address(Spot(part, pile.students[at + 1])),
+            "next unmarked": piles.address(piles.deal(piles.after(part, at))),
+        },
+    )
