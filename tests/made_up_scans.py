@@ -1,5 +1,6 @@
 """Made-up students fill in printed papers, and a made-up scanner or phone spoils them. No real scanner is involved."""
 
+import io
 from functools import cache
 
 import cv2
@@ -97,8 +98,6 @@ def as_jpeg(grey, quality=70):
 
 def write_pdf(path, jpegs):
     """As a copier does, with one JPEG on each page."""
-    import io
-
     pdf = pdfium.PdfDocument.new()
     for data in jpegs:
         image = pdfium.PdfImage.new(pdf)
@@ -112,7 +111,7 @@ def write_pdf(path, jpegs):
     return path
 
 
-def sheets_of(book, name, code, rng, dpi=150):
+def sheet_of(book, name, code, page, rng):
     paper = scans.printed_paper(book, name, code)
     pdf = pdfium.PdfDocument(scans.printed_file(book, paper.file))
-    return [Sheet(pdf, paper, page + 1, rng, dpi) for page in range(paper.pages)]
+    return Sheet(pdf, paper, page, rng)

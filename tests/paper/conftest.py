@@ -1,4 +1,16 @@
+import shutil
+
+import numpy as np
 import pytest
+
+from helpers import Classroom
+from made_up_scans import as_jpeg, sheet_of
+from pacgrade.gradebook.grades import grade_of
+from pacgrade.gradebook.releases import load_release, variant_by_code, variants_of
+from pacgrade.gradebook.scans import scans_of
+from pacgrade.paper.exam import print_class
+from pacgrade.paper.scanned import suggestions
+from pacgrade.paper.scanning.intake import take_scans
 
 MIXED = """
 title: Mixed
@@ -32,3 +44,81 @@ def hall(room):
     )
     room.release("mid", "ann", "bob", "cy")
     return room
+
+
+SCANNED = MIXED.replace(
+    "parts:\n",
+    """parts:
+  pick: {kind: choice, few_answers: true, prompt: Which is even, options: {two: Two, six: Seven, one: One}}
+  evens: {kind: choice, many: true, few_answers: true, options: {a: "1", b: "2", c: "3", d: "4", e: "5", f: "6"}}
+""",
+)
+SCANNED_SOLUTION = f"""
+from pacgrade import mistake
+{MIXED_SOLUTION}
+def pick():
+    return "two"
+
+def evens():
+    return ["b", "d", "f"]
+
+@mistake("total", "Add them.", credit=0.25)
+def subtracted(a, b):
+    return b - a
+"""
+
+
+class Exam:
+    """The printed exam `mid`, whose second page has two choices, two numbers and some prose."""
+
+    def __init__(self, room, book):
+        self.room, self.book, self.release = room, book, load_release(book, "mid")
+        self.rng = np.random.default_rng(1)
+
+    def code(self, who, name="mid"):
+        return next((variant.code for variant in variants_of(self.book, name, who)), who)
+
+    def task(self, who, part):
+        variant = variant_by_code(self.book, "mid", self.code(who))
+        return next(task for task in variant.tasks(self.release) if task.name == part)
+
+    def key(self, who, part):
+        return suggestions(self.task(who, part))[0].text
+
+    def sheet(self, who, page=2, name="mid"):
+        return sheet_of(self.book, name, self.code(who, name), page, self.rng)
+
+    def written(self, who):
+        """With the first choice right, the second empty, and writing in the other boxes."""
+        sheet = self.sheet(who)
+        sheet.mark("q1_pick", self.key(who, "q1_pick"))
+        for part in ("q1_total", "q1_share", "q1_why"):
+            sheet.answer(part)
+        return sheet.grey
+
+    def scan(self, *pictures):
+        paths = [self.room.write(f"scan-{at}.jpg", as_jpeg(grey)) for at, grey in enumerate(pictures)]
+        return take_scans(self.book, self.release, paths)
+
+    def scans(self, who):
+        return scans_of(self.book, "mid", self.code(who))
+
+    def grade(self, student):
+        return grade_of(self.book, self.release, student)
+
+
+@pytest.fixture(scope="session")
+def printed(tmp_path_factory):
+    room = Classroom(tmp_path_factory.mktemp("printed"))
+    room.problem("scanned", SCANNED, SCANNED_SOLUTION)
+    room.write("problems/assignments/mid.yaml", "title: Midterm\nspares: 1\nproblems: {q1: scanned}\n")
+    room.release("mid", "ann", "bob", "cy")
+    print_class(room.course, "mid")
+    return room.root
+
+
+@pytest.fixture
+def exam(printed, tmp_path):
+    room = Classroom(shutil.copytree(printed, tmp_path / "course"))
+    with room.book() as book:
+        yield Exam(room, book)

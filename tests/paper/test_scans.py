@@ -1,0 +1,233 @@
+"""Scanning, on papers that made-up students fill in and a made-up scanner spoils."""
+
+import json
+import zipfile
+
+import cv2
+import numpy as np
+import pikepdf
+import pytest
+from PIL import Image
+
+from made_up_scans import as_jpeg, spoiled, write_pdf
+from pacgrade.course.folder import Course
+from pacgrade.errors import PacgradeError
+from pacgrade.feedback.class_pages import feedback_pages
+from pacgrade.feedback.own_pages import marked_pages
+from pacgrade.gradebook import scans
+from pacgrade.gradebook.grades import grade_of
+from pacgrade.gradebook.merge import merge
+from pacgrade.gradebook.packets import write_packets
+from pacgrade.gradebook.releases import spare_variants
+from pacgrade.gradebook.store import Gradebook
+from pacgrade.marking import queue
+from pacgrade.paper.entry import enter_answers
+from pacgrade.paper.exam import print_class, print_single
+from pacgrade.paper.scanned import read_box, settle_merged, suggestions, survey
+from pacgrade.paper.scanning import pictures
+from pacgrade.web.review import review_app
+from pacgrade.web.review.desk import Desk
+from web_helpers import Visitor
+
+PICK, ALL, TOTAL, SHARE, WHY = "q1_pick", "q1_evens", "q1_total", "q1_share", "q1_why"
+
+
+def marks(*given):
+    return lambda sheet: [sheet.mark(*one) for one in given]
+
+
+def beside(part, across, down, length=12, shade=None):
+    return lambda sheet: sheet.write(sheet.boxes[part].x + across, sheet.boxes[part].y + down, length, shade)
+
+
+@pytest.mark.parametrize(
+    ("part", "write", "expected"),
+    [
+        (PICK, marks((PICK, "B")), "B"),
+        (PICK, marks((PICK, "C", "tick")), "C"),
+        (PICK, marks((PICK, "A", "cross", 140)), "A"),
+        (ALL, marks((ALL, "A", "cross"), (ALL, "F", "cross")), "AF"),
+        (PICK, marks(), "-"),
+        (TOTAL, marks(), "-"),
+        (PICK, marks((PICK, "A"), (PICK, "B")), None),
+        (PICK, marks((PICK, "A"), (PICK, "A", "strike")), None),
+        (PICK, marks((PICK, "A", "tick"), (PICK, "A", "strike")), None),
+        (PICK, marks((PICK, "A", "fill", 215)), None),
+        (ALL, marks((ALL, "A", "tick"), (ALL, "B", "cross")), None),
+        (ALL, marks((ALL, "A", "tick"), (ALL, "B", "fill")), None),
+        (PICK, lambda sheet: (sheet.mark(PICK, "A"), beside(PICK, 40, 11, 3)(sheet)), None),
+        (PICK, beside(PICK, -115, 14, 3), None),  # on an option's letter in the question
+        (TOTAL, beside(TOTAL, -60, 12), None),
+        (TOTAL, beside(TOTAL, 10, 9, shade=200), None),
+        (TOTAL, lambda sheet: sheet.answer(TOTAL), None),
+    ],
+)
+def test_the_machine_reads_only_what_has_one_reading(exam, part, write, expected):
+    sheet = exam.sheet("ann")
+    write(sheet)
+    exam.scan(spoiled(sheet.grey, exam.rng))
+    assert exam.scans("ann")[0].read.get(part) == expected
+    assert expected or exam.grade("ann").parts[part].verdict == "pending"
+
+
+def shrunk(grey):
+    return cv2.copyMakeBorder(cv2.resize(grey, None, fx=0.85, fy=0.85, interpolation=3), 0, 300, 90, 40, 0, value=255)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda grey, rng: spoiled(grey, rng, phone=True, turns=1),
+        lambda grey, rng: spoiled(grey, rng, fold=True, turns=2),
+        lambda grey, rng: (110 + 0.35 * grey).astype(np.uint8),
+        lambda grey, rng: np.where(grey > 150, 255, 0).astype(np.uint8),
+        lambda grey, rng: shrunk(grey),
+        lambda grey, rng: cv2.resize(grey, None, fx=3, fy=3),
+    ],
+    ids=["photo", "folded", "grey copy", "black and white", "shrunk", "450 dpi"],
+)
+def test_a_poor_picture_reads_the_same(exam, spoil):
+    sheet = exam.sheet("bob")
+    sheet.mark(PICK, exam.key("bob", PICK))
+    assert [(row.student, row.paper_page) for row in exam.scan(spoil(sheet.grey, exam.rng)).rows] == [("bob", 2)]
+    assert exam.grade("bob").parts[PICK].verdict == "correct"
+
+
+def test_a_hidden_box_is_not_taken_for_empty(exam):
+    sheet = exam.sheet("ann")
+    box = sheet.boxes[TOTAL]
+    sheet.grey[int((box.y - 3) * sheet.scale) : int((box.y + 20) * sheet.scale), 900:1150] = 255
+    exam.scan(sheet.grey)
+    assert exam.grade("ann").parts[TOTAL].verdict == "pending"
+
+
+def test_pages_come_in_any_file_and_bad_files_are_named(exam, monkeypatch):
+    ann, bob = exam.written("ann"), exam.written("bob")
+    exam.room.write("problems/assignments/end.yaml", "title: End\nspares: 0\nproblems: {q1: scanned}\n")
+    exam.room.release("end", "ann", "bob", "cy")
+    print_class(exam.room.course, "end")
+    folder = exam.room.root / "in"
+    folder.mkdir()
+    back, other = np.full_like(ann, 240), exam.sheet("ann", name="end").grey
+    write_pdf(folder / "a.pdf", map(as_jpeg, [ann, back, other]))
+    first, *rest = map(Image.fromarray, [exam.sheet("ann", 1).grey, np.hstack([exam.sheet("bob", 1).grey, bob])])
+    first.save(folder / "b.TIF", save_all=True, append_images=rest)
+    (folder / "cut.jpg").write_bytes(as_jpeg(ann)[:9000])
+    (folder / "damaged.pdf").write_bytes(b"%PDF-1.7 and no more")
+    Image.new("1", (12_000, 12_000)).save(folder / "huge.png")
+    with pikepdf.open(folder / "a.pdf") as pdf:
+        pdf.save(folder / "locked.pdf", encryption=pikepdf.Encryption(user="made up", owner="made up"))
+    done = exam.room.run("scan", "mid", "in", "--json", ok=False)
+    rows = {(row["file"][3:], row["page"], row["student"], row["paper_page"]) for row in json.loads(done.stdout)}
+    assert {row for row in rows if row[2]} == {
+        ("a.pdf", 1, "ann", 2),
+        ("b.TIF", 1, "ann", 1),
+        ("b.TIF", 2, "bob", 1),
+        ("b.TIF", 2, "bob", 2),
+    }
+    assert {("a.pdf", 2, None, None), ("a.pdf", 3, None, None)} < rows
+    for words in ("cut.jpg, page 1, was not read", "damaged.pdf was not read: it is damaged", "million pixels"):
+        assert words in done.stderr
+    assert "locked.pdf was not read: it is encrypted" in done.stderr and "is a page of end" in done.stderr
+    assert "No pages yet: cy" in done.stderr
+    monkeypatch.setattr(pictures, "MAX_BYTES", 1000)
+    with pytest.raises(pictures.Unreadable, match="split it"):
+        pictures.Pictures(folder / "a.pdf")
+
+
+def test_scanning_again_changes_nothing_and_copies_must_agree(exam):
+    sheet = exam.sheet("ann")
+    sheet.mark(PICK, "A")
+    exam.scan(sheet.grey)
+    before = list(exam.book.db.iterdump())
+    assert exam.scan(sheet.grey).known == 1 and list(exam.book.db.iterdump()) == before
+    assert survey(exam.book, exam.release).missing == {exam.code("ann"): [1]}
+    other = exam.sheet("ann")
+    other.mark(PICK, "B")
+    exam.scan(other.grey)
+    assert len(survey(exam.book, exam.release).repeated) == 1 and exam.grade("ann").parts[PICK].verdict == "pending"
+
+
+def test_an_unused_paper_is_not_a_zero_and_a_spare_waits_for_its_student(exam):
+    spare = min(spare_variants(exam.book, "mid"))
+    exam.scan(exam.sheet("cy").grey, exam.written(spare), exam.written("ann"))
+    found = survey(exam.book, exam.release)
+    assert (found.unused, found.unclaimed, exam.grade("cy").status) == ([exam.code("cy")], [spare], "missing")
+    ta = Visitor(review_app(Desk(exam.room.course, exam.book)))
+    assert "already has answers" in ta.form(f"/mid/scans/pages?code={spare}", "spare")(student="ann").text
+    ta.form(f"/mid/scans/pages?code={spare}", "spare")(student="cy")
+    assert (exam.grade("cy").variant, exam.grade("cy").parts[PICK].verdict) == (spare, "correct")
+
+
+def test_a_page_without_codes_is_placed_by_hand_and_read_by_a_person(exam):
+    assert exam.scan(exam.written("ann")[140:-130]).rows[0].student is None
+    ta, (scan,) = Visitor(review_app(Desk(exam.room.course, exam.book))), survey(exam.book, exam.release).unreadable
+    assert scan.digest in ta.get("/mid/scans").text
+    place = ta.form(f"/mid/scans/pages?scan={scan.digest}", f"scan {scan.digest}")
+    assert "has 2 pages" in place(paper="bob", page="3", turns="0").text
+    place(paper="bob", page="2", turns="0")
+    ta.form(f"/mid/scans/pages?scan={scan.digest}", f"scan {scan.digest}")(paper="ann", page="2", turns="2")
+    assert {part.verdict for part in exam.grade("ann").parts.values()} == {"pending"}
+    assert exam.grade("bob").score is None and not exam.scans("bob")
+    assert "rotate(180)" in ta.get(f"/mid/scans/pages?code={exam.code('ann')}").text
+
+
+def test_a_large_print_paper_is_read_by_its_own_boxes(exam):
+    print_single(exam.room.course, "mid", "cy", large=True)
+    paper = scans.printed_paper(exam.book, "mid", exam.code("cy"))
+    sheet = exam.sheet("cy", next(box.page for box in paper.boxes if box.part == PICK))
+    sheet.mark(PICK, exam.key("cy", PICK), "tick")
+    exam.scan(sheet.grey)
+    assert exam.grade("cy").parts[PICK].verdict == "correct"
+
+
+def test_readings_are_judged_with_carried_errors_and_outlast_a_regrade(exam):
+    exam.scan(exam.written("ann"))
+    a, b = exam.room.params("mid", "ann").values()
+    read_box(exam.book, exam.release, exam.grade("ann"), SHARE, f"{a}/{b - a}")
+    assert exam.grade("ann").parts[SHARE].score == 0
+    key, mistake = suggestions(exam.task("ann", TOTAL))
+    assert (key.text, mistake.text) == (str(a + b), str(b - a))
+    read_box(exam.book, exam.release, exam.grade("ann"), TOTAL, mistake.text)
+    with pytest.raises(PacgradeError, match="cannot be read"):
+        read_box(exam.book, exam.release, exam.grade("ann"), TOTAL, "about ten")
+    exam.room.grade("mid", force=True)
+    assert [exam.grade("ann").parts[part].score for part in (PICK, TOTAL, SHARE)] == [1, 0.5, 1]
+    enter_answers(exam.book, exam.release, "ann", exam.code("ann"), {TOTAL: key.text})
+    assert [exam.grade("ann").parts[part].score for part in (PICK, TOTAL, SHARE)] == [1, 2, 0]
+
+
+def test_feedback_has_the_students_own_pages_once_marks_may_be_seen(exam):
+    exam.scan(exam.written("ann"), exam.written("bob"))
+    pages = {page.student: page.html for page in feedback_pages(exam.room.course, exam.book, exam.release, [])}
+    own, others = (marked_pages(exam.book, "mid", exam.grade(student), "verdicts")[0] for student in ("ann", "bob"))
+    assert own in pages["ann"] and others not in pages["ann"] and ">1 of 1</text>" in own
+    assert not marked_pages(exam.book, "mid", exam.grade("ann"), "hints")
+
+
+def packet_of(exam, ta):
+    ((path, _),) = write_packets(exam.book, exam.release, [ta], exam.room.root / "packets", False, [])
+    zipfile.ZipFile(path).extractall(path.parent)
+    return Course(path.with_suffix(""))
+
+
+def test_two_packets_read_different_boxes_of_one_paper(exam):
+    exam.scan(exam.written("ann"))
+    packets = {TOTAL: packet_of(exam, "kim"), SHARE: packet_of(exam, "sam")}
+    for part, packet in packets.items():
+        with Gradebook.open(packet) as book:
+            assert scans.picture_of(book, exam.scans("ann")[0]).startswith(b"\xff\xd8")
+            read_box(book, exam.release, grade_of(book, exam.release, "ann"), part, exam.key("ann", part))
+    outcomes = merge(exam.room.course, [packet.root for packet in packets.values()], settle=settle_merged)
+    assert not any(outcome.conflicts for outcome in outcomes)
+    assert [exam.grade("ann").parts[part].verdict for part in (TOTAL, SHARE)] == ["correct"] * 2
+
+
+def test_a_dismissal_in_a_packet_frees_the_spare(exam):
+    spare = min(spare_variants(exam.book, "mid"))
+    enter_answers(exam.book, exam.release, "ann", spare, {TOTAL: "1"})
+    packet = packet_of(exam, "kim")
+    with Gradebook.open(packet) as book:
+        queue.dismiss(packet, book, exam.release, grade_of(book, exam.release, "ann").attempt.id, "not hers")
+    merge(exam.room.course, [packet.root], settle=settle_merged)
+    assert spare in spare_variants(exam.book, "mid")
