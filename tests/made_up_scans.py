@@ -42,6 +42,7 @@ class Sheet:
             "fill": [[(2 * (-1) ** at, height) for at, height in enumerate(np.linspace(-2, 2, 26))]],
             "tick": [[(-1.8, 0), (-0.5, 1.7), (2.6, -2.8)]],
             "cross": [[(-2.1, -2.1), (2.1, 2.1)], [(-2.1, 2.1), (2.1, -2.1)]],
+            "line": [[(-3.2, -0.5), (3.2, -0.7)]],
             "strike": [[(-4.5, -4), (4.5, 4)], [(-4.5, 4), (4.5, -4)]],
         }
         for points in shapes[style]:

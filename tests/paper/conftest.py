@@ -62,7 +62,7 @@ def pick():
 def evens():
     return ["b", "d", "f"]
 
-@mistake("total", "Add them.", credit=0.25)
+@mistake(of=total, hint="Add them.", credit=0.25)
 def subtracted(a, b):
     return b - a
 """

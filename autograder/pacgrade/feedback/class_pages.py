@@ -20,6 +20,7 @@ from ..grading.grader import Grader, PublicReport, open_sandbox
 from ..grading.result import Result
 from ..runtime.answers import Invalid
 from ..sandbox import SandboxError
+from .own_pages import marked_pages
 from .page import feedback_page
 
 
@@ -64,7 +65,8 @@ def feedback_pages(
                 public = _public_report(grader(), book, grade, result)
             team = teams.get(grade.student)
             name, shown = (team, replace(grade, student="")) if team else (students[grade.student].name, grade)
-            html = feedback_page(release, variant, name, shown, result, level, public, course)
+            scans = marked_pages(book, release.name, grade, level)
+            html = feedback_page(release, variant, name, shown, result, level, public, course, scans)
             yield Page(grade.student, level, html)
 
 

@@ -1,6 +1,6 @@
 """What a student is told about their work, as data and as one self-contained page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..course.disclosure import EARLY, Level
@@ -148,6 +148,7 @@ def feedback_page(
     level: Level,
     public: "PublicReport | None" = None,
     course: Course = BUILT_IN,
+    scans: Sequence[str] = (),
 ) -> str:
     """At the level "public" only `public` is shown, since any word from the graded run could quote a hidden case."""
     result, early = result or Result(), level in EARLY
@@ -171,7 +172,7 @@ def feedback_page(
     facts += [("File", one_line(result.file))] if result.file else []
     summary = _early_summary(grade, public, level) if early else _summary(release, grade, result)
     title = one_line(release.settings.title)
-    return render_page(course, "feedback.html", title=title, facts=facts, questions=questions, **summary)
+    return render_page(course, "feedback.html", title=title, facts=facts, questions=questions, scans=scans, **summary)
 
 
 def _early_summary(grade: Grade, public: "PublicReport | None", level: Level) -> dict[str, Any]:

@@ -103,6 +103,10 @@ def printed_for(book: Gradebook, code: str, printing: str) -> str | None:
     return book.value("SELECT assignment FROM printed_papers WHERE code = ? AND printing = ?", code, printing)
 
 
+def has_printed(book: Gradebook, name: str) -> bool:
+    return bool(book.value("SELECT 1 FROM printed_papers WHERE assignment = ?", name))
+
+
 def page_counts(book: Gradebook, name: str) -> dict[tuple[str, str], int]:
     """For each code and printing, oldest first."""
     rows = book.rows("SELECT code, printing, pages FROM printed_papers WHERE assignment = ? ORDER BY rowid", name)

@@ -61,9 +61,10 @@ class ScannedPage(NamedTuple):
         left, top = [(0, 0), (height, 0), (width, height), (0, width)][self.scan.turns]
         view = self.box_view(part)
         return Markup(
-            '<svg class="scan" role="img" aria-label="Scan of {}" viewBox="{}" data-whole="{}">'
+            '<svg class="scan{}" width="100%" role="img" aria-label="Scan of {}" viewBox="{}" data-whole="{}">'
             '<g transform="translate({:g} {:g}) rotate({})">{}</g></svg>'
         ).format(
+            " cut" * bool(self._box(part)),
             part or f"page {self.scan.page or ''}",
             view,
             self.whole_view(),

@@ -44,3 +44,7 @@ CREATE TABLE readings (
     who TEXT NOT NULL,
     PRIMARY KEY (assignment, code, part)
 );
+
+CREATE VIEW waiting_scans AS
+SELECT assignment, count(*) AS count, 'scanned pages could not be read' AS what, 'pacgrade review ' || assignment AS command
+FROM scans WHERE code = '' AND NOT set_aside GROUP BY assignment;

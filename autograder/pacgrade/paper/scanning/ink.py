@@ -19,7 +19,7 @@ from .pictures import Grey
 
 TRACE, INK, FIRM = 0.09, 0.16, 0.3  # darkness
 SPECK = 0.5  # mm² of ink that may be dust
-_SHIFT, _AROUND, _OVERSHOOT = 3, 5, 2.5
+_SHIFT, _AROUND, _OVERSHOOT, _TAIL, _STROKE = 3, 5, 1.1, 3, 1.4
 _TOP, _BOTTOM, _SIDE = 24, 19, 15  # margins, which hold the name, the codes and the marks
 
 Darkness = NDArray[np.float32]
@@ -63,6 +63,20 @@ def _amount(mask: Mask) -> float:
         return 0
     sizes = cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:, cv2.CC_STAT_AREA] / PIXELS_PER_MM**2
     return float(sizes[sizes > SPECK].sum())
+
+
+def _is_two_strokes(mask: Mask) -> bool:
+    """Whether two straight lines cover nearly all of it."""
+    angles, width = np.linspace(0, np.pi, 36, endpoint=False), _STROKE * PIXELS_PER_MM
+    offsets = np.argwhere(mask) @ np.array([np.cos(angles), np.sin(angles)])
+    left = offsets
+    for _ in range(2):
+        if len(left):
+            # For each point and angle, the points on the line through it.
+            on_line = np.abs(left[:, None] - left) < width / 2
+            point, angle = np.unravel_index(on_line.sum(axis=1).argmax(), left.shape)
+            left = left[~on_line[point, :, angle]]
+    return len(left) <= max(0.1 * len(offsets), SPECK * PIXELS_PER_MM**2)
 
 
 def read_boxes(
@@ -125,7 +139,10 @@ class _View:
         # Some people cross what they reject, or black out a tick to take it back.
         if len(set(marked.values())) > 1 or len(marked) == len(squares):
             raise Doubt("the marks may not all mean the same")
-        own = [squares[at].grown(1.2 if style == "filled" else _OVERSHOOT) for at, style in marked.items()]
+        own = [squares[at].grown(_OVERSHOOT) for at in marked]
+        # A tick's tail runs on upwards.
+        ticks = (squares[at] for at, style in marked.items() if style == "ticked")
+        own += [Area(left - _TAIL, top - _TAIL, right + _TAIL, top + 2) for left, top, right, _ in ticks]
         if self._ink(self.area.grown(_AROUND), INK, 0.8, own):
             raise Doubt("there is ink outside the squares, so a mark may be crossed out")
         return "".join(chr(ord("A") + at) for at in marked)
@@ -139,11 +156,11 @@ class _View:
         strokes = inner > max(INK, peak / 2)
         if peak < FIRM or strokes.mean() < 0.14:
             raise Doubt("a mark is faint, small or rubbed out")
-        if strokes.mean() > 0.75:
+        if (inner > max(INK, peak / 3)).mean() > 0.8:
             return "filled"
-        # A tick or a cross leaves clean paper between its strokes. A scribble over one does not.
-        if (inner < max(TRACE, peak / 3)).mean() < 0.2:
-            raise Doubt("a square is scribbled on")
+        near = square.grown(_OVERSHOOT).pixels
+        if not _is_two_strokes((self.dark[near] > max(INK, peak / 2)) & ~_spread(self.print[near], 0.4)):
+            raise Doubt("a mark is no plain tick, cross or filling, so it may be crossed out")
         half = len(strokes) // 2
         quarters = [quarter.mean() for rows in np.split(strokes, [half]) for quarter in np.split(rows, [half], axis=1)]
         return "crossed" if min(quarters) > 0.3 * max(quarters) else "ticked"

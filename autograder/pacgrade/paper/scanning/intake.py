@@ -145,7 +145,7 @@ def take_scans(book: Gradebook, release: Release, paths: Sequence[Path], report:
     name, intake, jobs = release.name, Intake(), []
     if packet_label(book):
         raise PacgradeError("This is a TA's packet. Read scans in the course's own folder.")
-    if not scans.page_counts(book, name):
+    if not scans.has_printed(book, name):
         raise PacgradeError(
             f"No paper of {name} has been printed with page codes, so scans cannot be matched. Print with `pacgrade "
             f"exam {name}`. Papers that have no codes are typed in, with `pacgrade answers`."

@@ -11,7 +11,7 @@ from werkzeug import Response
 from ...errors import PacgradeError
 from ..guard import local_app
 from ..site import prepare
-from . import marking, paper, student, table, uploads
+from . import boxes, marking, paper, scans, student, table, uploads
 from .desk import Desk, Staff
 
 _PAGES: dict[str, Callable[..., Response]] = {
@@ -19,6 +19,7 @@ _PAGES: dict[str, Callable[..., Response]] = {
     "/held": uploads.held,
     "/upload/<int(max=1000000000000):number>/file": uploads.download,
     "/mark": marking.overview,
+    "/scans": scans.scans,
 }
 _FORMS: dict[str, Callable[..., Response]] = {
     "/student": student.student,
@@ -26,6 +27,8 @@ _FORMS: dict[str, Callable[..., Response]] = {
     "/mark/<part>": marking.mark,
     "/mark/<part>/criterion": marking.criterion,
     "/paper": paper.paper,
+    "/scans/pages": scans.scanned,
+    "/scans/box/<part>": boxes.box,
 }
 
 

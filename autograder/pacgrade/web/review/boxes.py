@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from flask import abort, g, jsonify, redirect, request, url_for
+from flask import g, jsonify, redirect, request, url_for
 from werkzeug import Response
 
 from ... import clock
@@ -92,7 +92,7 @@ def _task(live: LiveGrades, grade: Grade, part: str) -> tuple[Task, Question]:
         for task in question.tasks:
             if task.name == part:
                 return task, question
-    abort(404, f"This paper has no box {part}.")
+    raise PacgradeError(f"This paper has no box {part}.")
 
 
 def _seen(live: LiveGrades, grade: Grade, part: str) -> str:
@@ -105,7 +105,10 @@ def _save(live: LiveGrades, student: str, part: str) -> Mapping[str, str]:
     book, release = live.book, live.release
     with book.transaction():
         grade, text, score = grade_of(book, release, student), field("text"), number_field("score")
-        reading, mark = scans.readings_of(book, live.name, grade.variant).get(part), mark_of(book, live.name, student, part)
+        reading, mark = (
+            scans.readings_of(book, live.name, grade.variant).get(part),
+            mark_of(book, live.name, student, part),
+        )
         # Two people who read the same thing do not disagree.
         if field("seen") != _seen(live, grade, part) and (mark or not reading or reading.text != text):
             who = mark.who if mark else reading.who if reading else "someone"

@@ -13,6 +13,7 @@ from ...course.folder import Course
 from ...errors import PacgradeError
 from ...gradebook.live import LiveGrades
 from ...gradebook.releases import released_names
+from ...gradebook.scans import has_printed
 from ...gradebook.store import Gradebook
 from ...marking.queue import HandOver
 
@@ -45,6 +46,9 @@ class Desk:
     @property
     def assignments(self) -> list[str]:
         return released_names(self.book)
+
+    def has_printed(self, name: str) -> bool:
+        return has_printed(self.book, name)
 
     def grades(self, name: str = "") -> LiveGrades:
         # Otherwise marks would go on being saved in a file that has been archived or replaced.

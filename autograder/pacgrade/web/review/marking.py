@@ -1,9 +1,6 @@
 """Marking written answers, one question at a time."""
 
-import hashlib
-from functools import cache
-
-from flask import abort, after_this_request, flash, g, redirect, request, url_for
+from flask import abort, flash, g, redirect, request, url_for
 from werkzeug import Response
 
 from ...errors import PacgradeError
@@ -11,48 +8,24 @@ from ...gradebook.criteria import add_criterion, criteria_of, edit_criterion, re
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
 from ...gradebook.marks import counting_summary, mark_of, marks_by_student, rubric_of
-from ...gradebook.secret import course_fingerprint
 from ...marking.names import without_name
 from ...marking.written import answer_of, mark_answer, pile_of, why_unused, written_parts
 from ...release.revise import unaccepted_notice
 from ...render.markup import one_line
+from ...render.scanned import pages_with
 from ..site import field, number_field, number_text, page, paged, refusable, typed
+from .anonymity import handles_of, names_hidden
 from .seen import check_mark_seen, check_seen, mark_seen
-
-_NAMES_COOKIE, _YEAR = "pacgrade-names", 365 * 86400
-
-
-def _names_hidden() -> bool:
-    """The choice has a cookie of its own, since the session ends with the server."""
-    if choice := request.args.get("names"):
-
-        @after_this_request
-        def remember(response: Response) -> Response:
-            response.set_cookie(_NAMES_COOKIE, choice[:4], _YEAR, httponly=True, samesite="Lax")
-            return response
-
-    return (choice or request.cookies.get(_NAMES_COOKIE)) == "hide"
-
-
-@cache
-def _handle(course: str, student: str) -> str:
-    return hashlib.blake2s(f"{course} {student}".encode(), digest_size=8).hexdigest()
-
-
-def _handles(live: LiveGrades) -> dict[str, str]:
-    """What stands for each student in an address, without telling who they are."""
-    course = course_fingerprint(live.book)
-    return {student: _handle(course, student) for student in live.grades}
 
 
 def overview(live: LiveGrades) -> Response:
     parts = [(part, title, pile_of(live, part)) for part, title in written_parts(live).items()]
     unaccepted = unaccepted_notice(g.desk.course, live.release)
-    return page("questions.html", live=live, parts=parts, unaccepted=unaccepted, hidden=_names_hidden())
+    return page("questions.html", live=live, parts=parts, unaccepted=unaccepted, hidden=names_hidden())
 
 
 def mark(live: LiveGrades, part: str) -> Response:
-    hidden, pile, handles = _names_hidden(), pile_of(live, part), _handles(live)
+    hidden, pile, handles = names_hidden(), pile_of(live, part), handles_of(live)
     if hidden:
         # Roster order would give names away.
         pile.students.sort(key=handles.__getitem__)
@@ -105,6 +78,7 @@ def mark(live: LiveGrades, part: str) -> Response:
         text=without_name(text, person) if hidden else text,
         person=None if hidden else person,
         paper=grade.variant if grade.attempt and grade.attempt.platform == "paper" else "",
+        copies=pages_with(live.book, live.name, grade.variant, part),
         unused=why_unused(live, grade, part),
         added=added,
         score=shown_score,
@@ -130,7 +104,7 @@ def _typed_criterion() -> tuple[str, float]:
 
 def criterion(live: LiveGrades, part: str) -> Response:
     """One criterion and the marks that tick it. One that staff added can be changed here."""
-    book, text, handles, hidden = live.book, request.args.get("text", ""), _handles(live), _names_hidden()
+    book, text, handles, hidden = live.book, request.args.get("text", ""), handles_of(live), names_hidden()
     if request.method == "POST":
         with refusable():
             with book.transaction():
