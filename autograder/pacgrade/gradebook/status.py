@@ -1,0 +1,84 @@
+"""Where each assignment stands, and what waits for staff.
+
+A feature adds a line with a view in its schema file, named waiting_*, whose columns are those of `Waiting`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..course.disclosure import can_hand_in
+from ..course.release import Release
+from .late_days import by_due_date
+from .policy import time_in_words
+from .releases import current_releases
+from .shown import Disclosure
+from .store import Gradebook
+from .totals import count_totals
+
+_DOUBTS = {
+    "upload": ("with an upload that is held", "held"),
+    "regrade": ("to grade again", "grade"),
+    "mark": ("marked before the answer or rubric changed", "review"),
+}
+
+
+class Waiting(NamedTuple):
+    assignment: str
+    number: int
+    what: str  # follows the number
+    command: str
+
+
+class Progress(NamedTuple):
+    release: Release
+    state: str
+    counts: Counter[str]  # of the enrolled, by their grade's status
+    waiting: list[Waiting]
+    next_step: str  # once nothing waits
+
+
+def progress_of_term(book: Gradebook) -> list[Progress]:
+    """In the order of due dates."""
+    with book.transaction(write=False):
+        views = book.column("SELECT name FROM sqlite_master WHERE type = 'view' AND name GLOB 'waiting_*' ORDER BY 1")
+        others = [Waiting(*row) for view in views for row in book.rows(f"SELECT * FROM {view}")]
+        return [_progress(book, release, others) for release in by_due_date(current_releases(book).values())]
+
+
+def _progress(book: Gradebook, release: Release, others: list[Waiting]) -> Progress:
+    name, counts, causes = release.name, Counter[str](), Counter[str]()
+    for status, doubt, count in count_totals(book, release):
+        counts[status] += count
+        causes[doubt if doubt and status != "excused" else status] += count
+    waiting = [*(line for line in others if line.assignment == name), *_waiting(name, causes)]
+    disclosure = Disclosure(book, release)
+    policy, now, last = disclosure.policy, disclosure.now, disclosure.last_deadline()
+    is_open = can_hand_in(last, policy.published, now)
+    if policy.due and policy.deadline(policy.due).is_on_time(now):
+        state = f"due {time_in_words(release, policy.due)}"
+    elif is_open and last.closes:
+        state = f"late work until {time_in_words(release, last.closes)}"
+    else:
+        state = "published" if policy.published else "closed" if policy.due else "no due date"
+    if not (counts["graded"] or counts["pending"] or counts["held"]):
+        step = f"grade {name} {'SHEET' if release.settings.exam else 'DOWNLOAD'}"
+        step = f"{'exam' if release.settings.exam else 'distribute'} {name}" if state.startswith("due") else step
+    elif is_open:
+        step = f"grade {name} DOWNLOAD"
+    elif not policy.published:
+        step = f"publish {name}"
+    elif not book.value("SELECT 1 FROM shown WHERE assignment = ? AND level = 'solutions'", name):
+        step = f"export {name} --to feedback"
+    else:
+        step = ""
+    return Progress(release, state, counts, [line for line in waiting if line.number], step and f"pacgrade {step}")
+
+
+def _waiting(name: str, causes: Counter[str]) -> Iterator[Waiting]:
+    lines = _DOUBTS | {
+        "held": ("with a grade that is held", "held"),
+        "pending": ("with answers to mark", "review"),
+        "no kit": ("with no kit", "release"),
+    }
+    for cause, (what, command) in lines.items():
+        yield Waiting(name, causes[cause], f"student{'s' * (causes[cause] != 1)} {what}", f"pacgrade {command} {name}")

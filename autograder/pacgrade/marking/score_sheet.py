@@ -1,0 +1,133 @@
+"""Reads scores from outside pacgrade out of a sheet. A row that is unclear stops the whole import."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..course.roster import COLUMNS, fold, plain_id
+from ..course.tables import DateCell, Row, Table, column_key, read_table
+from ..errors import PacgradeError
+from ..gradebook.outside import Score
+from ..gradebook.store import Gradebook
+from ..gradebook.students import by_canvas_id, known_as
+
+_WHO = (*COLUMNS["id"], *COLUMNS["login"], *COLUMNS["email"])
+_SCORE = ("score", "totalscore", "grade", "points", "mark", "marks", "total")
+_MAXIMUM = ("maxpoints", "maximumgrade", "maxscore", "outof", "pointspossible", "maximum", "max")
+_DETAILS = {key for keys in COLUMNS.values() for key in keys}
+_ADVICE = "It needs a column of ids or emails and one of scores, as in id,score."
+_NUMBER = r"\d{1,7}(?:[.,]\d*)?|[.,]\d+"
+_CELL = re.compile(rf"\+?({_NUMBER}) ?(?:(%)|(?:/|out of|of) ?({_NUMBER}))?(?: ?(?:pts?|points?|marks?))?")
+_BLANK = re.compile(r"[-–—]*|n/?a")
+_SUMMARY = re.compile(r"\W*$|#|(class |grand )?(average|avg|mean|median|totals?|sum|count|max|min|maximum|minimum)\b")
+
+
+class SheetOptions(NamedTuple):
+    out_of: float | None = None
+    column: str = ""
+    extra_credit: bool = False
+    skip_unknown: bool = False
+
+
+def _number(text: str) -> float:
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise ValueError(f"'{text}' can be read two ways. Write it with a decimal point, or with no comma.")
+    return float(text.replace(",", "."))
+
+
+def read_score(cell: str, out_of: float, extra_credit: bool) -> Score | None:
+    """None for an empty cell. Raises ValueError with the cause."""
+    text = " ".join(fold(cell).split()).removeprefix("'")
+    if isinstance(cell, DateCell):
+        raise ValueError(f"a spreadsheet has turned a score into the date {cell}. Type it as a plain number.")
+    if _BLANK.fullmatch(text):
+        return None
+    if text in ("ex", "excused"):
+        return Score(None, out_of)
+    if not (found := _CELL.fullmatch(text)):
+        raise ValueError(f"'{cell[:40]}' is not a score. Write a number from 0 up, EX for excused, or nothing.")
+    if found[3] and _number(found[3]) != out_of:
+        raise ValueError(f"'{cell}' is not out of {out_of:g}.")
+    earned = round(_number(found[1]) * (out_of / 100 if found[2] else 1), 6)
+    if earned > out_of and not extra_credit:
+        raise ValueError(f"{cell} is more than the maximum of {out_of:g}. If that is meant, add --extra-credit.")
+    return Score(earned, out_of)
+
+
+def _score_column(table: Table, name: str, wanted: str) -> int:
+    """Canvas ends a title with the assignment's id in brackets, and people end one with its points."""
+    titles = [{column_key(title), column_key(title.rpartition("(")[0])} - {""} for title in table.header]
+    others = [at for at, keys in enumerate(titles) if keys and keys.isdisjoint({*_DETAILS, *_MAXIMUM})]
+    for keys in [{column_key(wanted)}] if wanted else [{column_key(name)}, {*_SCORE}]:
+        if found := [at for at in others if keys & titles[at]]:
+            break
+    if len(found := found or ([] if wanted else others)) != 1:
+        known = ", ".join(table.header[at] for at in found or others) or "(it has none)"
+        raise PacgradeError(f"{table.path}: which column has the scores? Give --column one of: {known}.")
+    return found[0]
+
+
+def _out_of(table: Table, column: int, rows: Sequence[Row], given: float | None) -> float:
+    """What the sheet says its scores are out of must agree with what staff say."""
+    said = {row.cells[column] for row in table.rows if row not in rows} if len(rows) < len(table.rows) else set()
+    if (at := table.column(*_MAXIMUM)) is not None:
+        said |= {row.cells[at] for row in rows}
+    maxima = {float(text.replace(",", ".")) for text in said if re.fullmatch(_NUMBER, text)} - {0}
+    maxima |= {given} if given else set()
+    if len(maxima) > 1:
+        raise PacgradeError(f"{table.path}: are its scores out of {min(maxima):g} or of {max(maxima):g}? Correct one.")
+    if not maxima:
+        raise PacgradeError(f"Say what the scores in {table.path} are out of, as in --out-of 50.")
+    return maxima.pop()
+
+
+def read_sheet(book: Gradebook, path: Path, name: str, options: SheetOptions) -> tuple[dict[str, Score], list[str]]:
+    """Each student's score, and a line for each row that was left out."""
+    table = read_table(path, {*_DETAILS, *_SCORE, *_MAXIMUM, column_key(options.column or name)}, _ADVICE)
+    keys = list(map(column_key, table.header))
+    who = [at for at, key in enumerate(keys) if key in _WHO] or [at for at, key in enumerate(keys) if key == "student"]
+    if not who:
+        raise PacgradeError(f"{path} has no column of ids or emails, and names identify nobody. {_ADVICE}")
+    # In Canvas's gradebook, ID is its own number, which may equal another student's id.
+    canvas_at, canvas_ids = table.column("id") if "sisloginid" in keys else None, by_canvas_id(book)
+    rows = [row for row in table.rows if column_key(row.cells[0]) != "pointspossible"]
+    column = _score_column(table, name, options.column)
+    out_of = _out_of(table, column, rows, options.out_of)
+    scores: dict[str, Score] = {}
+    left_out = []
+    for row in rows:
+        texts = [plain_id(table, row, row.cells[at]) for at in who if at != canvas_at]
+        students = {student for text in texts if text for student in known_as(book, text)}
+        if canvas_at is not None and row.cells[canvas_at] in canvas_ids:
+            students.add(canvas_ids[row.cells[canvas_at]])
+        if len(students) > 1:
+            raise table.fault(row, f"its ids and email belong to several students: {', '.join(sorted(students))}.")
+        if not students:
+            label = next(filter(None, [*texts, *row.cells]))
+            is_summary = _SUMMARY.match(fold(label)) and "@" not in label
+            if not (options.skip_unknown or is_summary or _BLANK.fullmatch(fold(row.cells[column]))):
+                advice = "Correct it, or run `pacgrade link`. To leave such rows out, add --skip-unknown."
+                raise table.fault(row, f"no student has the id, email or login '{label[:80]}'. {advice}")
+            left_out.append(f"Left out: line {row.line}, {label[:80]}, which is no student.")
+            continue
+        try:
+            score, student = read_score(row.cells[column], out_of, options.extra_credit), students.pop()
+        except ValueError as error:
+            raise table.fault(row, str(error)) from None
+        if score and scores.setdefault(student, score) != score:
+            raise table.fault(row, f"{student} has another score on an earlier line. Keep one.")
+    if not scores:
+        raise PacgradeError(f"{path} has no scores in the column '{table.header[column]}'.")
+    _refuse_shares(table, scores, out_of)
+    return scores, left_out
+
+
+def _refuse_shares(table: Table, scores: dict[str, Score], out_of: float) -> None:
+    """A workbook stores a cell that shows 85% as 0.85."""
+    earned = [score.earned for score in scores.values() if score.earned]
+    if out_of >= 5 and earned and min(earned) < 1 and max(earned) <= 1 and table.path.suffix.lower() == ".xlsx":
+        raise PacgradeError(
+            f"{table.path}: no score is above 1 of {out_of:g}, so these seem to be percents. Format the column as "
+            "points, or save the sheet as CSV."
+        )
