@@ -63,11 +63,14 @@ def section(heading: str, model: Schema, skip: Mapping[str, Any] = {}) -> Iterat
 
 def format_reference() -> Iterator[str]:
     problem, assignment = json_schema("problem"), json_schema("assignment")
-    definitions = {name: model for name, model in (problem["$defs"] | assignment["$defs"]).items() if "title" in model}
+    course = json_schema("course")
+    every = problem["$defs"] | assignment["$defs"] | course["$defs"]
+    definitions = {name: model for name, model in every.items() if "title" in model}
     yield from ("# File format", "", GENERATED, "")
     yield "Unknown and repeated keys are refused. The [authoring guide](authoring.md) shows these in use.\n"
     yield from section("## Problem files", problem)
     yield from section("## Assignment files", assignment)
+    yield from section("## The course file", course)
     yield "## Samplers\n"
     yield "A sampler's settings may be numbers, other samplers, or [expressions](expressions.md) as text.\n"
     for key, sampler in SAMPLERS.items():

@@ -1,4 +1,4 @@
-"""JSON Schemas for problem and assignment files, made from the models, for editors to complete and check."""
+"""JSON Schemas for problem, assignment and course files, made from the models, for editors to complete and check."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,11 +7,12 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from ..course.assignment import AssignmentFile
+from ..course.course_file import CourseFile
 from ..course.kind_registry import known_kinds, part_class
 from ..course.problem import PART_SCHEMA, ProblemFile
 from ..course.samplers import SAMPLER_SCHEMA, SAMPLERS
 
-FILES: dict[str, type[BaseModel]] = {"problem": ProblemFile, "assignment": AssignmentFile}
+FILES: dict[str, type[BaseModel]] = {"problem": ProblemFile, "assignment": AssignmentFile, "course": CourseFile}
 
 
 def _reference(name: str) -> dict[str, str]:
@@ -37,7 +38,7 @@ def _as_yaml_reads(schema: Any) -> Any:
 
 
 def json_schema(file: str) -> dict[str, Any]:
-    """`file` is "problem" or "assignment"."""
+    """`file` is one of FILES."""
     parts = {kind: part_class(kind) for kind in known_kinds()} if file == "problem" else {}
     models: Sequence[type[BaseModel]] = [FILES[file], *SAMPLERS.values(), *parts.values()]
     definitions = _as_yaml_reads(models_json_schema([(model, "validation") for model in models])[1]["$defs"])

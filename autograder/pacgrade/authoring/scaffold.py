@@ -13,6 +13,7 @@ from ..files import write_whole
 from .json_schema import FILES, json_schema
 
 ASSIGNMENT = Path(__file__).with_name("assignment.yaml.in")
+COURSE = Path(__file__).with_name("course.yaml.in")
 SCHEMAS = ".schemas"
 
 _ID = re.compile(r"[A-Za-z0-9][\w-]*(/[A-Za-z0-9][\w-]*)*", re.ASCII)
@@ -26,6 +27,8 @@ def _with_schema(new_id: str, file: str, text: str) -> str:
 
 def _files_for(course: Course, new_id: str, kind: str | None, original: str | None) -> Mapping[str, str | bytes]:
     path = f"problems/{new_id}.yaml"
+    if new_id == "course":
+        return {"course.yaml": COURSE.read_text(encoding="utf-8")}
     if new_id.startswith("assignments/"):
         copied = course.assignment_path(original.removeprefix("assignments/")) if original else None
         text = (copied or ASSIGNMENT).read_text(encoding="utf-8-sig")

@@ -224,7 +224,7 @@ def _targets(course: Course, name: str) -> list[Target]:
         return [Target(name, name, release_of(load_problem(course, name)))]
     whole = load_assignment(course, name)
     return [
-        Target(f"{name} {slot.key} ({problem.id})", name, release_of(problem, whole.yaml))
+        Target(f"{name} {slot.key} ({problem.id})", name, release_of(problem, whole))
         for slot in whole.slots
         for problem in map(whole.problem, slot.editions)
     ]

@@ -57,7 +57,7 @@ class Workbench(ExitStack):
             return {self.target: release_of(load_problem(self.course, self.target))}
         whole = load_assignment(self.course, self.target)
         return {
-            slot.key + f".{number}" * (len(slot.editions) > 1): release_of(whole.problem(edition), whole.yaml)
+            slot.key + f".{number}" * (len(slot.editions) > 1): release_of(whole.problem(edition), whole)
             for slot in whole.slots
             for number, edition in enumerate(slot.editions, 1)
         }

@@ -1,10 +1,12 @@
 """Terminal output. Names and messages come from students, so control characters never reach the screen."""
 
+import os
 import re
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Annotated, Any
 
 import typer
@@ -24,6 +26,18 @@ def say(*lines: str, aside: bool = False) -> None:
     """An aside goes to standard error, so that it stays out of piped output."""
     for line in lines:
         print(printable(line), file=sys.stderr if aside else sys.stdout)
+
+
+def is_redirected() -> bool:
+    """Whether standard output is a file."""
+    with suppress(OSError):
+        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    return False
+
+
+def say_steps(platform: str, steps: Sequence[str]) -> None:
+    if steps:
+        say(f"Left to do in {platform}:", *(f"  {n}. {step}" for n, step in enumerate(steps, 1)), aside=True)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]], aside: bool = False) -> None:

@@ -86,7 +86,7 @@ class AssignmentFile(Model):
     problems: dict[Annotated[str, AfterValidator(_problem_key)], Annotated[Entry, BeforeValidator(_id_is_use)]] = Field(
         min_length=1, description="Each key, such as q1, and its problem."
     )
-    timezone: str | None = Field(None, description="The zone of times that have no offset, such as America/New_York.")
+    timezone: str | None = Field(None, description="The zone of times that have no offset; by default, course.yaml's.")
     opens: Text | None = Field(None, description="When the course site shows it. A date alone means its first minute.")
     due: Text | None = Field(None, description="Such as 2027-02-05 23:59. A date alone means its last minute.")
     late: Late | None = Field(None, description="Without it, late work is flagged and loses nothing.")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ..errors import AuthorError, PacgradeError, did_you_mean
 from ..theory.parameters import to_stored
-from .assignment import AssignmentFile, Use
+from .assignment import AssignmentFile, Use, fixed_times
+from .course_file import read_course_file
 from .document import Document, Location
 from .folder import Course, read_data, read_text
 from .problem import Problem, Source
@@ -57,7 +58,9 @@ def load_assignment(course: Course, name: str) -> Release:
     text = read_text(course.assignment_path(name))
     document = Document(f"problems/assignments/{name}.yaml", text)
     known = course.problems()
-    settings = document.validate(AssignmentFile.model_validate)
+    timezone = document.data.get("timezone") or read_course_file(course.root).timezone
+    zone = {"timezone": timezone} if timezone else {}
+    settings = document.validate(lambda data: AssignmentFile.model_validate(data | zone))
     slots, problems = [], dict[str, Problem]()
 
     def use_problem(use: Use, at: Location, data: object) -> Problem:
@@ -93,15 +96,17 @@ def load_assignment(course: Course, name: str) -> Release:
     keys = [key for slot in slots for key in slot.question_keys]
     for repeated in sorted({key for key in keys if keys.count(key) > 1}):
         raise document.fault(("problems", repeated), f"a pool's picks are also called '{repeated}'. Rename one.")
-    release = Release(name, text, slots, {edition: problem.source for edition, problem in problems.items()})
+    sources = {edition: problem.source for edition, problem in problems.items()}
+    release = Release(name, text, slots, sources, zone | fixed_times(document.data | zone))
     release.remember(problems)
     release.data_files()
     return release
 
 
-def release_of(problem: Problem, assignment_yaml: str = "") -> Release:
-    """An assignment of this one problem, as q1, for trying it out, with the settings of any given file."""
-    text = assignment_yaml or json.dumps({"title": problem.title, "problems": {"q1": problem.id}}, ensure_ascii=False)
-    release = Release("sample", text, [Slot("q1", 1, ["q1/1/0"], 1)], {"q1/1/0": problem.source})
+def release_of(problem: Problem, whole: Release | None = None) -> Release:
+    """An assignment of this one problem, as q1, for trying it out, with the settings of any given assignment."""
+    alone = json.dumps({"title": problem.title, "problems": {"q1": problem.id}}, ensure_ascii=False)
+    text, times = (whole.yaml, whole.times) if whole else (alone, None)
+    release = Release("sample", text, [Slot("q1", 1, ["q1/1/0"], 1)], {"q1/1/0": problem.source}, times)
     release.remember({"q1/1/0": problem})
     return release

@@ -15,7 +15,7 @@ MAX_TEXT = 1000
 MIN_WORKSHEET_COLUMNS = 7
 
 # Each field's column keys, the preferred one first.
-_COLUMNS = {
+COLUMNS = {
     "id": ("id", "sid", "studentid", "studentnumber", "studentno", "idnumber", "sisuserid", "orgdefinedid", "userid"),
     "login": ("sisloginid", "login", "loginid", "username", "netid"),
     "email": ("email", "emailaddress", "studentemail", "mail"),
@@ -29,7 +29,7 @@ _COLUMNS = {
 }
 _TEAM_COLUMNS = ("team", "teamname", "teamnumber", "teamno", "teamid", "groupname", "group", "groupnumber", "groupno")
 _NO_TEAM = re.compile(r"[-–—?.]*|n/?a|no(ne| team| group)?|tb[ad]|solo|alone|individual|unassigned")
-_EXPECTED = {key for keys in _COLUMNS.values() for key in keys}
+_EXPECTED = {key for keys in COLUMNS.values() for key in keys}
 _ADVICE = "A plain roster starts with id,name,email. Download a Canvas or Moodle file with the language set to English."
 _STAFF = re.compile(r"\b(ta|teach\w*|instructor|reader|grader|tutor|staff|professor|manager|designer|observer|test)\b")
 _SUMMARY = re.compile(r"\W+$|#\s|(grand )?totals?\b|(count|sum|end)$|\S+( \S+){2}|\d+ (students|rows|records)", re.I)
@@ -71,7 +71,7 @@ def read_roster(path: Path, teams_in: str | None = None) -> Roster:
     """Rows get their `team` only with `teams_in`, which is that column's title, or empty for any usual one."""
     table = read_table(Path(path), _EXPECTED, _ADVICE)
     platform = _platform_of(table)
-    keys = _COLUMNS | ({"id": ("sisuserid",), "number": ("id",)} if platform == "canvas" else {})
+    keys = COLUMNS | ({"id": ("sisuserid",), "number": ("id",)} if platform == "canvas" else {})
     team_keys = (column_key(teams_in),) if teams_in else _TEAM_COLUMNS
     keys["team"] = () if teams_in is None else team_keys
     columns = {field: table.column(*names) for field, names in keys.items()}
@@ -169,7 +169,7 @@ def _is_summary(filled: Sequence[str]) -> bool:
 def _entry(table: Table, row: Row, fields: Mapping[str, str], platform: str) -> RosterRow:
     if any(len(text) > MAX_TEXT for text in fields.values()):
         raise table.fault(row, f"a cell is over the limit of {MAX_TEXT:,} characters.")
-    student, number = _id(table, row, fields["id"]), ""
+    student, number = plain_id(table, row, fields["id"]), ""
     if not platform and table.column("canvasuserid") is not None:
         number = fields["number"].removesuffix(".0")
     if platform:
@@ -189,7 +189,7 @@ def _entry(table: Table, row: Row, fields: Mapping[str, str], platform: str) -> 
     return RosterRow(row.line, student, fields["name"], email, *details)
 
 
-def _id(table: Table, row: Row, text: str) -> str:
+def plain_id(table: Table, row: Row, text: str) -> str:
     """Undoes the ways in which spreadsheets protect or dress up a number."""
     if isinstance(text, DateCell) or re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", text):
         raise table.fault(

@@ -9,9 +9,11 @@ from ..course.course_file import Category, CourseFile
 from ..course.disclosure import can_hand_in
 from ..course.release import Release
 from ..course.weighting import best_to_drop, total
+from ..errors import PacgradeError
 from .attempts import unmatched_count
 from .late_days import by_due_date, course_file_of, takes_late_days
 from .outside import outside_names, outside_scores
+from .packets import packet_label
 from .releases import current_releases
 from .shown import Disclosure
 from .store import Gradebook
@@ -88,6 +90,8 @@ def student_term(book: Gradebook, student: str, as_student: bool = True, withhel
 
 
 def _term(book: Gradebook, student: str | None, as_student: bool, withheld: Collection[str] = ()) -> Term:
+    if packet_label(book):
+        raise PacgradeError("A packet holds one assignment. Course grades are in the course's own folder.")
     with book.transaction(write=False):
         settings, students = course_file_of(book), enrolled(book) if student is None else [student]
         releases, outside = by_due_date(current_releases(book).values()), outside_names(book)

@@ -11,9 +11,10 @@ from ..grading.result import Flag, FlagCode
 from .attempts import IMPORTED, Attempt, attempts_by_student, attempts_of, standing
 from .late_days import FreeDays, free_days_for, no_free_days
 from .marks import WHOLE, Mark, answer_digest, marks_by_student, terms_of, total_of
-from .policy import Policy, load_policy
+from .policy import Policy, load_adjustments, load_policy
 from .releases import asked_of
 from .store import Gradebook
+from .students import naming
 from .summary import PartGrade, Summary
 
 Status = Literal["graded", "pending", "held", "missing", "excused"]
@@ -210,6 +211,13 @@ def without_kit(book: Gradebook, name: str, among: Sequence[str] | None = None) 
     chosen = "active" if among is None else "id IN (SELECT value FROM json_each(?2))"
     query = f"SELECT id FROM students WHERE {chosen} AND NOT ({_INVOLVED}) ORDER BY position"
     return book.column(query, name) if among is None else book.column(query, name, json.dumps(among))
+
+
+def kitless_notice(book: Gradebook, name: str) -> list[str]:
+    """What every command that covers the class says of those whom it cannot."""
+    excused = load_adjustments(book, name).get("excused", {})
+    lacking = [student for student in without_kit(book, name) if student not in excused]
+    return naming(book, f"Left out, as they have no kit; `pacgrade release {name}` gives them one", lacking)
 
 
 def grade_of(book: Gradebook, release: Release, student: str) -> Grade:

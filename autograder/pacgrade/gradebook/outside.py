@@ -27,6 +27,11 @@ def outside_scores(book: Gradebook, name: str, student: str | None = None) -> di
     return {who: Score(earned, out_of) for who, earned, out_of in rows}
 
 
+def lacking_scores(book: Gradebook, name: str) -> list[str]:
+    scored = "SELECT student FROM outside_scores WHERE assignment = ?"
+    return book.column(f"SELECT id FROM students WHERE active AND id NOT IN ({scored}) ORDER BY position", name)
+
+
 def save_scores(book: Gradebook, name: str, scores: Mapping[str, Score], reason: str) -> list[str]:
     """Other students' scores stay. Returns a line for each score that it replaced."""
     if not re.fullmatch(r"\w[\w -]{0,99}", name):

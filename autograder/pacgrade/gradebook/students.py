@@ -190,9 +190,17 @@ class _Directory:
 
 
 def import_roster(
-    book: Gradebook, roster: Roster, assignment: str = "", drop: bool = False, add_suspects: bool = False
+    book: Gradebook,
+    roster: Roster,
+    assignment: str = "",
+    drop: bool = False,
+    add_suspects: bool = False,
+    rejoin: bool = False,
 ) -> RosterChanges:
-    """Students whom the roster lacks are only reported, unless `drop`: a file of just the late adds is normal."""
+    """Students whom the roster lacks are only reported, unless `drop`: a file of just the late adds is normal.
+
+    An old list of the class still has those who dropped since. So they come back only with `rejoin`, with `drop`,
+    which says that this is the whole class, or from a file that lists nobody who is enrolled."""
     if roster.platform == "moodle" and not assignment:
         raise PacgradeError(f"{roster.path} is the Moodle worksheet of one assignment. Name it, as in `--for hw1`.")
     with book.transaction():
@@ -206,6 +214,15 @@ def import_roster(
         by_name = {_name_words(student.name): student for student in absent.values() if student.name}
         by_digits = {student.id.lstrip("0"): student for student in absent.values() if student.id.isdigit()}
         changes, taken = RosterChanges(dropped=drop), {}
+        gone = [known for known in directory.students.values() if known.id in present and not known.active]
+        if rejoin or drop or len(gone) == len(present - {None}):
+            gone = []
+        if gone:
+            changes.notes.append(
+                f"In this file, but dropped earlier, and left out: {listed(gone)}. If they are back, run "
+                "`pacgrade roster FILE --rejoin`."
+            )
+        matches = [(entry, student) for entry, student in matches if directory.students.get(student or "") not in gone]
         for entry, student in matches:
             if student:
                 changes.notes += _update(book, directory.students[student], entry)

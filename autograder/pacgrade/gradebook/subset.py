@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from .late_days import FROZEN, freeze_free_days
+from .releases import load_release
 from .store import Gradebook
 
 _ASSIGNMENT = "assignment = :name"
@@ -64,5 +66,5 @@ def write_subset(
                 order = "" if table == "aliases" else "ORDER BY rowid"
                 query = f"SELECT {', '.join(chosen)} FROM {table} WHERE {rows} {order}"
                 subset.insert_rows(table, columns, book.db.execute(query, values))
-            for key, value in meta.items():
+            for key, value in {**meta, FROZEN: freeze_free_days(book, load_release(book, name))}.items():
                 subset.set_meta(key, value)

@@ -20,6 +20,7 @@ from ..gradebook.moves import Move, moves_between
 from ..gradebook.policy import load_policy
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import find_student
+from ..gradebook.totals import grades_kept
 from ..grading.batch import Cluster, GradingWorker, grade_jobs
 from ..grading.pool import Report, no_report
 from ..grading.result import Result
@@ -115,7 +116,7 @@ def _grade(
             done |= {attempt.id for attempt in due}
         outcome.ran = len(done)
     concerned = class_list(book, release.name) if students is None else students
-    outcome.grades = grades_of(book, release, concerned)
+    outcome.grades = grades_kept(book, release, concerned)
     counting = {grade.student: grade.attempt for grade in outcome.grades}
     outcome.repeats = [a for a in outcome.repeats if (own := counting.get(a.student or "")) and own.rank > a.rank]
     outcome.held = attempts.held_attempts(book, release.name)

@@ -1,14 +1,13 @@
 """Reads scores from outside pacgrade out of a sheet. A row that is unclear stops the whole import."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..course.roster import COLUMNS, fold, plain_id
 from ..course.tables import DateCell, Row, Table, column_key, read_table
 from ..errors import PacgradeError
-from ..gradebook.outside import Score
+from ..gradebook.outside import Score, outside_scores
 from ..gradebook.store import Gradebook
 from ..gradebook.students import by_canvas_id, known_as
 
@@ -55,6 +54,21 @@ def read_score(cell: str, out_of: float, extra_credit: bool) -> Score | None:
     return Score(earned, out_of)
 
 
+def _stored_maximum(book: Gradebook, name: str) -> float | None:
+    return next((score.out_of for score in outside_scores(book, name).values()), None)
+
+
+def typed_score(book: Gradebook, name: str, text: str, options: SheetOptions) -> Score:
+    if not (out_of := options.out_of or _stored_maximum(book, name)):
+        raise PacgradeError(f"Say what {name} is out of, as in --out-of 50.")
+    try:
+        if score := read_score(text, out_of, options.extra_credit):
+            return score
+    except ValueError as error:
+        raise PacgradeError(str(error)) from None
+    raise PacgradeError("Give a number or EX. To take a score away, use --remove.")
+
+
 def _score_column(table: Table, name: str, wanted: str) -> int:
     """Canvas ends a title with the assignment's id in brackets, and people end one with its points."""
     titles = [{column_key(title), column_key(title.rpartition("(")[0])} - {""} for title in table.header]
@@ -68,18 +82,22 @@ def _score_column(table: Table, name: str, wanted: str) -> int:
     return found[0]
 
 
-def _out_of(table: Table, column: int, rows: Sequence[Row], given: float | None) -> float:
+def _gives_points(row: Row) -> bool:
+    return column_key(row.cells[0]) == "pointspossible"
+
+
+def _out_of(table: Table, column: int, given: float | None, stored: float | None) -> float:
     """What the sheet says its scores are out of must agree with what staff say."""
-    said = {row.cells[column] for row in table.rows if row not in rows} if len(rows) < len(table.rows) else set()
+    said = {row.cells[column] for row in table.rows if _gives_points(row)}
     if (at := table.column(*_MAXIMUM)) is not None:
-        said |= {row.cells[at] for row in rows}
+        said |= {row.cells[at] for row in table.rows}
     maxima = {float(text.replace(",", ".")) for text in said if re.fullmatch(_NUMBER, text)} - {0}
     maxima |= {given} if given else set()
     if len(maxima) > 1:
         raise PacgradeError(f"{table.path}: are its scores out of {min(maxima):g} or of {max(maxima):g}? Correct one.")
-    if not maxima:
+    if not (out_of := maxima.pop() if maxima else stored):
         raise PacgradeError(f"Say what the scores in {table.path} are out of, as in --out-of 50.")
-    return maxima.pop()
+    return out_of
 
 
 def read_sheet(book: Gradebook, path: Path, name: str, options: SheetOptions) -> tuple[dict[str, Score], list[str]]:
@@ -91,9 +109,9 @@ def read_sheet(book: Gradebook, path: Path, name: str, options: SheetOptions) ->
         raise PacgradeError(f"{path} has no column of ids or emails, and names identify nobody. {_ADVICE}")
     # In Canvas's gradebook, ID is its own number, which may equal another student's id.
     canvas_at, canvas_ids = table.column("id") if "sisloginid" in keys else None, by_canvas_id(book)
-    rows = [row for row in table.rows if column_key(row.cells[0]) != "pointspossible"]
+    rows = [row for row in table.rows if not _gives_points(row)]
     column = _score_column(table, name, options.column)
-    out_of = _out_of(table, column, rows, options.out_of)
+    out_of = _out_of(table, column, options.out_of, _stored_maximum(book, name))
     scores: dict[str, Score] = {}
     left_out = []
     for row in rows:

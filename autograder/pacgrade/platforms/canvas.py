@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..course.release import Release
 from ..course.tables import column_key, inert
 from ..errors import PacgradeError
 from ..gradebook.attempts import Arrival, Attempt
@@ -97,17 +96,17 @@ class Column(NamedTuple):
     is_new: bool
 
 
-def find_column(book: Gradebook, release: Release, wanted: str) -> Column:
-    """The Canvas assignment with this title or id; by default, the one with the assignment's title or name."""
+def find_column(book: Gradebook, usual: Sequence[str], wanted: str) -> Column:
+    """The Canvas assignment with this title or id; by default, the one with any of the `usual` titles."""
     points = canvas_points(book)
-    keys = {column_key(text) for text in ([wanted] if wanted else [release.settings.title, release.name])}
+    keys = {column_key(text) for text in ([wanted] if wanted else usual)}
     found = [title for title in points if keys & {*map(column_key, [title, *title.rsplit(" (", 1)])}]
     if len(found) > 1 or (wanted and not found):
         raise PacgradeError(
-            f"{'Several' if found else 'None'} of Canvas's assignments match '{wanted or release.settings.title}'. "
+            f"{'Several' if found else 'None'} of Canvas's assignments match '{wanted or usual[0]}'. "
             f"Import a fresh gradebook, or give --column one of: {', '.join(found or points) or '(it has none)'}."
         )
-    title = found[0] if found else release.settings.title
+    title = found[0] if found else usual[0]
     if re.search("(Current|Final) (Score|Points|Grade)", title):
         raise PacgradeError(f"Canvas's import ignores a column called '{title}'. Rename the assignment.")
     # In Canvas's numbers the last point or comma is the decimal mark.

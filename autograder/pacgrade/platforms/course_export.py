@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ..course.folder import Course
-from ..course.tables import inert
+from ..course.tables import csv_text, for_excel, inert
 from ..errors import did_you_mean
 from ..gradebook.course_grades import CourseGrade, Item, Term, percent_text
 from ..gradebook.releases import released_names
@@ -14,6 +14,7 @@ from ..gradebook.shown import record_shown
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students, naming
 from . import canvas
+from .export import workbook_of
 from .posting import number_text
 
 CANVAS_TITLE = "Course grade"
@@ -22,6 +23,20 @@ CANVAS_STEPS = [
     "in that column's assignment, tick 'Do not count this assignment towards the final grade', or Canvas will add it "
     "to its own total",
 ]
+
+
+def term_file(
+    book: Gradebook, term: Term, to: str, to_file: bool, column: str, hidden: bool, notices: list[str]
+) -> bytes:
+    """`to` is json, csv, xlsx or canvas. `to_file` is whether a spreadsheet may open it, rather than a pipe read it."""
+    if to == "json":
+        return term_json(term).encode()
+    if to == "canvas":
+        return csv_text(canvas_table(book, term, column, hidden, notices)).encode()
+    rows, numeric = term_table(book, term)
+    if to == "xlsx":
+        return workbook_of(rows, numeric)
+    return for_excel(csv_text(rows)) if to_file else csv_text(rows).encode()
 
 
 def term_json(term: Term) -> str:
@@ -60,8 +75,10 @@ def canvas_table(book: Gradebook, term: Term, wanted: str, hidden: bool, notices
     """A percent gives marks away, so unless Canvas keeps it `hidden` it goes only to those who may see them all."""
     rows, column = canvas.canvas_rows(book), canvas.find_column(book, [CANVAS_TITLE], wanted)
     ready, most = {grade.student: grade for grade in term.grades if grade.percent is not None}, column.points or 100
+    waits = ("pending", "held")
     causes = {
-        "nothing counts yet": [g.student for g in term.grades if g.so_far is None and g.status != "pending"],
+        "nothing counts yet": [g.student for g in term.grades if g.percent is None and g.status not in waits],
+        "they have no course grade yet": [grade.student for grade in term.grades if grade.status in waits],
         "Canvas's sheet lacks them": [student for student in ready if student not in rows],
         "they can still hand in work that it counts; if Canvas hides the column, add --hidden": [
             student

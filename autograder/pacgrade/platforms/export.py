@@ -15,7 +15,7 @@ from ..course.release import Release
 from ..course.tables import csv_text, for_excel, inert
 from ..files import folder_name
 from ..gradebook.attempts import dropped_with_work, held_attempts, results_of
-from ..gradebook.grades import Grade, class_grades
+from ..gradebook.grades import Grade, class_grades, kitless_notice
 from ..gradebook.outputs import note_output
 from ..gradebook.shown import Disclosure, record_shown
 from ..gradebook.store import Gradebook
@@ -66,7 +66,7 @@ def export(
     return Export(content, notices, exporter.steps)
 
 
-def _workbook(rows: _Rows, numeric: Collection[int]) -> bytes:
+def workbook_of(rows: _Rows, numeric: Collection[int]) -> bytes:
     """Outside the `numeric` columns every cell is text, so that an id keeps its zeros and a name is no formula."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
@@ -113,7 +113,7 @@ class _Exporter:
         return Disclosure(self.book, self.release)
 
     def _table(self, rows: _Rows, numeric: Collection[int]) -> str | bytes:
-        return _workbook(rows, numeric) if self.options.workbook else csv_text(rows)
+        return workbook_of(rows, numeric) if self.options.workbook else csv_text(rows)
 
     def _with_results(self) -> Iterator[tuple[Grade, Result | None]]:
         return zip(self.grades, results_of(self.book, (grade.attempt for grade in self.grades)))
@@ -138,6 +138,7 @@ class _Exporter:
             if untyped := dict.fromkeys(part for part, _ in parts if part not in typed):
                 self.notices.append(f"Nobody has an answer to {', '.join(untyped)}. Is a sheet still to be imported?")
         self._notice("Left out, as they handed in work but are off the roster", dropped_with_work(self.book, name))
+        self.notices += kitless_notice(self.book, name)
         if held := len(held_attempts(self.book, name)):
             self.notices.append(f"{held} upload{'s are' if held > 1 else ' is'} held; see `pacgrade held {name}`.")
 
@@ -155,7 +156,7 @@ class _Exporter:
         return json.dumps(results, ensure_ascii=False) + "\n"
 
     def xlsx(self) -> bytes:
-        return _workbook(*self._grade_table())
+        return workbook_of(*self._grade_table())
 
     def csv(self) -> str | bytes:
         table = self._table(*self._grade_table())

@@ -110,7 +110,8 @@ class Posting:
         return number_text(score, 2 if most == round(most, 2) else 6)
 
     def canvas(self) -> list[list[str]]:
-        rows, column = canvas.canvas_rows(self.book), canvas.find_column(self.book, self.release, self.options.column)
+        rows, titles = canvas.canvas_rows(self.book), [self.release.settings.title, self.release.name]
+        column = canvas.find_column(self.book, titles, self.options.column)
         points = column.points
         if points is None:
             points = max((grade.max_score for grade in self.grades), default=0)

@@ -65,7 +65,8 @@ def scored_entries(grade: Grade, result: Result, visibility: str) -> list[Grades
 
 
 def lateness(grade: Grade) -> str:
-    return f"Handed in {grade.days_late} day{'s' * (grade.days_late != 1)} late."
+    free = f", {grade.free_days} of them free" * bool(grade.free_days)
+    return f"Handed in {grade.days_late} day{'s' * (grade.days_late != 1)} late{free}."
 
 
 def document(lines: Sequence[str], entries: Sequence[GradescopeTest], score: float | None) -> dict[str, Any]:

@@ -23,11 +23,13 @@ from ..errors import AuthorError, PacgradeError
 from ..files import write_whole
 from ..gradebook import releases
 from ..gradebook.attempts import submitter_count
+from ..gradebook.grades import kitless_notice, without_kit
 from ..gradebook.marks import follow_rubrics
 from ..gradebook.moves import Move, watching
+from ..gradebook.outside import outside_names
 from ..gradebook.secret import read_secret
 from ..gradebook.store import Gradebook, exclusive
-from ..gradebook.students import all_students, import_roster
+from ..gradebook.students import all_students, enrolled, import_roster
 from ..grading.pool import Report, core_count, in_parallel, no_report
 from . import checking
 from .issuing import Issued, IssuingWorker, Order, folders_of
@@ -45,6 +47,7 @@ class ReleaseOptions:
     reissue: Collection[str] = ()
     pdf: bool = False
     retire: bool = False  # withdraw the earlier issues of what is reissued
+    only: bool = False  # give new kits only to the roster's students, not to the whole class
 
 
 @dataclass
@@ -59,6 +62,7 @@ class ReleaseOutcome:
     unaccepted: list[str] = field(default_factory=list)  # edited files that were left out
     moves: Sequence[Move] = ()  # at once, as when marks follow a rubric; the others come with the regrade
     others: Sequence[Release] = ()  # after accepting edits, the other assignments, which may share the files
+    lacking: list[str] = field(default_factory=list)  # lines about students who are still without a kit
 
 
 def release(course: Course, name: str, options: ReleaseOptions, report: Report = no_report) -> ReleaseOutcome:
@@ -97,6 +101,11 @@ def release(course: Course, name: str, options: ReleaseOptions, report: Report =
         from ..platforms.autograder_zip import build_zip
 
         write_whole(out / "staff" / "autograder.zip", build_zip(course, book, current))
+        outcome.lacking = kitless_notice(book, name)
+        if not outcome.first:
+            behind = [other for other in releases.released_names(book) if other != name and without_kit(book, other)]
+            advice = f"Some students have no kit for {', '.join(behind)}. `pacgrade release --all` gives them one."
+            outcome.lacking += [advice] * bool(behind and outcome.added)
         return outcome
 
 
@@ -104,9 +113,13 @@ def _decide_sources(course: Course, book: Gradebook, name: str, options: Release
     frozen = releases.find_release(book, name)
     if options.retire and not options.reissue:
         raise PacgradeError("--retire withdraws the earlier issues of a problem, so it needs --reissue KEY.")
+    if options.only and not options.roster:
+        raise PacgradeError("--only releases to the students of a roster, so it needs --roster FILE.")
     if not frozen:
-        if not options.roster:
-            raise PacgradeError(f"The first release of {name} needs --roster FILE, a CSV with id,name,email.")
+        if not (options.roster or enrolled(book)):
+            raise PacgradeError(f"Nobody is enrolled yet, so {name} needs --roster FILE, a CSV with id,name,email.")
+        if name.casefold() in map(str.casefold, outside_names(book)):
+            raise PacgradeError(f"'{name}' names imported scores. Rename the assignment, or remove those scores.")
         for other in releases.released_names(book):
             if other.casefold() == name.casefold():
                 raise PacgradeError(f"'{other}' is already released, and names must differ by more than letter case.")
@@ -126,10 +139,10 @@ def _decide_sources(course: Course, book: Gradebook, name: str, options: Release
 
 def _take_roster(book: Gradebook, name: str, options: ReleaseOptions, outcome: ReleaseOutcome) -> Sequence[str]:
     if not options.roster:
-        return ()
+        return enrolled(book)
     changes = import_roster(book, read_roster(options.roster), name, options.drop)
     outcome.roster_lines = changes.lines()
-    return changes.students
+    return changes.students if options.only else [*changes.students, *enrolled(book)]
 
 
 def _read_ledger(book: Gradebook, out: Path, name: str) -> dict[str, str]:

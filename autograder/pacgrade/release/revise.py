@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ..course.course_file import read_course_file
+from ..course.document import Document
 from ..course.folder import Course, read_data
 from ..course.loader import load_assignment
 from ..course.problem import Problem
@@ -38,7 +40,9 @@ def edited_files(course: Course, release: Release) -> list[str]:
         if path and path.is_file() and read_data(path) != text
     ]
     outdated = any(source.rules != CURRENT_RULES for source in release.editions.values())
-    return edited + ["pacgrade's credit rules"] * outdated
+    zone = read_course_file(course.root).timezone
+    rezoned = bool(zone and zone != release.settings.timezone and "timezone" not in Document("", release.yaml).data)
+    return edited + ["course.yaml's time zone"] * rezoned + ["pacgrade's credit rules"] * outdated
 
 
 def unaccepted_notice(course: Course, release: Release) -> str:
@@ -155,4 +159,6 @@ def revise(course: Course, frozen: Release, reissue: Collection[str] = (), retir
             unreached.append(new.key)
     if refusals:
         raise PacgradeError("\n".join(refusals))
-    return Revision(Release(name, current.yaml, slots, editions, sets=frozen.sets), edited, redrawn, unreached)
+    return Revision(
+        Release(name, current.yaml, slots, editions, current.times, sets=frozen.sets), edited, redrawn, unreached
+    )

@@ -1,16 +1,13 @@
 """Commands that let grades and solutions out."""
 
-import os
-import stat
 import sys
-from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..console import Assignment, Reason, say
+from ..console import Assignment, Reason, is_redirected, say, say_steps
 from ..gradebooks import Undo, opened, renew_zip
 
 app = typer.Typer()
@@ -61,7 +58,7 @@ def export(
         if late_penalty:
             book.set_meta(PENALTY_TAKER, late_penalty.value)
         options = ExportOptions(
-            column, missing_zero, comments, hidden, ending == ".xlsx", bool(output) or _redirected()
+            column, missing_zero, comments, hidden, ending == ".xlsx", bool(output) or is_redirected()
         )
         try:
             content, notices, steps = export(course, book, release, to, options)
@@ -78,15 +75,7 @@ def export(
         sys.stdout.buffer.write(content)
         sys.stdout.flush()
     say(*notices, aside=True)
-    if steps:
-        say(f"Left to do in {to.title()}:", *(f"  {n}. {step}" for n, step in enumerate(steps, 1)), aside=True)
-
-
-def _redirected() -> bool:
-    """Whether standard output is a file."""
-    with suppress(OSError):
-        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
-    return False
+    say_steps(to.title(), steps)
 
 
 @app.command(rich_help_panel="Grade")

@@ -13,7 +13,7 @@ app = typer.Typer()
 
 @app.command(rich_help_panel="Write problems")
 def new(
-    new_id: Annotated[str, typer.Argument(metavar="ID", help="Such as bounds/mine, or assignments/hw2.")],
+    new_id: Annotated[str, typer.Argument(metavar="ID", help="Such as bounds/mine, assignments/hw2, or course.")],
     kind: Annotated[str | None, typer.Option(help=f"One of {', '.join(known_kinds())}. By default, number.")] = None,
     original: Annotated[str | None, typer.Option("--from", metavar="ID", help="Copy this one to adapt it.")] = None,
 ) -> None:
@@ -22,6 +22,9 @@ def new(
     from ...course.folder import Course
 
     written = scaffold(Course.find(), new_id, kind, original)
+    if written == ["course.yaml"]:
+        say("Wrote course.yaml. Edit it, then see the result with `pacgrade grades`.")
+        return
     name = written[0].removeprefix("problems/").removeprefix("assignments/").removesuffix(".yaml")
     say(
         *(f"Wrote {path}" for path in written), f"Edit beside `pacgrade preview {name}`, then `pacgrade verify {name}`."
@@ -29,8 +32,11 @@ def new(
 
 
 @app.command(rich_help_panel="Write problems")
-def schema(assignment: Annotated[bool, typer.Option("--assignment", help="That of assignment files.")] = False) -> None:
+def schema(
+    assignment: Annotated[bool, typer.Option("--assignment", help="That of assignment files.")] = False,
+    course: Annotated[bool, typer.Option("--course", help="That of course.yaml.")] = False,
+) -> None:
     """Print the JSON Schema of problem files."""
     from ...authoring.json_schema import json_schema
 
-    print(json.dumps(json_schema("assignment" if assignment else "problem"), indent=1))
+    print(json.dumps(json_schema("course" if course else "assignment" if assignment else "problem"), indent=1))

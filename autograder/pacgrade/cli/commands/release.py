@@ -5,43 +5,88 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..console import Assignment, progress, say
+from ... import clock
+from ..console import progress, say
 from ..gradebooks import name_edits
 
 if TYPE_CHECKING:
-    from ...release.command import ReleaseOutcome
+    from ...course.folder import Course
+    from ...release.command import ReleaseOptions, ReleaseOutcome
 
 app = typer.Typer()
 
 
 @app.command(rich_help_panel="Release")
 def release(
-    assignment: Assignment,
-    roster: Annotated[Path | None, typer.Option(help="CSV or xlsx with id,name,email, or an LMS's roster.")] = None,
+    assignment: Annotated[str, typer.Argument(metavar="[ASSIGNMENT]", help="Its name, such as hw1.")] = "",
+    roster: Annotated[Path | None, typer.Option(help="Enrol from this CSV, xlsx or LMS roster first.")] = None,
     accept: Annotated[bool, typer.Option("--accept", help="Apply edits that change nobody's numbers.")] = False,
     reissue: Annotated[list[str] | None, typer.Option(metavar="KEY", help="Draw this problem afresh for all.")] = None,
     retire: Annotated[bool, typer.Option("--retire", help="With --reissue, withdraw its earlier issues.")] = False,
     pdf: Annotated[bool, typer.Option("--pdf", help="Put handout.pdf in each kit too.")] = False,
     drop: Annotated[bool, typer.Option("--drop", help="Drop students who are not on this roster.")] = False,
+    every: Annotated[bool, typer.Option("--all", help="Bring every released assignment up to date.")] = False,
+    only: Annotated[bool, typer.Option("--only", help="Give kits to the roster's students, not the class.")] = False,
 ) -> None:
     """Freeze each student's variant and write kits, keys and autograder.zip to out/."""
     from ...course.folder import Course
-    from ...release.command import ReleaseOptions, release
+    from ...release.command import ReleaseOptions
+
+    if bool(assignment) == every or (every and (reissue or retire or only)):
+        raise typer.BadParameter("name one assignment, or give --all. --reissue, --retire and --only need a name.")
+    options = ReleaseOptions(roster, drop, accept, reissue or (), pdf, retire, only)
+    if every:
+        _release_all(Course.find(), options)
+    else:
+        _release_one(Course.find(), assignment, options)
+
+
+def _release_all(course: "Course", options: "ReleaseOptions") -> None:
+    """One assignment's refusal does not stop the others."""
+    from dataclasses import replace
+
+    from ...course.roster import read_roster
+    from ...errors import PacgradeError
+    from ...gradebook.releases import load_release, released_names
+    from ...gradebook.store import Gradebook
+    from ...gradebook.students import import_roster
+    from ...release.revise import edited_files
+
+    with Gradebook.open(course) as book:
+        if not (released := [load_release(book, name) for name in released_names(book)]):
+            raise PacgradeError("Nothing has been released yet. Name an assignment, as in `pacgrade release hw1`.")
+        if options.roster:
+            say(*import_roster(book, read_roster(options.roster), drop=options.drop).lines())
+    refusals = []
+    for frozen in released:
+        say("", f"{frozen.name}:")
+        try:
+            accept = options.accept and bool(edited_files(course, frozen))
+            _release_one(course, frozen.name, replace(options, roster=None, accept=accept), alone=False)
+        except PacgradeError as refusal:
+            say("Not changed; see the end.")
+            refusals.append(f"{frozen.name} was not changed. {refusal}")
+    if refusals:
+        raise PacgradeError("\n".join(refusals))
+
+
+def _release_one(course: "Course", assignment: str, options: "ReleaseOptions", alone: bool = True) -> None:
+    from ...release.command import release
     from ..summaries import show_moves
 
-    course = Course.find()
     with progress("Releasing") as report:
-        outcome = release(course, assignment, ReleaseOptions(roster, drop, accept, reissue or (), pdf, retire), report)
+        outcome = release(course, assignment, options, report)
     say(*outcome.roster_lines)
     say(*(f"Warning: {warning}" for warning in outcome.warnings), aside=True)
     out, points = course.out(assignment), outcome.revision.release.points
     if outcome.first:
         say(f"Released {assignment} ({points:g} points) to {_students(outcome.added, 0)}.")
     else:
-        _show_changes(assignment, outcome, accept or bool(reissue), retire)
+        _show_changes(assignment, outcome, options.accept or bool(options.reissue), options.retire)
         show_moves(outcome.moves)
-    for unchanged in [outcome.revision.release] if outcome.unaccepted else outcome.others:
+    for unchanged in [outcome.revision.release] if outcome.unaccepted else outcome.others if alone else ():
         name_edits(course, unchanged)
+    say(*outcome.lacking)
     if outcome.revision.release.settings.exam:
         say(f"It is a paper exam: print it with `pacgrade exam {assignment}`, and hand out nothing from {out}.")
         return
@@ -62,6 +107,8 @@ def _show_changes(name: str, outcome: "ReleaseOutcome", accepted: bool, retired:
     if outcome.added:
         say(f"Added {_students(outcome.added)}.")
         steps.append("send the new students their kits")
+        if (due := outcome.revision.release.settings.due_time) and due < clock.now():
+            steps.append(f"its due date has passed, so `pacgrade extend` or `excuse` them, or {name} will count as 0")
     if outcome.rewritten:
         say(f"Rewrote the kits of {_students(outcome.rewritten)}.")
     if edited:

@@ -31,11 +31,13 @@ def roster(
     add_suspects: Annotated[
         bool, typer.Option("--add-suspects", help="Add suspected renames as new students.")
     ] = False,
+    rejoin: Annotated[bool, typer.Option("--rejoin", help="Enrol again those in the file who had dropped.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the changes without making them.")] = False,
 ) -> None:
     """Show the students, or import a roster."""
     from ...course.folder import Course
     from ...course.roster import fold, read_roster
+    from ...gradebook.grades import without_kit
     from ...gradebook.releases import load_release, released_names
     from ...gradebook.store import Gradebook
     from ...gradebook.students import aliases_by_student, all_students, import_roster
@@ -53,12 +55,12 @@ def roster(
             load_release(book, assignment)
         students = read_roster(file)
         with book.transaction(keep=not dry_run):
-            changes = import_roster(book, students, assignment, drop, add_suspects)
+            changes = import_roster(book, students, assignment, drop, add_suspects, rejoin)
         say(*changes.lines())
         if dry_run:
             say("That was a dry run; nothing changed.")
-        elif changes.added and released_names(book):
-            say("To give new students a kit, run `pacgrade release ASSIGNMENT --roster FILE`.")
+        elif any(without_kit(book, name) for name in released_names(book)):
+            say("To give new students their kits, run `pacgrade release --all`.")
 
 
 @app.command(rich_help_panel="Course")

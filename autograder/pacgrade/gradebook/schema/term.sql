@@ -9,6 +9,12 @@ CREATE TABLE outside_scores (
 
 CREATE INDEX attempts_by_platform_due ON attempts (assignment, platform_due) WHERE platform_due IS NOT NULL;
 
+-- A line for `pacgrade status`; see status.py.
+CREATE VIEW waiting_unmatched AS
+SELECT assignment, count(*), 'uploaded by nobody known', 'pacgrade held ' || assignment
+FROM attempts WHERE assignment IN (SELECT assignment FROM releases) AND student IS NULL AND NOT dismissed
+GROUP BY assignment;
+
 -- What a term needs of each grade, kept so that it is quick to read; totals.py explains the columns. The triggers
 -- delete a row in the statement that changes anything it came from, so a row that exists is right.
 CREATE TABLE totals (

@@ -93,7 +93,7 @@ def heading(assessment: Assessment) -> list[str]:
     if assessment.due:
         lines.append(f"Your due date: {assessment.due:%Y-%m-%d %H:%M %z}.")
     if grade.days_late and assessment.variant:
-        share = assessment.policy.deadline(assessment.due).penalty_share(grade.days_late)
+        share = assessment.policy.deadline(assessment.due).penalty_share(grade.days_late - grade.free_days)
         lines.append(lateness(grade) + f" The penalty is {share:.0%} of the score." * bool(share))
     # That an earlier issue scored best would tell the student which key they hit.
     flags = (flag for flag in assessment.result.flags if flag.code != "earlier_issue")
