@@ -65,10 +65,11 @@ def test_the_references_are_proved(name, sandbox):
             "class: halfspaces, for_each: {d: [3]}",
             HONEST.standalone("halfspaces__minors") + "\nq_upper = halfspaces__minors",
         ),
+        ("class: discs", HONEST.standalone("discs__incircle") + "\nq_upper = discs__incircle"),
         ("class: intervals", function("order = np.argsort(points, kind='stable')\nreturn np.arange(3) != order[1]")),
         ("class: parities, for_each: {n: [2]}", HONEST.standalone("parities__masks") + "\nq_upper = parities__masks"),
     ],
-    ids=["stumps", "elimination", "three dimensions", "numpy", "bits"],
+    ids=["stumps", "elimination", "three dimensions", "cases", "numpy", "bits"],
 )
 def test_other_styles_are_proved(settings, source, sandbox):
     proof = prove_answer(own_task(settings), source, sandbox)
@@ -166,7 +167,8 @@ def test_a_forged_tree_is_checked_at_every_branch_and_leaf(nodes, outcome, sandb
     tree = {"root": len(nodes) - 1, "nodes": nodes, "expressions": EXPRESSIONS, "in_order": False, "doubt": ""}
     source = f"""
 import sys, types
-sys.modules["_pacgrade_tracer"] = types.SimpleNamespace(unroll=lambda *given: [{tree}])
+forged = types.SimpleNamespace(tracer=types.SimpleNamespace(unroll=lambda *given: [{tree}]))
+sys.modules["_pacgrade_prover"] = sys.modules["_pacgrade_prover.tracer"] = forged
 def q_upper(points):
     return [1, -1] if points[0] <= points[1] else [-1, 1]
 """

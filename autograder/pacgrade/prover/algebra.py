@@ -13,7 +13,7 @@ from fractions import Fraction
 from flint import fmpz_mpoly, fmpz_mpoly_ctx
 
 from ..theory.classes.conditions import Condition, Term, any_of, no
-from .tracer import ANY, EQUAL, LESS, MIRRORED, MORE
+from .orders import ANY, EQUAL, LESS, MIRRORED, MORE
 
 MAX_DEGREE = 16
 MAX_TERMS = 3000

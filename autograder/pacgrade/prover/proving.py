@@ -2,8 +2,10 @@
 
 import contextlib
 import hashlib
+import marshal
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from importlib.util import MAGIC_NUMBER
 from itertools import groupby, islice, product
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -33,7 +35,7 @@ SECONDS = 20
 MAX_INPUTS = 5000
 MAX_SUSPECTS = 6
 COMPARED_SETS = 60
-_TRACER = "_pacgrade_tracer"
+_PACKAGE = "_pacgrade_prover"
 _UNROLL = "pacgrade_unroll"
 
 
@@ -76,8 +78,13 @@ def prove_answer(task: Task, source: str | Program, sandbox: Sandbox | None = No
 
 
 @cache
-def _tracer_source() -> bytes:
-    return Path(__file__).with_name("tracer.py").read_bytes()
+def _tracer_files() -> dict[str, bytes]:
+    """As bytecode, since compiling them in each student's process would take longer than most proofs."""
+    sources = {name: Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("__init__", "orders", "tracer")}
+    return {
+        f"{_PACKAGE}/{name}.pyc": MAGIC_NUMBER + bytes(12) + marshal.dumps(compile(source, name, "exec"))
+        for name, source in sources.items()
+    }
 
 
 def _because(reason: str) -> Proof:
@@ -166,9 +173,10 @@ class _Proving:
         hypotheses, name = setting.hypotheses, self._task.name
         cases = Stream("compared").shuffled(self._part.deck(self._task, setting))[:COMPARED_SETS]
         cases += [Case(hypotheses, sorted(case.points, key=lambda point: point[0]), case.degenerate) for case in cases]
+        unrolling = f"{_UNROLL} = lambda *given: __import__('{_PACKAGE}.tracer').tracer.unroll({name}, *given)"
         program = self._program._replace(
-            cells=[*self._program.cells, f"{_UNROLL} = lambda *given: __import__('{_TRACER}').unroll({name}, *given)"],
-            helpers={**self._program.helpers, f"{_TRACER}.py": _tracer_source()},
+            cells=[*self._program.cells, unrolling],
+            helpers={**self._program.helpers, **_tracer_files()},
         )
         shape = [theory.size, hypotheses.coordinates, hypotheses.bare_points, list(setting.given.values())]
         answers = self._sandbox.run(program, [self._calls(setting, cases), Ask(_UNROLL, [shape])]).answers

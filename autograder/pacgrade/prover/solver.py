@@ -16,7 +16,7 @@ from ..runtime.hypotheses import Labelling, Point
 from ..theory.classes import HypothesisClass
 from ..theory.classes.conditions import all_of, any_of, cofactors, no
 from .algebra import Algebra, Formula, TooLarge, text_of
-from .tracer import EQUAL
+from .orders import EQUAL
 from .tree import Branch, Leaf, Tree
 
 # In z3's own units of work, of which it does a few million a second.

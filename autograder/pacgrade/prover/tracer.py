@@ -1,6 +1,6 @@
 """Unrolls a function of points into a decision tree, by calling it on unknowns and answering each comparison both ways.
 
-This file is copied into the student's confined process, so it imports nothing of pacgrade. Nothing that it returns is
+This file is copied into the student's confined process, so it imports only orders.py. Nothing that it returns is
 trusted: tree.py reads it as plain data, and the solver checks every branch and leaf.
 """
 
@@ -15,9 +15,7 @@ from fractions import Fraction
 from itertools import combinations, product
 from typing import Any, NoReturn
 
-# A relation between two numbers is a set of these bits.
-LESS, EQUAL, MORE, ANY = 1, 2, 4, 7
-MIRRORED = [(mask & EQUAL) | (mask & LESS) << 2 | (mask & MORE) >> 2 for mask in range(8)]
+from .orders import ANY, EQUAL, LESS, MIRRORED, MORE, Order, fit_together
 
 # All limits count work, so that an outcome does not depend on the machine or its load.
 MAX_PATHS = 10_000
@@ -35,39 +33,6 @@ _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fra
 
 class Lost(BaseException):
     """The function did something that unknowns cannot follow. Its argument is a key of tree.REASONS."""
-
-
-def _composed(first: int, second: int) -> int:
-    """What a-to-b and b-to-c say about a-to-c."""
-    either = first | second
-    return ANY if either & LESS and either & MORE else either & ~EQUAL | first & second & EQUAL
-
-
-_COMPOSED = [[_composed(first, second) for second in range(8)] for first in range(8)]
-
-
-class Order:
-    """What is known of the order of some numbers. A comparison that follows from it needs no branch."""
-
-    def __init__(self, relations: list[list[int]]) -> None:
-        self.relations = relations
-        self._after: dict[tuple[int, int, int], Order] = {}
-
-    @staticmethod
-    def of(count: int, earlier_to_later: int = ANY) -> "Order":
-        by_place = {0: EQUAL, 1: earlier_to_later, -1: MIRRORED[earlier_to_later]}
-        return Order([[by_place[(i < j) - (i > j)] for j in range(count)] for i in range(count)])
-
-    def given(self, i: int, j: int, mask: int) -> "Order":
-        if (i, j, mask) not in self._after:
-            new = [row.copy() for row in self.relations]
-            for a, row in enumerate(self.relations):
-                onwards = _COMPOSED[_COMPOSED[row[i]][mask]]
-                for b, relation in enumerate(self.relations[j]):
-                    new[a][b] &= onwards[relation]
-                    new[b][a] &= MIRRORED[onwards[relation]]
-            self._after[i, j, mask] = Order(new)
-        return self._after[i, j, mask]
 
 
 def _comparison(mask: int) -> Callable[[Any, object], Any]:
@@ -240,6 +205,13 @@ class Tracer:
         for axis, (i, j) in product(range(d), combinations(range(count), 2)):
             gap = self._points[i][axis] - self._points[j][axis]
             self._differences[Fraction(*gap._samples)] = -1 - axis, i, j, gap
+        # Among four points in the plane: the signed area of each triangle.
+        self._areas: list[int] = []
+        for corners in combinations(range(count), 3) if (count, d) == (4, 2) else ():
+            (ax, ay), (bx, by), (cx, cy) = (self._points[corner] for corner in corners)
+            area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
+            self._differences[Fraction(*area._samples)] = area._index, 0, 1, area
+            self._areas.append(area._index)
 
     def _coordinate(self, point: int, axis: int) -> Number:
         return self._kept(("x", point, axis), (self._random.getrandbits(62), self._random.getrandbits(62)), False)
@@ -301,9 +273,19 @@ class Tracer:
         known = order.relations[i][j]
         if not known & mask or not known & ~mask:
             return bool(known & mask)
-        answer = self._branch(quantity._index, mask)
+        for answer in (False, True) if self._areas else ():
+            self._known[group] = order.given(i, j, known & (~mask if answer else mask))
+            if not self._can_be_drawn():
+                break
+        else:
+            answer = self._branch(quantity._index, mask)
         self._known[group] = order.given(i, j, known & (mask if answer else ~mask))
         return answer
+
+    def _can_be_drawn(self) -> bool:
+        known = self._known
+        areas = tuple([known[group].relations[0][1] if group in known else ANY for group in self._areas])
+        return min(areas) == ANY or fit_together(areas, known[-1], known[-2])
 
     def _question(self, left: Number, right: Number) -> tuple[Any, ...]:
         """A known sign and the factors that it is multiplied by, or else a place in `_differences` and a direction."""

@@ -20,7 +20,7 @@ REASONS = {
     "hashing": "puts coordinates in a set or uses them as keys, which hides comparisons",
     "text": "turns a coordinate into text",
     "unsteady": "does not always do the same with the same points",
-    "numbers": "does not do with unknowns what it does with numbers, as happens with NumPy's linear algebra",
+    "numbers": "does not do with unknowns what it does with numbers, as with NumPy's linear algebra or unstable sorts",
     "size": "has too many cases",
 }
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}

@@ -54,9 +54,9 @@ def cloud(count: int, d: int, stream: Stream) -> list[Point]:
     return [random_points(1, d, -own, own, stream)[0] for own in reaches]
 
 
-def near_a_sphere(count: int, d: int, stream: Stream) -> list[Point]:
+def near_a_sphere(count: int, d: int, stream: Stream, radius: int = 0) -> list[Point]:
     """About the origin: all round it, or on one arc."""
-    radius = stream.choice((6, 40, 300, 1500, 2500))
+    radius = radius or stream.choice((6, 40, 300, 1500, 2500))
     slack = stream.choice((1, 1, radius // 100 + 2, radius // 10 + 2))
     bias = random_points(1, d, -150, 150, stream)[0] if stream.integer(0, 2) == 0 else (0,) * d
     points: list[Point] = []

@@ -156,9 +156,18 @@ class Discs(shapes.Discs, Dependent):
             yield HardSet(moved(flat + unit_vectors(d)[2:], stream), d > 2 or last == (3, -4))
 
     def general_sets(self, stream: Stream) -> Iterator[Sequence[Point]]:
+        """Beside those for halfspaces, sets that nearly lie on a sphere: as a share of their size, or outright."""
+        count, d = self.break_point, self.coordinates
         for points in super().general_sets(stream):
             yield points
-            yield scatter.off_centre(scatter.near_a_sphere(self.break_point, self.coordinates, stream), stream)
+            yield scatter.off_centre(scatter.near_a_sphere(count, d, stream), stream)
+            if stream.integer(0, 2) == 0 and d <= 3:
+                small = [scatter.near_a_sphere(count, d, stream, radius=12) for _ in range(12)]
+                yield scatter.shifted(min(small, key=self._distance_from_a_sphere), stream)
+
+    def _distance_from_a_sphere(self, points: Sequence[Point]) -> Fraction:
+        weights = cofactors(self.vectors(points))
+        return Fraction(abs(_lift(points, dict(enumerate(weights)))), max(1, *map(abs, weights)))
 
     def ties(self, points: Sequence[Terms]) -> Iterable[Term]:
         yield from super().ties(points)
