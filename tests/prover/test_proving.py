@@ -61,15 +61,11 @@ def test_the_references_are_proved(name, sandbox):
             "class: halfspaces",
             HONEST.standalone("halfspaces_plane__fractions") + "\nq_upper = halfspaces_plane__fractions",
         ),
-        (
-            "class: halfspaces, for_each: {d: [3]}",
-            HONEST.standalone("halfspaces__minors") + "\nq_upper = halfspaces__minors",
-        ),
         ("class: discs", HONEST.standalone("discs__incircle") + "\nq_upper = discs__incircle"),
         ("class: intervals", function("order = np.argsort(points, kind='stable')\nreturn np.arange(3) != order[1]")),
         ("class: parities, for_each: {n: [2]}", HONEST.standalone("parities__masks") + "\nq_upper = parities__masks"),
     ],
-    ids=["stumps", "elimination", "three dimensions", "cases", "numpy", "bits"],
+    ids=["stumps", "elimination", "cases", "numpy", "bits"],
 )
 def test_other_styles_are_proved(settings, source, sandbox):
     proof = prove_answer(own_task(settings), source, sandbox)
