@@ -9,6 +9,7 @@ const TYPING_PAUSE = 120; // milliseconds
 const WIDGETS = { board, code: editor, grid, options, steps };
 const SILENT = ["code", "options", "steps"]; // nothing in these can be misread
 const answers = new WeakMap();
+let lastReading = Promise.resolve();
 
 export async function post(address, fields) {
   const response = await fetch(address, { method: "POST", headers: { Accept: "application/json" }, body: new URLSearchParams(fields) }).catch(() => null);
@@ -53,17 +54,18 @@ class Answer {
     this.timer ??= setTimeout(() => this.read(), TYPING_PAUSE);
   }
 
+  // The page sends one at a time, so that replies cannot overtake each other and a long page does not flood the server.
   ask(text) {
     const hidden = [...this.form.querySelectorAll("input[type=hidden]")].map((input) => [input.name, input.value]);
-    return post(this.form.dataset.read, [...hidden, ["part", this.name], ["text", text]]);
+    const send = () => post(this.form.dataset.read, [...hidden, ["part", this.name], ["text", text]]);
+    return (lastReading = lastReading.then(send).catch((error) => ({ failure: error.message })));
   }
 
-  // One request at a time, so that replies cannot overtake each other.
   async read() {
     if (SILENT.includes(this.root.dataset.widget) || !this.form.dataset.read) return;
     const text = this.text;
     this.timer = true;
-    const reply = await this.ask(text).catch((error) => ({ failure: error.message }));
+    const reply = await this.ask(text);
     this.timer = undefined;
     if (text !== this.text) this.timer = setTimeout(() => this.read(), TYPING_PAUSE);
     if (reply.failure) this.echo.textContent = `How this reads cannot be shown. ${reply.failure}`;

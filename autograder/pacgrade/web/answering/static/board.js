@@ -276,7 +276,7 @@ class Board {
     if (!typed || typed === current?.text || this.isTyping) return;
     this.isTyping = true;
     const text = /^[^[(].*,|^\(.*\).*,/.test(typed) ? `[${typed}]` : typed;
-    const reply = await answer.ask(this.text([{ text }])).catch((error) => ({ failure: error.message }));
+    const reply = await answer.ask(this.text([{ text }]));
     this.isTyping = false;
     if (reply.drawing?.shapes.length !== 1) {
       answer.echo.classList.add("unread");
