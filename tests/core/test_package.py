@@ -36,6 +36,7 @@ LAYERS = [
     "report",
     "authoring",
     "site",
+    "practice",
     "demo",
     "web",
     "cli",

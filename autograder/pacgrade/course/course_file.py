@@ -37,6 +37,7 @@ class CourseFile(Model):
     late_days: int = Field(0, ge=0, le=365, description="Late days that are free for each student, over the term.")
     categories: dict[str, Category] = Field({}, description="Without them, every assignment counts by its points.")
     letters: dict[str, Amount] = Field({}, description="Each letter's lower bound, in percent. Below all is F.")
+    practice: list[Text] = Field([], description="Problems, or folders of them, to practise on the course site.")
 
     @model_validator(mode="after")
     def _is_consistent(self) -> "CourseFile":

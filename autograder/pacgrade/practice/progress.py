@@ -88,5 +88,7 @@ def struggles(records: Iterable[Record]) -> list[Struggle]:
         total.misses.update(record.misses)
         for part, made in record.mistakes.items():
             total.mistakes.setdefault(part, Counter()).update(made)
-    found = [Struggle(part, n, total.misses[part], total.mistakes[part].most_common(3)) for part, n in (+total.tries).items()]
+    found = [
+        Struggle(part, n, total.misses[part], total.mistakes[part].most_common(3)) for part, n in (+total.tries).items()
+    ]
     return sorted(found, key=lambda struggle: -struggle.misses / struggle.tries)

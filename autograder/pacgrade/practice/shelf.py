@@ -56,7 +56,9 @@ def _title(yaml: str) -> str:
 def _phrases(text: str) -> frozenset[int]:
     """Numbers are left out, since those are what a copy changes first."""
     words = re.findall(r"[^\W\d_]+", text.casefold())
-    return frozenset(hash(tuple(words[at : at + _PHRASE_WORDS])) for at in range(max(len(words) - _PHRASE_WORDS, 0) + 1))
+    return frozenset(
+        hash(tuple(words[at : at + _PHRASE_WORDS])) for at in range(max(len(words) - _PHRASE_WORDS, 0) + 1)
+    )
 
 
 @lru_cache(maxsize=1 << 16)
