@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
 from flask import Flask, Response, g
 
@@ -65,7 +66,8 @@ def mount(app: Flask, site: Site) -> None:
     staff.add_url_rule("/", "home", _class_page)
     app.register_blueprint(students, url_prefix="/practice")
     app.register_blueprint(staff, url_prefix="/manage/practice")
-    app.jinja_env.globals["site_menu"] += [
+    menu = cast(list[MenuItem], app.jinja_env.globals["site_menu"])
+    menu += [
         MenuItem("Practice", "practice.home", ("student",)),
         MenuItem("Practice", "practice_class.home", ("ta", "instructor")),
     ]

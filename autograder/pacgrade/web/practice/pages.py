@@ -78,7 +78,7 @@ class _Views:
         for problem in problems:
             topics.setdefault(problem.topic, []).append(problem)
         shown = [(topic, listed, suggestion(listed, records)) for topic, listed in topics.items()]
-        values = {"topics": shown, "records": records, "suggested": suggestion(problems, records)}
+        values: dict[str, Plain] = {"topics": shown, "records": records, "suggested": suggestion(problems, records)}
         mastered = {id for id, record in records.items() if record.is_mastered}
         return page("practice/home.html", layout=self._host.layout, mastered=mastered, **values)
 
@@ -116,7 +116,7 @@ class _Views:
         with self._host.changing(id) as record:
             record.round = _round(record)
             record.round.texts = {name: texts[name] for name in parts if name in texts}
-            record.note(feedback.name, *((result.verdict, result.mistakes) if result else (GAVE_UP, ())), parts)
+            record.note(feedback.name, result.verdict if result else GAVE_UP, result.mistakes if result else (), parts)
         return jsonify(
             html=render_template("practice/feedback.html", part=feedback),
             progress=render_template("practice/progress.html", record=record, round=record.round),
