@@ -30,8 +30,9 @@ parts:
   chance:
     kind: function
     points: 2
-    prompt: The exact chance that the gap exceeds $\epsilon$, from the binomial distribution.
+    prompt: The bound $\epsilon$, and the exact chance that the gap exceeds it, from the binomial distribution.
     inputs:
       H: {integer: [1, 1000]}
       M: {integer: [20, 400]}
+    returns: {epsilon: number, chance: number}
     cases: 10

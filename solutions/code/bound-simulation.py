@@ -37,11 +37,11 @@ def ratio(H, M, delta):
 
 def chance(H, M, delta):
     r"""Add up $\binom{M}{k} 2^{-M}$ over the $k$ with $|k/M - \frac12| > \epsilon$, to get the chance $p$ for one
-    hypothesis. By independence the answer is $1 - (1 - p)^H$. It is several times smaller than << delta >>, even though
+    hypothesis. By independence the chance for any of them is $1 - (1 - p)^H$. It is several times smaller than << delta >>, even though
     independent hypotheses are close to the union bound's worst case: the slack is in Hoeffding's inequality."""
-    return exceeds(M * epsilon(H, M, delta), H, M)
+    return epsilon(H, M, delta), exceeds(M * epsilon(H, M, delta), H, M)
 
 
 @mistake(of=chance, hint="Is that the chance for one hypothesis, or for any of them?", credit=0.25)
 def one_hypothesis(H, M, delta):
-    return exceeds(M * epsilon(H, M, delta), 1, M)
+    return epsilon(H, M, delta), exceeds(M * epsilon(H, M, delta), 1, M)

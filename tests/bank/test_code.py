@@ -107,7 +107,7 @@ def bound_simulation(delta):
     def chance(H, M):
         one = 2 * stats.binom.sf(math.floor(M / 2 + M * epsilon(H, M)), M, 0.5)
         assert H * one < delta / 2  # as the worked solution says
-        return stats.binom.sf(0, H, one)
+        return epsilon(H, M), stats.binom.sf(0, H, one)
 
     return {
         "gap": lambda H, M: abs((rng.random((H, M)) < 0.5).mean(axis=1) - 0.5).max(),
