@@ -8,6 +8,7 @@ import zipfile
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from datetime import timedelta
 from functools import cache
+from itertools import count
 from random import Random
 from unittest import mock
 from zoneinfo import ZoneInfo
@@ -70,7 +71,7 @@ def quick_commands():
 
 class Sequence:
     def __init__(self, folder, seed):
-        self.folder, self.random, self.history = folder, Random(seed), []
+        self.folder, self.random, self.history, self.ticks = folder, Random(seed), [], count()
         self.model = Model(self.random.random() < 0.7, DUE - timedelta(days=2), ["ann", "bo", "cy"])
         self.room = Classroom(folder / "course")
         self.edited_points, self.edited_offset = 2, 0
@@ -93,7 +94,8 @@ class Sequence:
 
     def run(self, *arguments, cwd=None, may_refuse=False):
         os.chdir(cwd or self.room.root)
-        os.environ["PACGRADE_NOW"] = self.model.now.replace(tzinfo=ZoneInfo("America/New_York")).isoformat()
+        now = self.model.now + timedelta(microseconds=next(self.ticks))
+        os.environ["PACGRADE_NOW"] = now.replace(tzinfo=ZoneInfo("America/New_York")).isoformat()
         output, notices = io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO()
         with redirect_stdout(output), redirect_stderr(notices):
             try:
@@ -104,10 +106,10 @@ class Sequence:
         output.flush()
         return output.buffer.getvalue()
 
-    def take_steps(self, count):
+    def take_steps(self, steps):
         """Returns how often each step was taken."""
         taken, weights = [], [weight for weight, _ in STEPS.values()]
-        while len(taken) < count:
+        while len(taken) < steps:
             (function,) = self.random.choices(list(STEPS), weights)
             if (commands := function(self)) is None:
                 continue

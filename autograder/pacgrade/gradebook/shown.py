@@ -88,17 +88,25 @@ class LateArrivals:
 
     def hold_of(self, attempt: Attempt) -> str:
         """For a stored upload, which arrived no later than it was imported."""
-        at = min(map(datetime.fromisoformat, filter(None, [attempt.submitted_at, attempt.imported_at])))
-        return self.hold(attempt.submitters, at, attempt.due_there, attempt.platform == "gradescope")
+        imported = datetime.fromisoformat(attempt.imported_at)
+        at = min(imported, datetime.fromisoformat(attempt.submitted_at or attempt.imported_at))
+        return self.hold(attempt.submitters, at, attempt.due_there, attempt.platform == "gradescope", imported)
 
-    def hold(self, students: Collection[str], at: datetime | None, due_there: datetime | None, in_zip: bool) -> str:
+    def hold(
+        self,
+        students: Collection[str],
+        at: datetime | None,
+        due_there: datetime | None,
+        in_zip: bool,
+        imported: datetime | None = None,
+    ) -> str:
         """Why such an upload is held, if it is. One with no time arrives now.
 
         With `in_zip` it came through autograder.zip, which gives out keys from the moment that they are published."""
         seen = [*self._keys, *(showing for student in sorted(students) for showing in self._own.get(student, ()))]
         if in_zip and self.policy.published:
             seen.append(Showing("", "solutions", self.policy.published))
-        if not seen:
+        if not (seen := [showing for showing in seen if not imported or showing.at <= imported]):
             return ""
         deadline = self.policy.deadline(self.policy.due_for_group(students, due_there))
         if not (showing := spoiled_by(deadline, students, at or clock.now(), seen)):
