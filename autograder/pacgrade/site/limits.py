@@ -7,7 +7,6 @@ from collections.abc import Hashable
 
 from .workers import Busy
 
-MAX_ANSWER_CHARACTERS = 50_000
 MAX_HAND_IN_BYTES = 16 << 20
 MAX_STORED_BYTES = 100 << 20  # of one student's hand-ins for one assignment
 MAX_DOWNLOAD_BYTES = 500 << 20  # from an LMS, uploaded by staff

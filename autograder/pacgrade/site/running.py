@@ -19,8 +19,8 @@ from ..gradebook.store import Gradebook
 from ..grading.batch import SANDBOX_FAULT
 from ..grading.grader import Grader, Job, PublicReport, open_sandbox
 from ..grading.result import Hold, Result
+from ..kit.answers import in_boxes
 from ..runtime.answers import Invalid
-from .scripts import script_from
 from .state import Site, log
 from .workers import Ticket
 
@@ -49,10 +49,18 @@ class _Worker:
             def run(order: Order, deadline: float | None) -> tuple[Result, PublicReport | None]:
                 result = grader.grade(order.job, deadline) if order.graded else Result(file=order.job.file)
                 with suppress(Invalid):
-                    return result, None if result.held else grader.public_report(order.job, result, deadline)
+                    if not result.held:
+                        report = grader.public_report(order.job, result, deadline)
+                        return result, _by_box(report, order.job.files.get(result.file, b"").decode(errors="replace"))
                 return result, None
 
             yield run
+
+
+def _by_box(report: PublicReport, script: str) -> PublicReport:
+    """With lines numbered as the page's boxes are, if the script came from the page."""
+    outcomes = [outcome._replace(message=in_boxes(outcome.message, script)) for outcome in report.outcomes]
+    return PublicReport(outcomes, [in_boxes(note, script) for note in report.notes])
 
 
 class Runner:
@@ -70,10 +78,8 @@ class Runner:
         return self._workers[release.name]
 
     def _draft_job(self, release: Release, variant: Variant, answers: Mapping[str, str]) -> Job:
-        name = f"{release.name}.py"
-        with self._site.author_code:
-            script = script_from(self._site.course, release, variant, answers)
-        return Job({name: script.encode()}, [variant], name, ignore_header=True)
+        files = self._site.script(release, variant, answers)
+        return Job(files, [variant], next(iter(files)), ignore_header=True)
 
     def check(self, book: Gradebook, release: Release, variant: Variant, answers: Mapping[str, str]) -> PublicReport:
         """The public checks of a draft. Nothing is stored."""

@@ -9,6 +9,7 @@ from queue import Empty, SimpleQueue
 from ..course.drawing import keyed
 from ..course.folder import Course
 from ..course.release import Release
+from ..course.variant import Question, Variant
 from ..errors import PacgradeError
 from ..gradebook.drafts import sync_commits
 from ..gradebook.releases import load_release, release_number
@@ -17,8 +18,11 @@ from ..gradebook.store import Gradebook
 from ..grading.batch import Cluster
 from ..grading.pool import core_count
 from ..grading.warm import WarmPool
+from ..kit.answers import Texts, answers_script
 from .limits import Rate
 from .workers import Workers
+
+KEPT_VARIANTS = 500
 
 log = logging.getLogger("pacgrade.site")
 
@@ -34,6 +38,7 @@ class Site:
             self._secret, self._path = read_secret(course, book), book.path
         self._file = self._path.stat().st_ino
         self._releases: dict[str, tuple[int, Release]] = {}
+        self._questions: dict[tuple[str, str], tuple[Release, list[Question]]] = {}  # the latest used last
         self._writer = threading.RLock()
         self._loops: list[tuple[float, Callable[[Gradebook], object]]] = []
         self._stopped = threading.Event()
@@ -87,6 +92,22 @@ class Site:
         if name not in self._releases or self._releases[name][0] != number:
             self._releases[name] = number, load_release(book, name)
         return self._releases[name][1]
+
+    @contextmanager
+    def questions(self, release: Release, variant: Variant) -> Iterator[list[Question]]:
+        """For use inside the block alone, since they run solution files."""
+        with self.author_code:
+            made_for, questions = self._questions.pop((release.name, variant.code), (None, []))
+            questions = questions if made_for is release else variant.questions(release)
+            self._questions[release.name, variant.code] = release, questions
+            if len(self._questions) > KEPT_VARIANTS:
+                del self._questions[next(iter(self._questions))]
+            yield questions
+
+    def script(self, release: Release, variant: Variant, texts: Texts) -> dict[str, bytes]:
+        """Answers from the page, as an upload."""
+        with self.questions(release, variant) as questions:
+            return {f"{release.name}.py": answers_script(release, variant, texts, self.course, questions).encode()}
 
     def every(self, seconds: float, step: Callable[[Gradebook], object]) -> None:
         """Once the site has started, calls `step` again and again on a thread of its own. Errors are logged."""

@@ -5,7 +5,6 @@ from datetime import datetime
 
 from .. import clock
 from ..course.release import Release
-from ..course.variant import Variant
 from ..errors import PacgradeError
 from ..gradebook import attempts, drafts
 from ..gradebook.attempts import Arrival
@@ -15,13 +14,13 @@ from ..gradebook.shown import LateArrivals
 from ..gradebook.store import Gradebook
 from ..gradebook.teams import for_members, team_of
 from ..grading.archives import Files, expand
+from ..grading.grader import PublicReport
 from ..runtime.answers import Invalid
 from .exams import GRACE, end_of
-from .limits import MAX_ANSWER_CHARACTERS, MAX_STORED_BYTES
+from .limits import MAX_STORED_BYTES
 from .running import BACKGROUND, WAIT_SECONDS, Runner
-from .scripts import part_names, script_from
 from .standing import Standing
-from .state import Site
+from .state import Site, log
 
 
 class Closed(PacgradeError):
@@ -34,26 +33,26 @@ class Work:
 
     def save(self, book: Gradebook, standing: Standing, answers: Mapping[str, str]) -> None:
         """Parts that `answers` does not name stay as they were."""
-        _require_open(standing)
-        names = part_names(standing.release, standing.variant)
-        answers = {name: answers[name].replace("\r\n", "\n") for name in names if name in answers}
-        fitting = {name: text for name, text in answers.items() if len(text) <= MAX_ANSWER_CHARACTERS}
+        require_open(standing)
+        own = {name: text for name, text in answers.items() if name in standing.release.part_points}
         with self.site.writing(book):
             _require_unfinished(book, standing)
-            drafts.save_draft(book, standing.name, standing.student, fitting, standing.now)
-        if long := [name for name in answers if name not in fitting]:
-            raise PacgradeError(
-                f"{long[0]} is not saved: it is over the limit of {MAX_ANSWER_CHARACTERS:,} characters."
-            )
+            drafts.save_draft(book, standing.name, standing.student, own, standing.now)
+
+    def check(self, book: Gradebook, standing: Standing, answers: Mapping[str, str]) -> PublicReport:
+        """The public checks of the draft with these answers in it. Nothing is stored."""
+        require_open(standing)
+        draft = drafts.load_draft(book, standing.name, standing.student)
+        return self.runner.check(book, standing.release, standing.variant, {**draft, **answers})
 
     def hand_in_draft(self, book: Gradebook, standing: Standing, answers: Mapping[str, str]) -> int:
         """Saves the answers and hands in the whole draft, which ends a timed exam. Returns the attempt's id."""
         self.save(book, standing, answers)
         draft = drafts.load_draft(book, standing.name, standing.student)
-        return self._hand_in(book, standing, self._files(standing.release, standing.variant, draft))
+        return self._hand_in(book, standing, self.site.script(standing.release, standing.variant, draft))
 
     def hand_in_files(self, book: Gradebook, standing: Standing, files: Files) -> int:
-        _require_open(standing)
+        require_open(standing)
         if not standing.has_kit:
             raise Closed("A timed exam is answered in the page.")
         if not files:
@@ -96,11 +95,14 @@ class Work:
                 policy, now = load_policy(book, release), clock.now()
                 for sitting in sittings:
                     if (end := end_of(release, policy, sitting)) + GRACE <= now:
-                        self.collect_one(book, release, sitting.student, end)
+                        try:
+                            self._collect(book, release, sitting.student, end)
+                        except PacgradeError as error:  # it must not keep the rest waiting
+                            log.error("The exam of %s is saved, but not handed in yet: %s", sitting.student, error)
 
-    def collect_one(self, book: Gradebook, release: Release, student: str, end: datetime) -> None:
+    def _collect(self, book: Gradebook, release: Release, student: str, end: datetime) -> None:
         draft = drafts.load_draft(book, release.name, student)
-        files = self._files(release, variants_of(book, release.name, student)[0], draft)
+        files = self.site.script(release, variants_of(book, release.name, student)[0], draft)
         with self.site.writing(book):
             sitting = drafts.sitting_of(book, release.name, student)
             # If a last save slipped in, the next round takes it.
@@ -109,10 +111,6 @@ class Work:
             _record(book, release, [student], files, end)
             drafts.close_sitting(book, release.name, student, finished=False)
         self.runner.grade(book, release, student, BACKGROUND)
-
-    def _files(self, release: Release, variant: Variant, answers: Mapping[str, str]) -> Files:
-        with self.site.author_code:
-            return {f"{release.name}.py": script_from(self.site.course, release, variant, answers).encode()}
 
 
 def teammates(book: Gradebook, standing: Standing) -> list[str]:
@@ -128,7 +126,7 @@ def _record(book: Gradebook, release: Release, members: Sequence[str], files: Fi
     return [attempts.record(book, release.name, each) for each in for_members(arrival, members)][0]
 
 
-def _require_open(standing: Standing) -> None:
+def require_open(standing: Standing) -> None:
     if standing.can_answer:
         return
     if standing.sitting:

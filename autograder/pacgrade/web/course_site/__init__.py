@@ -12,12 +12,13 @@ from ...gradebook.store import Gradebook
 from ...site.limits import MAX_DOWNLOAD_BYTES, MAX_HAND_IN_BYTES
 from ...site.state import Site
 from ...site.work import Work
+from ..answering import equip
 from ..guard import LOOPBACK, MAX_REQUEST_BYTES, check_form, restrict
 from ..review import review_pages
 from ..review.desk import Desk, Staff
 from ..site import page
 from . import manage, students
-from .questions import Questions
+from .forms import Forms
 from .sessions import SIGN_IN, MenuItem, admit, current_book, handle_errors, sign_in, signed_in
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def course_site(site: Site, staff_book: Gradebook) -> Flask:
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
     )
-    app.extensions.update(site=site, work=work, questions=Questions(app, site), intakes=[])
+    app.extensions.update(site=site, work=work, forms=Forms(site), intakes=[])
     menu = [
         MenuItem("Assignments", "student.home", ("student",)),
         MenuItem("Assignments", "manage.home", STAFF),
@@ -48,6 +49,7 @@ def course_site(site: Site, staff_book: Gradebook) -> Flask:
     ]
     app.jinja_env.globals.update(site_menu=menu, signed_in=signed_in, course_name=site.course.root.name)
     _guard(app, site)
+    equip(app)
 
     app.add_url_rule("/link/<token>", view_func=link)
     app.add_url_rule("/sign-out", view_func=sign_out, methods=["POST"])
@@ -60,7 +62,7 @@ def course_site(site: Site, staff_book: Gradebook) -> Flask:
     site.every(1, work.collect)
     site.every(30, work.runner.catch_up)
     site.every(5, work.runner.keep_warm)
-    site.every(5, app.extensions["questions"].prepare)
+    site.every(5, app.extensions["forms"].prepare)
     return app
 
 
@@ -90,7 +92,7 @@ def _guard(app: Flask, site: Site) -> None:
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        if request.blueprint == "shared":
+        if request.blueprint in ("shared", "answering"):
             response.headers.update({"Cache-Control": "max-age=300", "X-Content-Type-Options": "nosniff"})
         elif not request.blueprint:
             restrict(response)

@@ -19,10 +19,10 @@ from ...kit.folder import KitMaker
 from ...render.question import late_rule
 from ...site import viewing
 from ...site.limits import MAX_HAND_IN_BYTES
-from ...site.scripts import part_names
 from ...site.standing import Standing, standing_of
 from ...site.work import Work, teammates
 from ...zips import zipped
+from ..answering import FIELD, checked, reading, texts_from
 from ..site import page
 from .sessions import current_book, current_site, pages_for
 
@@ -42,10 +42,6 @@ def _standing(name: str) -> Standing:
 
 def _summary(standing: Standing) -> viewing.Summary:
     return viewing.summary_of(current_site(), current_book(), standing)
-
-
-def _answers(standing: Standing) -> dict[str, str]:
-    return {name: request.form[name] for name in part_names(standing.release, standing.variant) if name in request.form}
 
 
 def _seconds_left(standing: Standing) -> float | None:
@@ -88,18 +84,16 @@ def home() -> Response:
 
 
 def _assignment_page(standing: Standing, report: PublicReport | None = None) -> Response:
-    book, summary, questions = current_book(), _summary(standing), None
-    if standing.sees_questions:
-        answers = load_draft(book, standing.name, standing.student)
-        answers |= _answers(standing) if standing.can_answer else {}
-        questions = current_app.extensions["questions"].html(
-            standing.release, standing.variant, answers, standing.can_answer
-        )
+    book, summary = current_book(), _summary(standing)
+    texts = load_draft(book, standing.name, standing.student)
+    if standing.can_answer:
+        texts |= {name.removeprefix(FIELD): text for name, text in request.form.items() if name.startswith(FIELD)}
     return page(
         "site/assignment.html",
         standing=standing,
         summary=summary,
-        questions=questions,
+        forms=current_app.extensions["forms"].of(standing.release, standing.variant) if standing.sees_questions else [],
+        texts=texts,
         report=report,
         mates=[student_by_id(book, mate) for mate in teammates(book, standing)],
         has_feedback=viewing.has_feedback(summary),
@@ -130,7 +124,7 @@ def assignment(name: str) -> Response:
 def hand_in(name: str) -> Response:
     standing = _standing(name)
     try:
-        return _to_receipt(name, _work().hand_in_draft(current_book(), standing, _answers(standing)))
+        return _to_receipt(name, _work().hand_in_draft(current_book(), standing, texts_from(request.form)))
     except PacgradeError as refusal:
         return _refused(standing, refusal)
 
@@ -154,7 +148,7 @@ def _by_script() -> bool:
 @pages.post("/a/<name>/draft")
 def draft(name: str) -> Response:
     standing = _standing(name)
-    _work().save(current_book(), standing, _answers(standing))
+    _work().save(current_book(), standing, texts_from(request.form))
     if _by_script():
         return jsonify(seconds_left=_seconds_left(standing))
     flash("Your draft is saved.")
@@ -163,10 +157,22 @@ def draft(name: str) -> Response:
 
 @pages.post("/a/<name>/check")
 def check(name: str) -> Response:
-    book, standing = current_book(), _standing(name)
-    _work().save(book, standing, _answers(standing))
-    report = _work().runner.check(book, standing.release, standing.variant, load_draft(book, name, standing.student))
+    """Of one part, or of all."""
+    standing = _standing(name)
+    report = _work().check(current_book(), standing, texts_from(request.form))
+    if "part" in request.form:
+        return jsonify(checked(report, request.form["part"]))
     return jsonify(checks=checks(report), notes=report.notes) if _by_script() else _assignment_page(standing, report)
+
+
+@pages.post("/a/<name>/read")
+def read(name: str) -> Response:
+    if not (standing := _standing(name)).sees_questions:
+        abort(404, "This is not open now.")
+    with current_site().questions(standing.release, standing.variant) as questions:
+        tasks = {task.name: task for question in questions for task in question.tasks}
+        task = tasks.get(request.form.get("part", "")) or abort(404, "This page has no such answer. Reload it.")
+        return jsonify(reading(task, request.form.get("text", "")))
 
 
 @pages.post("/a/<name>/start")

@@ -1,13 +1,15 @@
 // An assignment's form: it saves itself, runs the public checks, and keeps an exam's clock.
 
+import { answersOf, setAnswers } from "./answering/answering.js";
+
 const form = document.getElementById("work");
 const status = document.getElementById("saved");
-const PAUSE = 600, LONGEST_PAUSE = 3000, RETRY = 3000;
+const PAUSE = 600, LONGEST_PAUSE = 3000, RETRY = 3000; // milliseconds
 
-const answers = () => Object.fromEntries([...new FormData(form)].filter(([name]) => name !== "csrf"));
-const saved = answers();
-const unsaved = () => Object.fromEntries(Object.entries(answers()).filter(([name, text]) => text !== saved[name]));
-const isEmpty = (object) => !Object.keys(object).length;
+// By part, each text that the server may hold: more than one while a save has had no answer.
+const held = Object.fromEntries(Object.entries(answersOf(form)).map(([name, text]) => [name, [text]]));
+const unsaved = () => Object.entries(answersOf(form)).filter(([name, text]) => held[name].some((other) => other !== text));
+const asFields = (answers) => Object.fromEntries(answers.map(([name, text]) => [`answer:${name}`, text]));
 
 function say(text, tone = "") {
   if (status.textContent !== text) Object.assign(status, { textContent: text, className: tone });
@@ -16,30 +18,26 @@ function say(text, tone = "") {
 async function ask(address, fields) {
   const body = fields && new URLSearchParams({ csrf: form.elements.csrf.value, ...fields });
   const options = { method: body ? "POST" : "GET", body, headers: { Accept: "application/json" } };
-  const response = await fetch(address, { ...options, signal: AbortSignal.timeout(address === form.action ? 10000 : 300000) });
+  const response = await fetch(address, { ...options, signal: AbortSignal.timeout(address === form.action ? 30000 : 300000) });
   const reply = await response.json();
   if (!response.ok) throw Object.assign(new Error(reply.message), { status: response.status });
   if ("seconds_left" in reply) setClock(reply.seconds_left);
   return reply;
 }
 
-// Until the server has an answer, the browser keeps it, with the texts that the server may hold in its place. So it
-// comes back after a crash, but never over newer work from another device.
-let sending = {};
+// The browser keeps an answer until the server has it. It comes back after a crash, but never over newer work.
 function keepUnsaved() {
-  const kept = Object.entries(unsaved()).map(([name, text]) => [name, text, [saved[name], sending[name]]]);
+  const kept = unsaved().map(([name, text]) => [name, text, held[name]]);
   try {
     if (kept.length) localStorage.setItem(form.dataset.store, JSON.stringify(kept));
     else localStorage.removeItem(form.dataset.store);
   } catch {} // storage is full or switched off
 }
 
-async function recover() {
+function recover() {
   const kept = JSON.parse(localStorage.getItem(form.dataset.store) ?? "[]");
-  const lost = kept.filter(([name, text, before]) => text !== saved[name] && before.includes(saved[name]));
-  if (lost.length) await ask(form.action, Object.fromEntries(lost));
-  localStorage.removeItem(form.dataset.store);
-  if (lost.length) location.reload();
+  setAnswers(form, Object.fromEntries(kept.filter(([name, , before]) => before.includes(held[name]?.[0]))));
+  save();
 }
 
 let timer, since = 0, turn = Promise.resolve();
@@ -49,32 +47,33 @@ const save = () => (turn = turn.then(send));
 async function send() {
   clearTimeout(timer);
   since = 0;
-  if (isEmpty((sending = unsaved()))) return;
+  const sending = unsaved();
+  for (const [name, text] of sending) held[name] = [...new Set([...held[name], text])];
+  keepUnsaved();
+  if (!sending.length) return status.textContent === "Saving…" && say("");
   try {
-    await ask(form.action, sending);
-    Object.assign(saved, sending);
+    await ask(form.action, asFields(sending));
+    for (const [name, text] of sending) held[name] = [text];
     keepUnsaved();
-    if (isEmpty(unsaved())) say(clock ? "Saved" : "Draft saved, but not handed in");
+    if (!unsaved().length) say(clock ? "Saved" : "Draft saved, but not handed in");
   } catch (error) {
     say(error.status ? error.message : "Not saved yet: no connection. Trying again…", "bad");
     if (error.status !== 409 && error.status !== 400) timer = setTimeout(save, RETRY);
   }
 }
 
-for (const kind of ["input", "change"]) {
-  form.addEventListener(kind, (event) => {
-    if (kind === "input") event.target.closest(".part")?.querySelector(".checked")?.remove();
-    if (isEmpty(unsaved())) return;
-    keepUnsaved();
-    if (status.className !== "bad") say("Saving…");
-    since ||= Date.now();
-    clearTimeout(timer);
-    timer = setTimeout(save, Math.min(PAUSE, since + LONGEST_PAUSE - Date.now()));
-  });
-}
+form.addEventListener("input", (event) => {
+  event.target.closest(".answer")?.querySelector(".checked")?.remove();
+  if (!unsaved().length) return;
+  keepUnsaved();
+  if (status.className !== "bad") say("Saving…");
+  since ||= Date.now();
+  clearTimeout(timer);
+  timer = setTimeout(save, Math.min(PAUSE, since + LONGEST_PAUSE - Date.now()));
+});
 
 let leaving = false;
-addEventListener("beforeunload", (event) => leaving || isEmpty(unsaved()) || (save(), event.preventDefault()));
+addEventListener("beforeunload", (event) => leaving || !unsaved().length || (save(), event.preventDefault()));
 addEventListener("online", save);
 document.addEventListener("visibilitychange", () => (document.hidden ? save() : askClock()));
 
@@ -82,12 +81,12 @@ async function runChecks(address) {
   say("Checking…");
   await save();
   try {
-    const { checks, notes } = await ask(address, unsaved());
+    const { checks, notes } = await ask(address, asFields(unsaved()));
     for (const old of form.querySelectorAll(".checked")) old.remove();
     for (const { name, words, tone, message } of checks) {
       const line = Object.assign(document.createElement("p"), { className: `checked message ${tone}` });
       line.append(Object.assign(document.createElement("span"), { className: "verdict", textContent: words }), message);
-      form.querySelector(`[name="${name}"]`)?.closest(".part").append(line);
+      document.getElementById(name)?.querySelector(".outcome").before(line);
     }
     const passed = checks.filter((check) => check.tone === "good").length;
     say([`${passed} of ${checks.length} public checks pass.`, ...notes.slice(0, 1)].join(" "));
@@ -120,7 +119,7 @@ async function tick() {
   if (left === 300 || left === 60) say(`${left / 60} minute${left > 60 ? "s" : ""} left.`, "fair");
   if (left <= 3) await save();
   if (!left && (await askClock())?.over) return (leaving = true), location.reload();
-  for (const question of form.querySelectorAll(".question")) question.inert = ends <= Date.now();
+  for (const question of form.querySelectorAll(".asked")) question.inert = ends <= Date.now();
   setTimeout(tick, left ? (ends - Date.now()) % 1000 || 1000 : 3000);
 }
 
@@ -129,4 +128,4 @@ if (clock) {
   tick();
   setInterval(askClock, 60000);
 }
-recover().catch(() => {});
+recover();

@@ -1,0 +1,43 @@
+"""Each student's questions, ready for the page."""
+
+import time
+from datetime import timedelta
+
+from ... import clock
+from ...course.release import Release
+from ...course.variant import Variant
+from ...gradebook.grades import class_list
+from ...gradebook.releases import released_names, variants_of
+from ...gradebook.store import Gradebook
+from ...site.state import Site
+from ..answering import QuestionForm, question_form
+
+AHEAD = timedelta(hours=2)
+
+
+class Forms:
+    """A whole class starts an exam at once, so its forms are made ahead."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._ready: dict[str, tuple[Release, dict[str, list[QuestionForm]]]] = {}  # by exam, then by variant
+
+    def of(self, release: Release, variant: Variant) -> list[QuestionForm]:
+        made_for, ready = self._ready.get(release.name, (None, {}))
+        if made_for is release and variant.code in ready:
+            return ready[variant.code]
+        with self._site.questions(release, variant) as questions:
+            return list(map(question_form, questions))
+
+    def prepare(self, book: Gradebook) -> None:
+        for name in released_names(book):
+            release = self._site.release(book, name)
+            opens, due = release.settings.opens_time, release.settings.due_time
+            if not (release.settings.timed and opens and due and opens - AHEAD <= clock.now() < due):
+                self._ready.pop(name, None)
+            elif self._ready.get(name, (None,))[0] is not release:
+                ready: dict[str, list[QuestionForm]] = {}
+                self._ready[name] = release, ready
+                for variant in (own for who in class_list(book, name) for own in variants_of(book, name, who)[:1]):
+                    ready[variant.code] = self.of(release, variant)
+                    time.sleep(0.001)  # lets a request have its turn
