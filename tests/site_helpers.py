@@ -2,7 +2,9 @@
 
 import io
 import re
-from contextlib import contextmanager
+import threading
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 from pacgrade.gradebook import people
 from pacgrade.gradebook.attempts import attempts_of
@@ -10,8 +12,19 @@ from pacgrade.gradebook.drafts import awaiting_grades
 from pacgrade.gradebook.grades import grade_of
 from pacgrade.site.running import BACKGROUND
 from pacgrade.site.state import Site
+from pacgrade.site.workers import Workers
 from pacgrade.web.course_site import course_site
 
+CLASS = ADA, BEN = ("ada01", "ben02")
+DURING = "10:00:00"
+WINDOW = "timezone: UTC\nopens: 2030-01-10 09:00\ndue: 2030-01-10 12:00\n"
+ASSIGNMENTS = {
+    "hw": "timezone: UTC\ndue: 2030-01-10 23:59\nlate: {percent_per_day: 10, max_days: 1}\n",
+    "undated": "",
+    "timed": WINDOW + "timed: {minutes: 30}\n",
+    "later": "timezone: UTC\nopens: 2030-02-01\ndue: 2030-02-08\n",
+    "paper": "exam: {}\n",
+}
 JSON = {"Accept": "application/json"}
 
 
@@ -61,18 +74,49 @@ class Running:
             if not (ticket := self.work.runner.grade(self.book, self.release(name), student, BACKGROUND)):
                 break
             ticket.future.result(300)
+            ticket.tried.wait(300)
 
     def grade(self, name, student):
         self.settle()
         return grade_of(self.book, self.release(name), student)
 
+    def right(self, name, student):
+        """Texts that earn all six points of the problem `sums`, worked out here."""
+        a, b = (int(self.room.params(name, student)[key]) for key in "ab")
+        return {
+            "q1_total": str(a + b),
+            "q1_share": f"{a}/{a + b}",
+            "q1_line": f"def q1_line(x):\n    return {a} * x + {b}",
+        }
+
     def attempts(self, name, student):
         return attempts_of(self.book, name, student)
 
 
+class Here:
+    """Stands in for a pool of processes, which take a second each to start. Student code is confined all the same."""
+
+    turn = threading.Lock()
+
+    def __init__(self):
+        self.opened, self.stack = {}, ExitStack()
+
+    def run(self, key, worker, item):
+        with self.turn:
+            if key not in self.opened:
+                self.opened[key] = self.stack.enter_context(replace(worker, seconds=600)())
+            return self.opened[key](item)
+
+    def close(self):
+        with self.turn:
+            self.stack.close()
+
+
 @contextmanager
-def running(room, address="http://127.0.0.1:8000", **options):
-    with Site(room.course, address, processes=1, **options) as site, room.book() as book, room.book() as staff_book:
+def running(room, address="http://127.0.0.1:8000"):
+    with Site(room.course, address, processes=1) as site, room.book() as book, room.book() as staff_book:
+        site.workers.close()
+        site.workers = Workers(Here(), 1, Here(), 1)
         app = course_site(site, staff_book)
         app.testing = True
         yield Running(room, site, app, book)
