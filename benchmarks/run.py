@@ -22,6 +22,7 @@ from harness import BIN, Table, Timing, exported, median_of, pacgrade, timed
 from pages import page_seconds, preview_seconds
 from peers import Peers
 from proving import add_proof_rows
+from site_load import add_exam_row, add_hand_in_rows
 from workload import ThreeQuestions, new_course
 
 from pacgrade.files import write_tree
@@ -145,6 +146,11 @@ class Benchmark:
             label = f"`review`, {size:,} students, slowest page ({max(pages, key=pages.__getitem__)})"
             self.table.add(label, max(pages.values()), within=0.2)
 
+    def site(self) -> None:
+        """Otter's time is for three questions, and the site's for ten problems."""
+        add_hand_in_rows(self.table, self.folder, self.seed, median_of(3, self.peers.otter_entry_point))
+        add_exam_row(self.table, self.folder)
+
     def formulas(self) -> None:
         judging(self.table)
 
@@ -193,6 +199,7 @@ GROUPS = [
     "exam",
     "scaling",
     "review",
+    "site",
     "labellings",
     "formulas",
 ]

@@ -113,10 +113,11 @@ class Here:
 
 
 @contextmanager
-def running(room, address="http://127.0.0.1:8000"):
-    with Site(room.course, address, processes=1) as site, room.book() as book, room.book() as staff_book:
-        site.workers.close()
-        site.workers = Workers(Here(), 1, Here(), 1)
+def running(room, address="http://127.0.0.1:8000", cluster=None):
+    with Site(room.course, address, 1, cluster) as site, room.book() as book, room.book() as staff_book:
+        if not cluster:
+            site.workers.close()
+            site.workers = Workers(Here(), 1, Here(), 1)
         app = course_site(site, staff_book)
         app.testing = True
         yield Running(room, site, app, book)

@@ -1,6 +1,5 @@
 """A real Dask scheduler and worker processes, all on loopback."""
 
-import datetime
 import json
 import os
 import subprocess
@@ -9,15 +8,14 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
+from certificates import self_signed
 from pacgrade.demo.simulate import simulate
 from pacgrade.errors import PacgradeError
 from pacgrade.grading.batch import Cluster
 from pacgrade.grading.cluster import needs_tls
 from pacgrade.grading.pool import as_finished
+from site_helpers import running
 
 
 @contextmanager
@@ -45,17 +43,6 @@ def dask_cluster(folder, workers, *tls, env=None):
             process.wait()
 
 
-def self_signed(path):
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "localhost")])
-    now, day = datetime.datetime.now(datetime.timezone.utc), datetime.timedelta(days=1)
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
-    path.write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem) + private)
-    return [word for option in ("--tls-ca-file", "--tls-cert", "--tls-key") for word in (option, str(path))]
-
-
 def test_grades_over_tls_equal_a_local_runs_though_a_worker_is_killed(room, tmp_path, monkeypatch):
     room.sums().release("hw", *(f"s{number}" for number in range(60)))
     simulate(room.course, "hw", room.root / "in", misbehaving=0.25)
@@ -71,7 +58,11 @@ def test_grades_over_tls_equal_a_local_runs_though_a_worker_is_killed(room, tmp_
     with dask_cluster(tmp_path, 2, *tls) as (address, workers):
         room.grade("hw", "in", cluster=Cluster(address, *[tmp_path / "both.pem"] * 3))
         assert workers[0].wait() < 0
-    on_cluster = room.results("hw")
+        on_cluster = room.results("hw")
+        room.sums(name="other").release("other", "s0")
+        with running(room, cluster=Cluster(address, *[tmp_path / "both.pem"] * 3)) as site:
+            site.student("s0").answer("other", **site.right("other", "s0"))
+            assert site.grade("other", "s0").score == 6
     assert room.grade("hw", force=True).ran == 59
     assert room.results("hw") == on_cluster
 

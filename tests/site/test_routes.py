@@ -19,7 +19,7 @@ from site_helpers import ADA, ASSIGNMENTS, BEN, Browser, running
 
 STAFF = {"ta", "instructor"}
 # Who gets in, by endpoint or else by blueprint. A route that is in neither fails the walk.
-EVERYONE = {"front", "link", "sign_out", "shared", "answering"}
+EVERYONE = {"front", "link", "sign_out", "shared", "answering", "practice_files"}
 ADMITTED = {
     "student": {"student"},
     "review": STAFF,

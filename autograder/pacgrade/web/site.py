@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, cast
 from urllib.parse import quote, urlencode
 
-from flask import Blueprint, Flask, Response, g, render_template, request, url_for
+from flask import Blueprint, Flask, Response, current_app, g, render_template, request, url_for
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
@@ -53,7 +53,7 @@ def _equip(app: Flask) -> None:
 
 
 def page(template: str, status: int = 200, **values: Any) -> Response:
-    home = url_for(".home") if request.blueprint else f"{request.script_root}/"
+    home = url_for(".home") if f"{request.blueprint}.home" in current_app.view_functions else f"{request.script_root}/"
     # Once for the page, which may have a hundred forms.
     g.csrf, g.returned = form_token(), request.form.get("form") if status < 400 else None
     g.page = f"{g.staff.name if 'staff' in g else ''} {request.path}"

@@ -14,6 +14,7 @@ from ...site.state import Site
 from ...site.work import Work
 from ..answering import equip
 from ..guard import LOOPBACK, MAX_REQUEST_BYTES, check_form, restrict
+from ..practice.hosted import mount as mount_practice
 from ..review import review_pages
 from ..review.desk import Desk, Staff
 from ..site import page
@@ -58,6 +59,7 @@ def course_site(site: Site, staff_book: Gradebook) -> Flask:
     app.register_blueprint(manage.pages, url_prefix="/manage")
     desk = Desk(site.course, staff_book, author_code=site.author_code, hand_over=work.runner.grade_for_staff)
     app.register_blueprint(review_pages(desk, _staff), url_prefix="/staff")
+    mount_practice(app, site)
 
     site.every(1, work.collect)
     site.every(30, work.runner.catch_up)
@@ -92,9 +94,9 @@ def _guard(app: Flask, site: Site) -> None:
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        if request.blueprint in ("shared", "answering"):
+        if (request.endpoint or "").endswith((".static", "shared.style")) and response.status_code < 400:
             response.headers.update({"Cache-Control": "max-age=300", "X-Content-Type-Options": "nosniff"})
-        elif not request.blueprint:
+        elif "Content-Security-Policy" not in response.headers:
             restrict(response)
         if public.scheme == "https":
             response.headers["Strict-Transport-Security"] = "max-age=15552000"

@@ -124,6 +124,10 @@ async function tick() {
 }
 
 if (clock) {
+  form.querySelector(".finish").addEventListener("toggle", () => {
+    const blank = [...form.querySelectorAll(".carrier")].filter((box) => ["", box.dataset.stub?.trim()].includes(box.value.trim()));
+    document.getElementById("blank").textContent = blank.length ? `${blank.length} answer${blank.length > 1 ? "s are" : " is"} still blank.` : "";
+  });
   setClock(clock.dataset.left);
   tick();
   setInterval(askClock, 60000);

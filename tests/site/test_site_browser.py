@@ -1,0 +1,67 @@
+"""The site through headless Chromium, on a phone's screen."""
+
+import shutil
+
+import pytest
+
+from pacgrade.gradebook import people
+from pacgrade.gradebook.drafts import load_draft
+from site_helpers import ADA
+from web_helpers import threaded
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium or chrome is on PATH")
+playwright = pytest.importorskip("playwright.sync_api")
+axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+expect = playwright.expect
+expect.set_options(timeout=60_000)
+
+
+def check_access(page):
+    assert not [(fault["id"], fault["nodes"][0]["html"]) for fault in axe.run(page).response["violations"]]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_an_exam_outlasts_a_lost_connection_and_a_closed_page_and_ends_on_the_servers_clock(site, at):
+    right, faults = site.right("timed", ADA), []
+    with playwright.sync_playwright() as driver, threaded(site.app) as address:
+        context = driver.chromium.launch(executable_path=CHROMIUM).new_context(viewport={"width": 360, "height": 700})
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+        page = context.new_page()
+        page.goto(f"{address}/link/{people.linked_students(site.book)[0].token}")
+        expect(page).to_have_url(f"{address}/home")
+        check_access(page)
+        page.goto(f"{address}/a/timed")
+        page.get_by_role("button", name="Start the exam").press("Enter")
+        page.fill("#q1_total-text", right["q1_total"])
+        page.keyboard.press("Enter")
+        expect(page.locator("#saved")).to_have_text("Saved")
+        check_access(page)
+
+        context.route("**/draft", lambda route: route.abort())
+        page.fill("#q1_share-text", right["q1_share"])
+        page.fill("#q1_total-text", "1")
+        expect(page.locator("#saved")).to_contain_text("no connection")
+        page.close()
+        context.unroute("**/draft")
+        # Meanwhile she changes one of the two on another device.
+        site.student(ADA).answer("timed", "draft", q1_total=f"{right['q1_total']} + 0")
+        page = context.new_page()
+        page.goto(f"{address}/a/timed")
+        expect(page.locator("#saved")).to_have_text("Saved")
+        assert load_draft(site.book, "timed", ADA) == {
+            "q1_total": f"{right['q1_total']} + 0",
+            "q1_share": right["q1_share"],
+        }
+        page.get_by_role("button", name="Run public checks").last.press("Enter")
+        expect(page.locator("#saved")).to_contain_text("2 of 3 public checks pass")
+
+        at("10:31")
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        expect(page.get_by_text("the answers that you saved are handed in")).to_be_visible()
+        assert site.grade("timed", ADA).score == 3
+        page.goto(f"{address}/link/{people.set_staff(site.book, 'prof', 'instructor').token}")
+        page.goto(f"{address}/manage/a/timed")
+        check_access(page)
+    assert not faults
