@@ -1,5 +1,6 @@
 """A small term whose results are planted. Each of hw1 to hw3 has 20 points, and they fall due a week apart."""
 
+import json
 import shutil
 from datetime import datetime, timedelta
 
@@ -39,6 +40,9 @@ class TermRoom(Room):
     def own(self, name, student):
         with self.book() as book:
             return grade_of(book, load_release(book, name), student)
+
+    def exported(self, name, student):
+        return next(r for r in json.loads(self.cli("export", name, "--to", "json").stdout) if r["student"] == student)
 
     def term(self):
         with self.book() as book:

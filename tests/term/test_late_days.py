@@ -1,10 +1,9 @@
-import json
 import zipfile
 
 import pytest
 
 from gradescope_layout import Layout, scores
-from lms_helpers import JOSE, THAO, ZOE, Room
+from lms_helpers import JOSE, THAO, ZOE
 from pacgrade.errors import PacgradeError
 from pacgrade.gradebook.course_grades import student_term
 from pacgrade.gradebook.live import LiveGrades
@@ -25,7 +24,7 @@ def test_free_days_go_in_the_order_of_due_dates_and_come_back_with_an_extension(
     for name, days in (("hw3", 1), ("hw2", 2), ("hw1", 1)):
         term.hand_in(name, JOSE, days=days)
     assert scores_of(term, JOSE) == [20, 18, 18]
-    assert json.loads(term.cli("export", "hw2", "--to", "json").stdout)[0]["flags"] == ["2 days late, 1 of them free"]
+    assert term.exported("hw2", JOSE)["flags"] == ["2 days late, 1 of them free"]
     term.cli("extend", "hw1", JOSE, "2026-10-09")
     assert scores_of(term, JOSE) == [20, 20, 18]
     term.cli("excuse", "hw2", JOSE)
@@ -40,7 +39,7 @@ def test_no_free_day_is_spent_where_it_would_not_help(term):
     term.hand_in("hw2", ZOE, days=2)
     assert scores_of(term, JOSE) == [0, 14, None]
     term.edit("course.yaml", "hw1, ", "")
-    assert (term.own("hw2", ZOE).score, term.term()[ZOE].percent) == (20, 100)
+    assert (term.own("hw2", ZOE).score, term.term()[ZOE].so_far) == (20, 100)
 
 
 def test_nobody_who_can_still_use_a_free_day_sees_verdicts(term, monkeypatch):
@@ -86,11 +85,11 @@ def test_packets_the_zip_backups_and_the_archive_carry_the_budget(term, tmp_path
     results = Layout(term, tmp_path / "gradescope", "hw2").grade({"hw2.py": term.key("hw2", JOSE)}, about)
     assert sum(scores(results).values()) == 18 and "The penalty is 10%" in results["output"]
 
-    term.cli("packets", "hw2", "ta")
+    term.cli("packet", "hw2", "ta")
     zipfile.ZipFile(next(term.root.rglob("hw2-ta.zip"))).extractall(tmp_path / "packet")
     term.cli("backup", tmp_path / "saved")
     term.cli("restore", tmp_path / "saved", tmp_path / "restored")
     term.cli("new-term", "autumn")
     term.write("course.yaml", "late_days: 9")
     for root in (tmp_path / "packet/hw2-ta", tmp_path / "restored", term.root / "archive/autumn"):
-        assert json.loads(Room(root).cli("export", "hw2", "--to", "json").stdout)[0]["score"] == 18
+        assert type(term)(root).exported("hw2", JOSE)["score"] == 18

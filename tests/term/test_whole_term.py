@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from datetime import datetime, timedelta
 from fractions import Fraction
 
@@ -64,7 +65,7 @@ def test_a_term_of_sixty_matches_grades_worked_out_independently(tmp_path, monke
 
     work = {student: {} for student in CLASS}
     for name in POINTS:
-        sheet, late = "student,q1_total,q1_share\n", {}
+        sheet, late = "id,code,q1_total,q1_share\n", {}
         for group in TEAMS if name == "hw2" else [[student] for student in CLASS]:
             sender, right = rng.choice(group), (rng.random() < 0.8, rng.random() < 0.8)
             params = room.params(name, sender)
@@ -76,7 +77,8 @@ def test_a_term_of_sixty_matches_grades_worked_out_independently(tmp_path, monke
             elif rng.random() < 0.06:
                 right, days = None, 0
             if right:
-                sheet += f"{sender},{total},{share}\n"
+                code = re.search(r"variant=(\S+)", room.stub(name, sender))[1]
+                sheet += f"{sender},{code},{total},{share}\n"
                 room.write(f"{name}/{sender}/{name}.py", f"q1_total = {total}\nq1_share = {share}\n")
                 late |= dict.fromkeys(group, days)
             for student in group:

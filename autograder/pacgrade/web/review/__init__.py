@@ -11,7 +11,7 @@ from werkzeug import Response
 from ...errors import PacgradeError
 from ..guard import local_app
 from ..site import prepare
-from . import boxes, marking, paper, scans, student, table, uploads
+from . import boxes, marking, paper, scans, student, table, term, uploads
 from .desk import Desk, Staff
 
 _PAGES: dict[str, Callable[..., Response]] = {
@@ -19,6 +19,8 @@ _PAGES: dict[str, Callable[..., Response]] = {
     "/held": uploads.held,
     "/upload/<int(max=1000000000000):number>/file": uploads.download,
     "/mark": marking.overview,
+    "/term": term.term,
+    "/term/student": term.term_student,
     "/scans": scans.scans,
 }
 _FORMS: dict[str, Callable[..., Response]] = {
