@@ -1,12 +1,14 @@
 """What is posted on Canvas, and what a posted score discloses."""
 
 import json
+from contextlib import suppress
 
 import pytest
 
 from importers import Canvas, gradescope_score
 from lms_helpers import JOSE, LMS, SIOBHAN, WEI4, ZOE, released_room
 from pacgrade.errors import PacgradeError
+from pacgrade.gradebook.migration import ORIGINAL
 
 CANVAS = (LMS / "canvas_gradebook.csv").read_text(encoding="utf-8")
 USERS = {"51807", "48213", "60952", "39480", "62118", "47765"}
@@ -80,3 +82,25 @@ def test_a_helper_that_canvas_renamed_can_still_be_imported(room, ending):
     files = {"hw-1.py": code, f"helpers{ending}.py": "ONE = 1", f"one{ending}.txt": "1"}
     room.grade("hw", room.zip("download.zip", {f"chenwei_48213_901_{name}": text for name, text in files.items()}))
     assert room.grade_of(WEI4).score == 20
+
+
+@pytest.mark.parametrize("upgraded", [True, False])
+@pytest.mark.parametrize(
+    "to, name, content",
+    [
+        ("csv", "x.csv", "student,name,email,section,status,score,raw_score,penalty,max_score,flags,comment\r\n"),
+        ("canvas", "x.csv", "Student,ID,SIS User ID,SIS Login ID,Section,hw (1)\r\n    Points Possible,,,,,10\r\n"),
+        ("json", "x.json", "[\n\n]\n"),
+    ],
+)
+def test_an_export_from_before_the_upgrade_is_replaced_once_and_a_copy_kept(room, upgraded, to, name, content):
+    def is_replaced(text):
+        path = room.write(name, text.encode())
+        with suppress(PacgradeError):
+            room.cli("export", "hw", "--to", to, "-o", name)
+        return path.read_bytes() != text.encode()
+
+    if upgraded:
+        (room.course.state / ORIGINAL).touch()
+    assert [is_replaced(text) for text in (content + "my notes", content, content)] == [False, upgraded, False]
+    assert [copy.read_bytes() for copy in room.course.state.glob("replaced/*")] == [content.encode()] * upgraded

@@ -152,7 +152,9 @@ def _parser() -> "MarkdownIt":
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     def formula(_: Any, tokens: Sequence["Token"], index: int, *rest: Any) -> str:
-        return maths.mathml(tokens[index].content, display=tokens[index].type != "math_inline")
+        if tokens[index].type == "math_inline":
+            return maths.mathml(tokens[index].content)
+        return f'<span class="scroll">{maths.mathml(tokens[index].content, display=True)}</span>'
 
     def image(_: Any, tokens: Sequence["Token"], index: int, *rest: Any) -> str:
         """A page loads nothing from elsewhere, so an image that is not embedded becomes a link."""
