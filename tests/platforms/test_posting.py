@@ -48,14 +48,19 @@ def test_a_score_waits_while_its_student_can_hand_in(room):
 
 
 def test_a_time_before_the_feedback_releases_the_upload(room, monkeypatch):
-    posted(room)
+    room.cli("publish", "hw")
+    room.cli("export", "hw", "--to", "feedback")
     monkeypatch.setenv("PACGRADE_NOW", "2026-11-02T12:00:00+00:00")
-    room.write(f"in/{JOSE}/hw.py", room.answers(JOSE).encode())
+    room.write(f"in/{WEI4}/hw.py", room.answers(WEI4).encode())
     room.grade("hw", "in")
-    for time, score in [("2026-11-01 18:00", 16), ("2026-10-09 12:00", 20), ("--undo", 16), ("2026-10-10", 18)]:
-        room.cli("submitted", "hw", JOSE, time)
-        assert (room.grade_of(JOSE).score, room.grade_of(JOSE).in_doubt) == (score, score == 16)
+    for time, score in [("2026-11-01 18:00", None), ("2026-10-09 12:00", 20), ("--undo", None), ("2026-10-10", 18)]:
+        room.cli("submitted", "hw", WEI4, time)
+        assert room.grade_of(WEI4).score == score
     assert room.grade("hw", "in").held == []
+    # This one was in before the feedback, though in the same minute.
+    for time in ("2026-10-09 12:00", "--undo"):
+        room.cli("submitted", "hw", JOSE, time)
+        assert room.grade_of(JOSE).score == 16
 
 
 def test_a_teammates_extension_holds_back_the_score(room):

@@ -111,7 +111,7 @@ def _one_spelling(entries: Sequence[RosterRow]) -> list[RosterRow]:
     names: dict[str, str] = {}
 
     def spelt(team: str) -> str:
-        key = re.sub(r"^(\d+)\.0$", r"\1", " ".join(fold(team).split()))
+        key = re.sub(r"^0*(\d+)(\.0)?$", r"\1", " ".join(unicodedata.normalize("NFKC", fold(team)).split()))
         return "" if _NO_TEAM.fullmatch(key) else names.setdefault(key, team)
 
     return [entry if entry.number else entry._replace(team=spelt(entry.team)) for entry in entries]

@@ -1,7 +1,7 @@
 """What staff decide about an upload: whose it is, whether it counts and when it was handed in."""
 
 import json
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from ..errors import PacgradeError
@@ -121,7 +121,10 @@ def set_submitted(book: Gradebook, attempt: Attempt, moment: datetime | None, re
     name, time = attempt.assignment, moment.isoformat() if moment else attempt.platform_at
     with book.transaction():
         late, hold = LateArrivals(book, load_release(book, name)), attempt.hold
-        if not attempt.assigned and hold == late.hold_of(attempt):
+        # Feedback is timed to the minute, so it may have followed an import in the same minute.
+        earlier = datetime.fromisoformat(attempt.imported_at) - timedelta(minutes=1)
+        could_be_held = hold or late.hold_of(attempt._replace(submitted_at=earlier.isoformat()))
+        if could_be_held and not attempt.assigned and hold == late.hold_of(attempt):
             hold = late.hold_of(attempt._replace(submitted_at=time))
         book.run("UPDATE attempts SET submitted_at = ?, hold = ? WHERE id = ?", time, hold, attempt.id)
         states = ({"at": at} if at else None for at in (attempt.submitted_at, time))
