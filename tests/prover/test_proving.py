@@ -105,6 +105,7 @@ def test_a_fault_in_general_position_is_sought_behind_one_on_ties(sandbox):
         ("float(points[0]) > 1e9", "into a float"),
         ("np.array(points, dtype=float).max() > 1e9", "into a float"),
         ("math.log(abs(points[0]) + 1) > 30", "into a float"),
+        ("np.linalg.det(np.diag(points)) > 1e20", "linear algebra"),
         ("points[0] * 1.0 == points[0] * 1.0 + 1", "floats, which round"),
         ("points[0] / 1 == (points[0] + 1) / 1", "floats, which round"),
         ("points[0] in {98765, 87654}", "in a set"),

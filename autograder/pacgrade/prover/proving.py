@@ -178,7 +178,9 @@ class _Proving:
             cells=[*self._program.cells, unrolling],
             helpers={**self._program.helpers, **_tracer_files()},
         )
-        shape = [theory.size, hypotheses.coordinates, hypotheses.bare_points, list(setting.given.values())]
+        texts = [*self._program.cells, *(data.decode("latin-1") for data in self._program.helpers.values())]
+        may_catch = any(word in text for text in texts for word in ("except", "suppress", "finally", "__exit__"))
+        shape = [theory.size, hypotheses.coordinates, hypotheses.bare_points, list(setting.given.values()), may_catch]
         answers = self._sandbox.run(program, [self._calls(setting, cases), Ask(_UNROLL, [shape])]).answers
         for answer in (answers[name], answers[_UNROLL]):
             if isinstance(answer, Failure):

@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations, product
+from types import BuiltinFunctionType, FrameType
 from typing import Any, NoReturn
 
 from .orders import ANY, EQUAL, LESS, MIRRORED, MORE, Order, fit_together
@@ -28,6 +29,7 @@ SAMPLED = 500
 # With more points than this, there are too many orders in which to list them.
 MOST_POINTS_IN_ANY_ORDER = 6
 
+_LIBRARIES = {*sys.stdlib_module_names, "numpy", "scipy", __package__}
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}
 
 
@@ -233,6 +235,13 @@ class Tracer:
         self._lost = self._lost or reason  # kept, in case the function catches the exception
         raise Lost(reason)
 
+    def watch(self, frame: FrameType, event: str, argument: Any) -> Any:
+        """For `sys.settrace`. A library may refuse unknowns without touching one, and the function may catch that."""
+        if event == "exception" and issubclass(argument[0], TypeError | AttributeError):
+            self._lost = self._lost or "numbers"
+        frame.f_trace_lines = False
+        return None if frame.f_globals.get("__name__", "").partition(".")[0] in _LIBRARIES else self.watch
+
     def number(self, value: Any) -> Number | None:
         """A constant as an unknown, or None for what is no number, such as an array."""
         if isinstance(value, Opaque):
@@ -411,7 +420,7 @@ def _teach_the_standard_library() -> None:
     # Python would hand an unknown that calls itself an int to Fraction's own methods.
     for name in ("add", "sub", "mul", "truediv", "eq", "lt", "le", "gt", "ge"):
         setattr(Fraction, f"__{name}__", also(getattr(Fraction, f"__{name}__"), lambda *_: NotImplemented))
-    replaced = {
+    replaced: dict[object, object] = {
         math.sqrt: also(math.sqrt, Number.sqrt),
         math.hypot: also(math.hypot, hypot),
         math.dist: also(math.dist, lambda first, second: hypot(*map(operator.sub, first, second))),
@@ -419,14 +428,17 @@ def _teach_the_standard_library() -> None:
     }
     for module in (math, builtins, sys.modules["submission"]):
         for name, value in list(vars(module).items()):
-            if type(value) is type(print) and value in replaced:
+            if isinstance(value, BuiltinFunctionType) and value in replaced:
                 setattr(module, name, replaced[value])
 
 
-def unroll(function: Callable[..., Any], count: int, d: int, bare: bool, given: Sequence[int]) -> list[dict[str, Any]]:
+def unroll(
+    function: Callable[..., Any], count: int, d: int, bare: bool, given: Sequence[int], may_catch: bool
+) -> list[dict[str, Any]]:
     """The tree for points in any order. If that is only a sample, then also the tree for points sorted by their first
     coordinate, which is enough to prove the bound."""
     _teach_the_standard_library()
     tracer = Tracer(function, count, d, bare, given)
+    sys.settrace(tracer.watch if may_catch else None)
     trees = [tracer.unroll(in_order=False)]
     return trees if trees[0]["whole"] else [*trees, tracer.unroll(in_order=True)]
