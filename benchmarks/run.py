@@ -23,6 +23,7 @@ from pages import page_seconds, preview_seconds
 from peers import Peers
 from proving import add_proof_rows
 from site_load import add_exam_row, add_hand_in_rows
+from term import add_term_rows
 from workload import ThreeQuestions, new_course
 
 from pacgrade.files import write_tree
@@ -154,6 +155,9 @@ class Benchmark:
     def formulas(self) -> None:
         judging(self.table)
 
+    def term(self) -> None:
+        add_term_rows(self.table, self.folder / "term", self.seed)
+
     def proofs(self) -> None:
         add_proof_rows(self.table, self.folder, self.seed)
 
@@ -199,6 +203,7 @@ GROUPS = [
     "exam",
     "scaling",
     "review",
+    "term",
     "site",
     "labellings",
     "formulas",

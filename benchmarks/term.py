@@ -72,7 +72,7 @@ def make_term(root: Path, size: int, seed: int) -> dict[tuple[str, str], float]:
     return planted
 
 
-def add_rows(table: Table, root: Path, seed: int, size: int = 5000) -> None:
+def add_term_rows(table: Table, root: Path, seed: int, size: int = 5000) -> None:
     planted = make_term(root, size, seed)
     label = f"{size:,} students and {len(NAMES)} assignments"
     for command, target in [("status", 0.5), ("grades", 2), ("grades --to json", 2), ("grades --to csv", 2)]:

@@ -162,6 +162,13 @@ def test_one_command_brings_a_late_add_a_drop_and_a_fix_to_every_assignment(term
     assert ZOE in term.term()
 
 
+def test_an_assignment_for_some_stays_theirs(term):
+    term.write("problems/assignments/resit.yaml", "title: R\nspares: 0\nproblems: {q1: {use: sums, parts: [total]}}")
+    term.cli("release", "resit", "--only", "--roster", term.write("some.csv", f"id\n{JOSE}\n"))
+    assert not term.release("resit").added
+    assert [term.own("resit", student).status for student in (JOSE, ZOE)] == ["missing", "excused"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -27,6 +27,7 @@ from ..gradebook.grades import kitless_notice, without_kit
 from ..gradebook.marks import follow_rubrics
 from ..gradebook.moves import Move, watching
 from ..gradebook.outside import outside_names
+from ..gradebook.policy import adjust, load_adjustments
 from ..gradebook.secret import read_secret
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import all_students, enrolled, import_roster
@@ -86,6 +87,8 @@ def release(course: Course, name: str, options: ReleaseOptions, report: Report =
                 if outcome.submitted:
                     outcome.moves = stack.enter_context(watching(book, name))
                 _freeze(book, outcome, issued, changed)
+                if options.only:
+                    _excuse_the_rest(book, current, outcome.added)
             for order, (variant, _) in issued:
                 _move_into_place(staging, out, variant)
                 ledger[order.owner] = variant.code
@@ -103,7 +106,7 @@ def release(course: Course, name: str, options: ReleaseOptions, report: Report =
         write_whole(out / "staff" / "autograder.zip", build_zip(course, book, current))
         outcome.lacking = kitless_notice(book, name)
         if not outcome.first:
-            behind = [other for other in releases.released_names(book) if other != name and without_kit(book, other)]
+            behind = [other for other in releases.released_names(book) if other != name and kitless_notice(book, other)]
             advice = f"Some students have no kit for {', '.join(behind)}. `pacgrade release --all` gives them one."
             outcome.lacking += [advice] * bool(behind and outcome.added)
         return outcome
@@ -138,11 +141,21 @@ def _decide_sources(course: Course, book: Gradebook, name: str, options: Release
 
 
 def _take_roster(book: Gradebook, name: str, options: ReleaseOptions, outcome: ReleaseOutcome) -> Sequence[str]:
-    if not options.roster:
-        return enrolled(book)
-    changes = import_roster(book, read_roster(options.roster), name, options.drop)
-    outcome.roster_lines = changes.lines()
-    return changes.students if options.only else [*changes.students, *enrolled(book)]
+    """Who should have a kit. An excused student gets none unless this roster lists them."""
+    listed = []
+    if options.roster:
+        changes = import_roster(book, read_roster(options.roster), name, options.drop)
+        listed, outcome.roster_lines = changes.students, changes.lines()
+    excused = load_adjustments(book, name).get("excused", {})
+    return listed if options.only else [*listed, *(student for student in enrolled(book) if student not in excused)]
+
+
+def _excuse_the_rest(book: Gradebook, current: Release, added: Sequence[str]) -> None:
+    excused = load_adjustments(book, current.name).get("excused", {})
+    for student in (student for student in without_kit(book, current.name) if student not in excused):
+        adjust(book, current, "excused", student, "", "released only to others")
+    for student in (student for student in added if student in excused):
+        adjust(book, current, "excused", student, None, "released to them too")
 
 
 def _read_ledger(book: Gradebook, out: Path, name: str) -> dict[str, str]:

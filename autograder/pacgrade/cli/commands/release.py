@@ -26,7 +26,7 @@ def release(
     pdf: Annotated[bool, typer.Option("--pdf", help="Put handout.pdf in each kit too.")] = False,
     drop: Annotated[bool, typer.Option("--drop", help="Drop students who are not on this roster.")] = False,
     every: Annotated[bool, typer.Option("--all", help="Bring every released assignment up to date.")] = False,
-    only: Annotated[bool, typer.Option("--only", help="Give kits to the roster's students, not the class.")] = False,
+    only: Annotated[bool, typer.Option("--only", help="Release to this roster, and excuse everyone else.")] = False,
 ) -> None:
     """Freeze each student's variant and write kits, keys and autograder.zip to out/."""
     from ...course.folder import Course

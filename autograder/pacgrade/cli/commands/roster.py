@@ -37,7 +37,7 @@ def roster(
     """Show the students, or import a roster."""
     from ...course.folder import Course
     from ...course.roster import fold, read_roster
-    from ...gradebook.grades import without_kit
+    from ...gradebook.grades import kitless_notice
     from ...gradebook.releases import load_release, released_names
     from ...gradebook.store import Gradebook
     from ...gradebook.students import aliases_by_student, all_students, import_roster
@@ -59,7 +59,7 @@ def roster(
         say(*changes.lines())
         if dry_run:
             say("That was a dry run; nothing changed.")
-        elif any(without_kit(book, name) for name in released_names(book)):
+        elif any(kitless_notice(book, name) for name in released_names(book)):
             say("To give new students their kits, run `pacgrade release --all`.")
 
 
