@@ -23,7 +23,7 @@ from pages import page_seconds, preview_seconds
 from peers import Peers
 from proving import add_proof_rows
 from site_load import add_exam_row, add_hand_in_rows
-from term import add_term_rows
+from whole_term import add_term_rows
 from workload import ThreeQuestions, new_course
 
 from pacgrade.files import write_tree
