@@ -47,6 +47,8 @@ def main() -> None:
     gc.set_threshold(50_000, 20, 20)
     # Work is spread over processes, so threads inside NumPy would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Otherwise pydantic reads the metadata of every installed package, to look for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:

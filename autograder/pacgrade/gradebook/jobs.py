@@ -1,13 +1,15 @@
 """From a stored attempt to the grader's job, and from its result back to the questions that it was judged on."""
 
 from collections.abc import Mapping
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from ..course.variant import Variant
-from ..grading.grader import Job
 from .attempts import Attempt, files_of
 from .releases import issues_of, variant_by_code, variants_of
 from .store import Gradebook
+
+if TYPE_CHECKING:
+    from ..grading.grader import Job
 
 
 class Judged(Protocol):
@@ -26,7 +28,9 @@ def variants_for(book: Gradebook, attempt: Attempt) -> list[Variant]:
     return [variant for who in attempt.submitters for variant in variants_of(book, attempt.assignment, who)]
 
 
-def job_for(book: Gradebook, attempt: Attempt) -> Job:
+def job_for(book: Gradebook, attempt: Attempt) -> "Job":
+    from ..grading.grader import Job  # commands that only read grades need no sandbox
+
     return Job(files_of(book, attempt), variants_for(book, attempt), attempt.chosen_file, bool(attempt.chosen_variant))
 
 

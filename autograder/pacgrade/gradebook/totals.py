@@ -98,12 +98,12 @@ def totals_of(book: Gradebook, release: Release, student: str | None = None) -> 
 
 def count_totals(book: Gradebook, release: Release) -> list[tuple[str, Doubt, int]]:
     """Each status and doubt, with how many of the enrolled have them. A pair may come more than once."""
-    query = f"SELECT status, doubt, count(*) {_ENROLLED} GROUP BY status, doubt"
     if book.meta(_RULES) != _rules():
         return [(total.status, total.doubt, 1) for total in totals_of(book, release).values()]
-    counts = book.rows(query, release.name)
-    if all(status for status, *_ in counts):
+    query = "SELECT status, doubt, count(*) FROM totals WHERE assignment = ? AND who NOT IN "
+    counts = book.rows(f"{query} (SELECT id FROM students WHERE NOT active) GROUP BY status, doubt", release.name)
+    if sum(count for *_, count in counts) == book.value("SELECT count(*) FROM students WHERE active"):
         return counts
     fresh = _worked_out(book, release, book.column(f"SELECT id {_ENROLLED} AND status IS NULL", release.name))
     _store(book, release.name, fresh)
-    return [*(row for row in counts if row[0]), *((total.status, total.doubt, 1) for total in fresh.values())]
+    return [*counts, *((total.status, total.doubt, 1) for total in fresh.values())]

@@ -105,3 +105,7 @@ END;
 CREATE TRIGGER totals_sheet_rows_delete AFTER DELETE ON sheet_rows BEGIN
     DELETE FROM totals WHERE assignment = old.assignment;
 END;
+
+CREATE TRIGGER totals_students_delete AFTER DELETE ON students BEGIN
+    DELETE FROM totals WHERE who = old.id;
+END;
