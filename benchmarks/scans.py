@@ -5,21 +5,26 @@ in six of those has its answer outside. A third of the class writes in pencil, a
 """
 
 import argparse
+import os
 import random
+import shutil
+import sqlite3
 import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 import pypdfium2 as pdfium
-from harness import Table, pacgrade
+from harness import Table, pacgrade, timed
 from workload import made_up_roster
 
 from pacgrade.course.folder import Course
+from pacgrade.files import write_tree
 from pacgrade.gradebook import scans
 from pacgrade.gradebook.new_course import init_course
 from pacgrade.gradebook.releases import issued_codes
@@ -29,6 +34,18 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from made_up_scans import STYLES, Sheet, as_jpeg, spoiled, write_pdf  # noqa: E402
 
 PAGES_IN_A_FILE = 100
+PEER = "auto-multiple-choice"
+PEER_EXAM = r"""
+\documentclass[letterpaper]{article}
+\usepackage[box]{automultiplechoice}
+\begin{document}
+\onecopy{COPIES}{
+\begin{question}{even}Which is even?
+\begin{choices}\correctchoice{2}\wrongchoice{3}\wrongchoice{5}\wrongchoice{7}\end{choices}
+\end{question}
+\clearpage}
+\end{document}
+"""
 
 
 class Truth(NamedTuple):
@@ -133,12 +150,53 @@ def tally(course: Path, truths: dict[tuple[str, int], Truth]) -> Counter[str]:
     return counts
 
 
-def rows(table: Table, course: Path, exams: int, seed: int) -> Counter[str]:
-    """Adds the time of the whole command to the table."""
+def peer_seconds(folder: Path, pages: int, seed: int) -> float:
+    """Auto Multiple Choice's time to find and measure the boxes on its own sheets, scanned at 150 dpi on all cores.
+
+    Its sheets are filled in by nobody and come as JPEG files, so it has no PDF to split and nothing to judge."""
+    write_tree(folder, {"exam.tex": PEER_EXAM.replace("COPIES", str(pages))})
+    for name in ("data", "cr/corrections/jpg", "cr/zooms", "scans"):
+        (folder / name).mkdir(parents=True)
+    outputs = ("--out-sujet", "sheets.pdf", "--out-corrige", "keys.pdf", "--out-calage", "places.xy")
+    timed(
+        [
+            PEER,
+            "prepare",
+            "--mode",
+            "s",
+            "--with",
+            "pdflatex",
+            "--prefix",
+            "./",
+            *outputs,
+            "--data",
+            "data",
+            "exam.tex",
+        ],
+        folder,
+    )
+    timed([PEER, "meptex", "--src", "places.xy", "--data", "data"], folder)
+    rng = np.random.default_rng(seed)
+    for at, page in enumerate(pdfium.PdfDocument(folder / "sheets.pdf")):
+        grey = page.render(150 / 72, grayscale=True).to_numpy().squeeze()
+        (folder / f"scans/{at}.jpg").write_bytes(as_jpeg(spoiled(grey, rng)))
+    options = ("--projet", "./", "--data", "data", "--cr", "cr", "--n-procs", os.cpu_count(), "--tol-marque", 0.2)
+    seconds = timed([PEER, "analyse", *options, *sorted((folder / "scans").iterdir())], folder).seconds
+    with closing(sqlite3.connect(folder / "data/capture.sqlite")) as db:
+        if (read := db.execute("SELECT count(*) FROM capture_page").fetchone()[0]) < 0.9 * pages:
+            raise SystemExit(f"{PEER} read only {read} of its {pages} sheets.")
+    return seconds
+
+
+def rows(table: Table, course: Path, exams: int, seed: int, peer_pages: int = 96) -> Counter[str]:
+    """Adds the time of the whole command to the table. The peer's is its rate on `peer_pages`, if it is installed."""
     truths = simulate(course, exams, seed)
     timing = pacgrade(course, "scan", "exam", "scans")
     label = f"`scan`, {len(truths):,} pages ({len(truths) / timing.seconds:.0f} a second, {timing.megabytes:.0f} MB)"
     table.add(label, timing.seconds, within=len(truths) / 20)
+    if peer_pages and shutil.which(PEER):
+        theirs = peer_seconds(course / "peer", peer_pages, seed) * len(truths) / peer_pages
+        table.add("The same", timing.seconds, f"`{PEER} analyse`", theirs, times=2)
     counts = tally(course, truths)
     if any(outcome.isupper() for outcome in counts):
         raise SystemExit(f"Scans were misread: {dict(counts)}")
@@ -150,9 +208,11 @@ def main() -> None:
     parser.add_argument("--exams", type=int, default=400)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     parser.add_argument("--keep", type=Path, help="A new folder in which to leave the course and its scans.")
+    parser.add_argument("--peer-pages", type=int, default=96, help=f"For {PEER}; 0 leaves it out.")
     options, table = parser.parse_args(), Table()
     with tempfile.TemporaryDirectory() as scratch:
-        counts = rows(table, (options.keep or Path(scratch, "course")).resolve(), options.exams, options.seed)
+        course = (options.keep or Path(scratch, "course")).resolve()
+        counts = rows(table, course, options.exams, options.seed, options.peer_pages)
     print(f"Seed {options.seed}\n\n{table.markdown()}\n")
     print(*(f"{count:6} {outcome}" for outcome, count in sorted(counts.items())), sep="\n")
 
