@@ -1,6 +1,7 @@
 """Scanning, on papers that made-up students fill in and a made-up scanner spoils."""
 
 import json
+import re
 import zipfile
 
 import cv2
@@ -196,6 +197,16 @@ def test_readings_are_judged_with_carried_errors_and_outlast_a_regrade(exam):
     assert [exam.grade("ann").parts[part].score for part in (PICK, TOTAL, SHARE)] == [1, 0.5, 1]
     enter_answers(exam.book, exam.release, "ann", exam.code("ann"), {TOTAL: key.text})
     assert [exam.grade("ann").parts[part].score for part in (PICK, TOTAL, SHARE)] == [1, 2, 0]
+
+
+def test_two_tas_are_dealt_different_boxes(exam):
+    exam.scan(*map(exam.written, ("ann", "bob", "cy")))
+    app = review_app(Desk(exam.room.course, exam.book))
+    kim, sam = (ta.get(f"/mid/scans/box/{TOTAL}") for ta in (Visitor(app), Visitor(app)))
+    following = re.search(r'data-next="(.*?)"', kim.text)[1]
+    assert len({kim.request.full_path, following, sam.request.full_path}) == 3
+    hidden = Visitor(app).get(f"{following}&names=hide").text
+    assert "Made Up" not in hidden and 'fill="#ddd"' in hidden and "Made Up" in kim.text
 
 
 def test_feedback_has_the_students_own_pages_once_marks_may_be_seen(exam):

@@ -210,6 +210,22 @@ def test_a_score_is_a_mark_like_any_other(hall):
         assert mark_of(book, "mid", "ann", "q1_why").comment == "On second thoughts"
 
 
+def test_a_typed_score_that_staff_remove_stays_removed(hall):
+    take(hall, right_row(hall, "ann"))
+    with hall.book() as book:
+        set_mark(book, load_release(book, "mid"), "ann", "q1_why", None)
+    assert regrade(hall)["ann"] == ("pending", 3)
+
+
+def test_a_sheet_names_the_marks_that_its_scores_replace(hall):
+    row = right_row(hall, "ann")
+    take(hall, row)
+    assert not take(hall, [*row[:4], "2"]).passed_over
+    with hall.book() as book:
+        set_mark(book, load_release(book, "mid"), "ann", "q1_why", 1)
+    assert "q1_why replaced the mark 1 by" in take(hall, [*row[:4], "2.5"]).passed_over[0]
+
+
 def test_taking_a_score_back_leaves_the_part_to_the_judge(hall):
     row, header = right_row(hall, "ann"), [*HEADER, "q1_total score"]
     take(hall, [*row, "0.5"], header=header)

@@ -96,12 +96,30 @@ def _answer(task: Task, text: str) -> Answer:
         return Failure("invalid", str(problem))
 
 
+def _handwritten(value: Plain, decimal: bool) -> str:
+    """A number or list as a student would write it, with fractions or with decimals."""
+    if isinstance(value, list):
+        return ", ".join(
+            f"({_handwritten(v, decimal)})" if isinstance(v, list) else _handwritten(v, decimal) for v in value
+        )
+    if isinstance(value, float) and math.isfinite(value):
+        fraction = Fraction(value).limit_denominator(100_000)
+        if decimal or float(f"{value:.5g}") == value:
+            return f"{value:.5g}"
+        return str(fraction) if float(fraction) == value else repr(value)
+    return str(value)
+
+
 def text_for(task: Task, answer: Plain) -> tuple[str, str]:
-    """An answer as it is shown, and a cell's text that gives exactly that answer."""
-    shown = task.part.answer_text(task, answer)
+    """An answer as it is shown, and a cell's text that is judged as that answer is."""
+    shown = text = task.part.answer_text(task, answer)
+    if isinstance(answer, float | list):
+        text, decimals = _handwritten(answer, False), _handwritten(answer, True)
+        shown = f"{text} ≈ {decimals}" if "/" in text else decimals
     with suppress(Damaged):
-        if shown not in ("", BLANK, WRONG) and _answer(task, shown) == answer:
-            return shown, shown
+        typed, exact = task.judge(_answer(task, text)), task.judge(answer)
+        if text and (typed.credit, typed.verdict, typed.mistakes) == (exact.credit, exact.verdict, exact.mistakes):
+            return shown, text
     return shown, _EXACT + wire.encode(answer).decode()
 
 

@@ -74,7 +74,8 @@ def scan(
     try:
         from ...paper.scanning.intake import take_scans
     except ImportError as error:
-        raise PacgradeError(f'Reading scans needs more libraries ({error}): pip install "pacgrade[scan]"') from None
+        advice = 'Run pip install ".[scan]" in the folder that pacgrade was installed from.'
+        raise PacgradeError(f"Reading scans needs more libraries ({error}). {advice}") from None
     with opened(assignment) as (course, book, release):
         with exclusive(course), watching(book, assignment) as moves, progress("Reading") as report:
             intake = take_scans(book, release, paths, report)
