@@ -16,7 +16,7 @@ _TIMED_KEY = """() => new Promise((done) => {
   new MutationObserver((_, self) => document.querySelector("main") !== shown && (self.disconnect(), painted()))
     .observe(document.body, { childList: true });
   const shown = document.querySelector("main");
-  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "c", bubbles: true }));
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "y", bubbles: true }));
 })"""
 
 

@@ -16,7 +16,9 @@ from pacgrade.errors import PacgradeError
 from pacgrade.feedback.class_pages import feedback_pages
 from pacgrade.feedback.own_pages import marked_pages
 from pacgrade.gradebook import scans
+from pacgrade.gradebook.backup import write_backup
 from pacgrade.gradebook.grades import grade_of
+from pacgrade.gradebook.marks import set_mark
 from pacgrade.gradebook.merge import merge
 from pacgrade.gradebook.packets import write_packets
 from pacgrade.gradebook.releases import spare_variants
@@ -168,9 +170,11 @@ def test_a_page_without_codes_is_placed_by_hand_and_read_by_a_person(exam):
     place = ta.form(f"/mid/scans/pages?scan={scan.digest}", f"scan {scan.digest}")
     assert "has 2 pages" in place(paper="bob", page="3", turns="0").text
     place(paper="bob", page="2", turns="0")
+    read_box(exam.book, exam.release, exam.grade("bob"), TOTAL, exam.key("bob", TOTAL))
+    set_mark(exam.book, exam.release, "bob", WHY, 3)
     ta.form(f"/mid/scans/pages?scan={scan.digest}", f"scan {scan.digest}")(paper="ann", page="2", turns="2")
     assert {part.verdict for part in exam.grade("ann").parts.values()} == {"pending"}
-    assert exam.grade("bob").score is None and not exam.scans("bob")
+    assert (exam.grade("bob").status, exam.grade("bob").raw_score) == ("pending", 0) and not exam.scans("bob")
     assert "rotate(180)" in ta.get(f"/mid/scans/pages?code={exam.code('ann')}").text
 
 
@@ -205,6 +209,7 @@ def test_two_tas_are_dealt_different_boxes(exam):
     kim, sam = (ta.get(f"/mid/scans/box/{TOTAL}") for ta in (Visitor(app), Visitor(app)))
     following = re.search(r'data-next="(.*?)"', kim.text)[1]
     assert len({kim.request.full_path, following, sam.request.full_path}) == 3
+    assert len({Visitor(app).get(f"/mid/mark/{WHY}").request.full_path for _ in range(3)}) == 3
     hidden = Visitor(app).get(f"{following}&names=hide").text
     assert "Made Up" not in hidden and 'fill="#ddd"' in hidden and "Made Up" in kim.text
 
@@ -221,6 +226,14 @@ def packet_of(exam, ta):
     ((path, _),) = write_packets(exam.book, exam.release, [ta], exam.room.root / "packets", False, [])
     zipfile.ZipFile(path).extractall(path.parent)
     return Course(path.with_suffix(""))
+
+
+def test_a_backup_has_the_pages(exam, tmp_path):
+    exam.scan(exam.written("ann"))
+    write_backup(exam.room.course, tmp_path / "backup.zip")
+    zipfile.ZipFile(tmp_path / "backup.zip").extractall(tmp_path / "restored")
+    with Gradebook.open(Course(tmp_path / "restored")) as book:
+        assert scans.picture_of(book, exam.scans("ann")[0]).startswith(b"\xff\xd8")
 
 
 def test_two_packets_read_different_boxes_of_one_paper(exam):

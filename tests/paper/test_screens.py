@@ -65,7 +65,7 @@ def test_the_built_in_exam_takes_under_a_third_of_the_sheets_keystrokes(room, br
             for task in variant.tasks(release):
                 sheet, at = next(sheet for sheet in sheets if task.name in sheet.boxes), next(turn)
                 key, *mistakes = suggestions(task)
-                text, pressed = key.text, "c"
+                text, pressed = key.text, "y"
                 if at % 5:
                     right.add((student, task.name))
                 elif mistakes and at % 10:
@@ -118,10 +118,10 @@ def test_two_tas_cannot_overwrite_each_other(exam, browser):
         sam.keyboard.type("tabout ten\n")
         expect(sam.get_by_role("alert")).to_contain_text("cannot be read")
         sam.keyboard.press("Escape")
-        press(sam, "c")
+        press(sam, "y")
         expect(sam.get_by_role("status")).to_contain_text("Correct, 2 of 2")
         expect(sam.get_by_role("alert")).to_have_count(0)
-        kim.keyboard.press("b")
+        kim.keyboard.press("-")
         expect(kim.get_by_role("alert")).to_contain_text("sam changed this box")
         assert exam.grade(student).parts[part].score == 2
 

@@ -9,7 +9,7 @@ from ..course.task import Task
 from ..errors import AuthorError, PacgradeError
 from ..gradebook import attempts, scans
 from ..gradebook.attempts import Attempt
-from ..gradebook.grades import Grade, class_list
+from ..gradebook.grades import Grade, class_list, grade_of
 from ..gradebook.marks import mark_of, set_mark
 from ..gradebook.releases import issued_codes, variant_by_code, variants_of
 from ..gradebook.scans import Place, Reading, Scan
@@ -19,7 +19,7 @@ from ..grading.result import PartResult
 from ..mistakes import Mistake
 from ..runtime.answers import Invalid
 from .entry import judge_again, open_paper
-from .judging import BLANK, text_for
+from .judging import BLANK, UNREAD, text_for
 from .stored import PLATFORM, papers_with_code, withdraw
 
 
@@ -85,8 +85,28 @@ def place_scan(book: Gradebook, release: Release, scan: Scan, who: str, page: in
 def move_scan(book: Gradebook, release: Release, scan: Scan, place: Place) -> None:
     with book.transaction():
         scans.save_place(book, release.name, scan, place)
+        is_gone = all(other.page != scan.page for other in scans.scans_of(book, release.name, scan.code))
+        if scan.code and (is_gone or (place.code, place.page) != (scan.code, scan.page)):
+            _take_back(book, release, scan)
         for code in filter(None, {scan.code, place.code}):
             settle(book, release, code)
+
+
+def _take_back(book: Gradebook, release: Release, scan: Scan) -> None:
+    """What was read and marked on a page that has left its paper may be another student's work."""
+    name, reason = release.name, f"the scan of {scan.origin} left this paper"
+    paper, student = scans.printed_paper(book, name, scan.code, scan.printing), issued_codes(book, name)[scan.code]
+    read, grade = scans.readings_of(book, name, scan.code), grade_of(book, release, student) if student else None
+    for part in (box.part for box in (paper.boxes if paper else ()) if box.part and box.page == scan.page):
+        if part in read:
+            scans.save_reading(book, name, scan.code, part, Reading(UNREAD, book.who), reason)
+        if grade and grade.variant == scan.code:
+            _remove_score(book, release, grade.student, part, reason)
+
+
+def _remove_score(book: Gradebook, release: Release, student: str, part: str, reason: str) -> None:
+    if (mark := mark_of(book, release.name, student, part)) and mark.score is not None:
+        set_mark(book, release, student, part, None, mark.comment, reason)
 
 
 class Suggestion(NamedTuple):
@@ -117,8 +137,7 @@ def read_box(book: Gradebook, release: Release, grade: Grade, part: str, text: s
         judged = judge_again(book, release, grade.attempt).parts[part]
         if judged.detail:
             raise PacgradeError(f"Not saved: {judged.detail}")
-        if (mark := mark_of(book, release.name, grade.student, part)) and mark.score is not None:
-            set_mark(book, release, grade.student, part, None, mark.comment, "read from the scan")
+        _remove_score(book, release, grade.student, part, "read from the scan")
     return judged
 
 
@@ -183,7 +202,7 @@ def survey(book: Gradebook, release: Release) -> Survey:
         [scan for scan in every if not (scan.code or scan.set_aside)],
         [scan for scan in every if scan.set_aside],
         [code for code in idle if code in written and not holders[code]],
-        [code for code in idle if code not in written and holders[code]],
+        [code for code in idle if code not in written and code not in missing and holders[code]],
         [attempt for attempt in attempts.held_attempts(book, name) if attempt.platform == PLATFORM],
         [student for student in class_list(book, name) if student not in present],
     )

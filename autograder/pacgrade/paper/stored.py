@@ -38,7 +38,9 @@ def all_answers(book: Gradebook, attempt: Attempt) -> Transcript:
                 # Copies of a page must agree.
                 cells[box.part] = text if cells.get(box.part, text) == text else UNREAD
     unread = {box.part: UNREAD for box in latest.boxes if box.part}
-    read = {part: reading.text for part, reading in scans.readings_of(book, name, code).items()}
+    read = {
+        part: reading.text for part, reading in scans.readings_of(book, name, code).items() if reading.text != UNREAD
+    }
     return typed._replace(cells={**unread, **cells, **typed.cells, **read})
 
 

@@ -1,15 +1,11 @@
 """Reading scanned answers, one box at a time across the class."""
 
 from collections.abc import Iterator, Mapping
-from datetime import datetime, timedelta
 from itertools import chain
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from flask import g, jsonify, redirect, request, url_for
 from werkzeug import Response
 
-from ... import clock
 from ...course.task import Task
 from ...course.variant import Question
 from ...errors import PacgradeError
@@ -25,20 +21,9 @@ from ...paper.judging import BLANK, WRONG
 from ...paper.scanned import read_box, suggestions
 from ...paper.stored import PLATFORM
 from ...render.scanned import pages_with
-from ..guard import form_token
 from ..site import field, number_field, number_text, page, refusable
 from .anonymity import handles_of, names_hidden
-
-# A box that one person has been shown is not dealt to another for this long.
-_HELD_FOR = timedelta(minutes=2)
-
-
-class Spot(NamedTuple):
-    part: str
-    student: str
-
-
-_dealt: "WeakKeyDictionary[LiveGrades, dict[Spot, tuple[str, datetime]]]" = WeakKeyDictionary()
+from .dealing import Spot, deal, is_anothers
 
 
 class Piles:
@@ -50,7 +35,6 @@ class Piles:
         on_paper = (grade for grade in grades if grade.attempt and grade.attempt.platform == PLATFORM)
         self.grades = sorted(on_paper, key=lambda grade: self.handles[grade.student])
         self.prose = written_parts(live)
-        self._dealt = _dealt.setdefault(live, {})
 
     def of(self, part: str) -> Pile:
         having = [grade for grade in self.grades if part in grade.parts]
@@ -62,21 +46,12 @@ class Piles:
             return url_for(".scans", name=self.live.name)
         return url_for(".box", name=self.live.name, part=spot.part, answer=self.handles[spot.student])
 
-    def is_anothers(self, spot: Spot) -> bool:
-        browser, at = self._dealt.get(spot, ("", None))
-        return bool(at and browser != form_token() and clock.now() - at < _HELD_FOR)
-
-    def deal(self, spot: Spot | None) -> Spot | None:
-        if spot and not self.is_anothers(spot):
-            self._dealt[spot] = form_token(), clock.now()
-        return spot
-
     def free(self, part: str, start: int = 0) -> Iterator[Spot]:
         """The boxes that wait, have been scanned and are not in another's hands."""
         live, pile = self.live, self.of(part)
         for spot in (Spot(part, student) for student in pile.students[start:] if student in pile.waiting):
             code = live.grades[spot.student].variant
-            if not self.is_anothers(spot) and scans.scans_with(live.book, live.name, code, part):
+            if not is_anothers(live, spot) and scans.scans_with(live.book, live.name, code, part):
                 yield spot
 
     def after(self, part: str, at: int) -> Spot | None:
@@ -118,7 +93,7 @@ def _save(live: LiveGrades, student: str, part: str) -> Mapping[str, str]:
         elif text:
             read_box(book, release, grade, part, text)
         else:
-            raise PacgradeError("Not saved: type what is written, or press b if the box is empty.")
+            raise PacgradeError("Not saved: type what is written, or press - if the box is empty.")
     live.refresh_one(student)
     graded = live.grades[student].parts[part]
     verdict, tone = VERDICTS[graded.verdict]
@@ -137,8 +112,8 @@ def box(live: LiveGrades, part: str) -> Response:
         return jsonify(refusal=g.refusal)
     if student is None:
         anyone = pile.next_waiting() or next(iter(pile.students), None)
-        return redirect(piles.address(piles.deal(next(piles.free(part), Spot(part, anyone) if anyone else None))))
-    at, here = pile.students.index(student), piles.deal(Spot(part, student))
+        return redirect(piles.address(deal(live, next(piles.free(part), Spot(part, anyone) if anyone else None))))
+    at, here = pile.students.index(student), deal(live, Spot(part, student))
     with live.book.transaction(write=False):
         grade = grade_of(live.book, live.release, student)
         result = result_of(live.book, grade.attempt) if grade.attempt else None
@@ -156,7 +131,7 @@ def box(live: LiveGrades, part: str) -> Response:
         copies=pages_with(live.book, live.name, grade.variant, part),
         suggestions=suggestions(task),
         person=None if hidden else live.students[student],
-        shared=bool(here and student in pile.waiting and piles.is_anothers(here)),
+        shared=bool(here and student in pile.waiting and is_anothers(live, here)),
         seen=seen,
         here=piles.address(here),
         pile=pile,
@@ -166,6 +141,6 @@ def box(live: LiveGrades, part: str) -> Response:
         neighbours={
             "previous": at > 0 and piles.address(Spot(part, pile.students[at - 1])),
             "next": at + 1 < len(pile.students) and piles.address(Spot(part, pile.students[at + 1])),
-            "next unmarked": piles.address(piles.deal(piles.after(part, at))),
+            "next unmarked": piles.address(deal(live, piles.after(part, at))),
         },
     )
