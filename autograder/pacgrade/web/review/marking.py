@@ -15,6 +15,7 @@ from ...render.markup import one_line
 from ...render.scanned import pages_with
 from ..site import field, number_field, number_text, page, paged, refusable, typed
 from .anonymity import handles_of, names_hidden
+from .dealing import Spot, deal, is_anothers
 from .seen import check_mark_seen, check_seen, mark_seen
 
 
@@ -30,6 +31,8 @@ def mark(live: LiveGrades, part: str) -> Response:
         # Roster order would give names away.
         pile.students.sort(key=handles.__getitem__)
 
+    free = pile._replace(waiting={one for one in pile.waiting if not is_anothers(live, Spot(part, one))})
+
     def address(student: str | None) -> str:
         if student is None:
             return url_for(".overview", name=live.name)
@@ -39,9 +42,10 @@ def mark(live: LiveGrades, part: str) -> Response:
     if student is None and request.method == "POST":
         abort(409, f"Not saved: this student is no longer in the class. Your comment was: {field('comment')}")
     if student is None:
-        return redirect(address(pile.next_waiting() or next(iter(pile.students), None)))
+        return redirect(address(free.next_waiting() or pile.next_waiting() or next(iter(pile.students), None)))
     at = pile.students.index(student) if student in pile.students else -1
-    following, ticked, added = pile.next_waiting(at), request.form.getlist("ticked"), ""
+    following = free.next_waiting(at) or pile.next_waiting(at)
+    ticked, added = request.form.getlist("ticked"), ""
     if request.method == "POST":
         with refusable():
             with live.book.transaction():
@@ -70,6 +74,8 @@ def mark(live: LiveGrades, part: str) -> Response:
     shown_score = typed("mark", "score", number_text(own_score, 6))
     if added and shown_score:
         shown_score = number_text(min(max(float(shown_score) + answer.rubric[added], 0), answer.most), 6)
+    if copies := pages_with(live.book, live.name, grade.variant, part):
+        deal(live, Spot(part, student))
     return page(
         "mark.html",
         live=live,
@@ -78,7 +84,7 @@ def mark(live: LiveGrades, part: str) -> Response:
         text=without_name(text, person) if hidden else text,
         person=None if hidden else person,
         paper=grade.variant if grade.attempt and grade.attempt.platform == "paper" else "",
-        copies=pages_with(live.book, live.name, grade.variant, part),
+        copies=copies,
         unused=why_unused(live, grade, part),
         added=added,
         score=shown_score,
