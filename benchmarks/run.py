@@ -8,6 +8,7 @@ import random
 import shutil
 import sqlite3
 import statistics
+import sys
 import tempfile
 import time
 import zipfile
@@ -117,6 +118,17 @@ class Benchmark:
                 f"`exam`, {size} papers", pacgrade(course, "exam", "exam").seconds, within=20 * (size == 500)
             )
 
+    def scans(self) -> None:
+        """The two sizes show whether memory grows with the class."""
+        import boxes
+        import scans
+
+        for size in (50, 400):
+            counts = scans.rows(self.table, course := self.folder / f"scans-{size}", size, self.seed)
+        print(dict(counts), file=sys.stderr)
+        if seconds := boxes.box_seconds(course):
+            self.table.add("The next scanned box, from key to frame", statistics.median(seconds), within=0.05)
+
     def scaling(self) -> None:
         """hw1 has ten problems, exhaustive upper bounds among them."""
         timings: dict[int, dict[str, Timing]] = {}
@@ -201,6 +213,7 @@ GROUPS = [
     "proofs",
     "authoring",
     "exam",
+    "scans",
     "scaling",
     "review",
     "term",

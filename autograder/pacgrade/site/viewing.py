@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ..course.disclosure import Level
+from ..feedback.own_pages import marked_pages
 from ..feedback.page import feedback_page
 from ..gradebook import attempts, drafts
 from ..gradebook.attempts import Attempt
@@ -124,5 +125,6 @@ def feedback_html(site: Site, book: Gradebook, summary: Summary, student_name: s
     result = attempts.result_of(book, grade.attempt) if grade.attempt and grade.attempt.summary else None
     variant = (judged_variant(book, release.name, result) if result else None) or standing.variant
     _note_shown(site, book, standing, level)
+    scans = marked_pages(book, release.name, grade, level)
     with site.author_code:
-        return feedback_page(release, variant, student_name, grade, result, level, course=site.course)
+        return feedback_page(release, variant, student_name, grade, result, level, course=site.course, scans=scans)
