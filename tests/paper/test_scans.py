@@ -97,6 +97,18 @@ def test_a_poor_picture_reads_the_same(exam, spoil):
     assert exam.grade("bob").parts[PICK].verdict == "correct"
 
 
+@pytest.mark.parametrize("showing", [135, 200])
+def test_a_sheet_that_peeps_out_from_under_another_gets_none_of_it(exam, showing):
+    under, top = exam.sheet("bob").grey, exam.written("ann")
+    assert [row.student for row in exam.scan(np.vstack([under[:showing], top])).rows] == ["ann"]
+    assert [row.student for row in exam.scan(np.vstack([under[:showing], np.full_like(top, 255)])).rows] == [None]
+
+
+def test_a_page_whose_marks_are_cut_off_is_matched_and_left_to_a_person(exam):
+    assert exam.scan(exam.written("ann")[:, 100:-100]).rows[0].student == "ann"
+    assert exam.grade("ann").parts[PICK].verdict == "pending"
+
+
 def test_a_hidden_box_is_not_taken_for_empty(exam):
     sheet = exam.sheet("ann")
     box = sheet.boxes[TOTAL]

@@ -1,7 +1,7 @@
 """Reads files of scans on all cores, and stores their pages."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -90,11 +90,12 @@ class _Reader:
         codes = find_codes(grey) if min(grey.shape) >= 100 else {}
         papers = {code: scans.printed_paper(self.book, self.name, code.code, code.printing) for code in codes}
         ours = {code: paper for code, paper in papers.items() if paper and 1 <= code.page <= paper.pages}
-        sheets = [self._sheet(grey, codes[code], code, paper, scan) for code, paper in ours.items()]
+        sheets = [self._sheet(grey, codes, code, paper, scan) for code, paper in ours.items()]
         # A photo may show a whole sheet and the edge of another.
         if whole := [sheet for sheet in sheets if sheet]:
             return [_with_picture(where, *sheet) for sheet in whole]
-        if len(codes) == len(ours) == 1:
+        # One copy of a code, without its marks, may be on a neighbouring sheet.
+        if len(codes) == len(ours) == 1 and len(codes[next(iter(ours))]) > 1:
             scan = scan._replace(**next(iter(ours))._asdict())
         elif codes and not ours:
             other = next(filter(None, (scans.printed_for(self.book, code.code, code.printing) for code in codes)), "")
@@ -104,9 +105,10 @@ class _Reader:
         return [_with_picture(where, scan, reduced(grey, _KEPT_SIDE))]
 
     def _sheet(
-        self, grey: Grey, corners: list[Points], code: PageCode, paper: PrintedPaper, scan: Scan
+        self, grey: Grey, codes: Mapping[PageCode, list[Points]], code: PageCode, paper: PrintedPaper, scan: Scan
     ) -> tuple[Scan, Grey] | None:
-        if (sheet := straightened(grey, corners, paper.width, paper.height)) is None:
+        others = [corners for other, copies in codes.items() if other != code for corners in copies]
+        if (sheet := straightened(grey, codes[code], others, paper.width, paper.height)) is None:
             return None
 
         def as_printed() -> Grey:

@@ -100,8 +100,10 @@ def _fit(printed: Points, seen: Points, marks: Points, discs: Points) -> Points 
     return None
 
 
-def straightened(grey: Grey, codes: list[Points], width: float, height: float) -> Grey | None:
-    """The whole sheet, upright and evenly lit. None if too few of its marks are found to be sure of that."""
+def straightened(grey: Grey, codes: list[Points], others: list[Points], width: float, height: float) -> Grey | None:
+    """The whole sheet, upright and evenly lit. None if too few of its marks are found to be sure of that.
+
+    `others` are the codes of other pages. If one lies on this sheet, that page covers it."""
     codes = codes[:2]
     pixels_per_mm = float(np.mean([cv2.arcLength(code.astype(np.float32), True) for code in codes])) / 4 / CODE_WIDTH
     discs, marks = _discs(grey, pixels_per_mm), np.array(mark_centres(width, height))
@@ -119,6 +121,9 @@ def straightened(grey: Grey, codes: list[Points], width: float, height: float) -
 
     fits = (_fit(printed, seen, marks, discs) for printed in sorted(map(np.concatenate, orders), key=misfit))
     if (transform := next((fit for fit in fits if fit is not None), None)) is None:
+        return None
+    centres = (_moved(other, transform).mean(axis=0) for other in others)
+    if any(0 < x < width and 0 < y < height for x, y in centres):
         return None
     if pixels_per_mm > 1.5 * PIXELS_PER_MM:
         grey = cv2.GaussianBlur(grey, (3, 3), 0)
