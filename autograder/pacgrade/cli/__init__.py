@@ -1,5 +1,6 @@
 """The command line. Each module of `commands` adds its commands, and imports what they need only when they run."""
 
+import atexit
 import gc
 import os
 import pkgutil
@@ -45,6 +46,7 @@ def build_app(wanted: str = "") -> typer.Typer:
 def main() -> None:
     # Commands are short, and collecting while libraries load only costs time.
     gc.set_threshold(50_000, 20, 20)
+    atexit.register(gc.freeze)  # and so does collecting on the way out
     # Work is spread over processes, so threads inside NumPy would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Otherwise pydantic reads the metadata of every installed package, to look for plugins.
