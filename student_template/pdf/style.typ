@@ -32,7 +32,7 @@
   align(center, fit(scale(zoom, reflow: true, drawing)))
 }
 
-#let points(amount) = amount + if amount == "1" { " point" } else { " points" }
+#let points(amount) = amount + if amount.contains(regex("(^| )1( bonus)?$")) { " point" } else { " points" }
 
 #let base(title, paper, size: 11pt, body) = {
   set document(title: title)

@@ -29,6 +29,7 @@ class Use(Model):
     params: dict[str, AnySampler] = Field({}, description="Samplers or constants that replace the problem's own.")
     parts: list[str] | None = Field(None, min_length=1, description="The parts to ask; by default, all.")
     points: dict[str, Amount] = Field({}, description="New points for parts.")
+    bonus: bool = Field(False, description="Whether all its points add to the score and not to the total.")
 
 
 class Entry(Use):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from .assignment import AssignmentFile, Use, fixed_times
 from .course_file import read_course_file
 from .document import Document, Location
 from .folder import Course, read_data, read_text
+from .images import MAX_TOTAL_BYTES, named_in, read_images
 from .problem import Problem, Source
 from .release import Release, Slot
 
@@ -27,7 +29,8 @@ def load_problem(course: Course, problem_id: str) -> Problem:
     return problem
 
 
-def _read_source(course: Course, problem_id: str, path: Path) -> Source:
+def _read_source(course: Course, problem_id: str, path: Path, params: Mapping[str, object] = {}) -> Source:
+    """`params` are an assignment's, which may name pictures."""
     root = path.parents[problem_id.count("/") + 1]
     solution = root / "solutions" / f"{problem_id}.py"
     source = Source(problem_id, read_text(path), "")
@@ -50,7 +53,35 @@ def _read_source(course: Course, problem_id: str, path: Path) -> Source:
         for file in sorted((course.root / "classes").glob("*.py"))
         if re.search(rf"\b{re.escape(file.stem)}\b", source.yaml + source.solution)
     }
-    return replace(source, files=files["files"], hidden_files=files["hidden_files"], classes=classes)
+    source = replace(source, files=files["files"], hidden_files=files["hidden_files"], classes=classes)
+    return replace(source, images=_read_images(course, path.parent, draft.document, source, params))
+
+
+def _texts(data: object, at: Location = ()) -> Iterator[tuple[Location, str]]:
+    if isinstance(data, str):
+        yield at, data
+    elif isinstance(data, dict | list):
+        for key, item in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from _texts(item, (*at, key))
+
+
+def _read_images(
+    course: Course, folder: Path, document: Document, source: Source, params: Mapping[str, object]
+) -> dict[str, str | bytes]:
+    texts = [*_texts(document.data), *_texts(params, ("params",)), ((), source.solution)]
+    images: dict[str, str | bytes] = {}
+    for at, name in ((at, name) for at, text in texts for name in named_in(text)):
+        try:
+            images |= read_images(folder, name, re.findall(r"[^\W\d_]+", f"{source.yaml} {source.solution} {params}"))
+        except AuthorError as error:
+            # A file that every kit holds is linked to instead, and a parameter may be a web address.
+            in_kit = name in source.files or (course.root / "student_template" / "extra" / name).is_file()
+            if not in_kit and not (name == "*" and re.search("https?://|data:image/", source.yaml + source.solution)):
+                fault = document.fault(at, str(error)) if at else AuthorError(f"solutions/{source.id}.py: {error}")
+                raise fault from None
+    if sum(map(len, images.values())) > MAX_TOTAL_BYTES:
+        raise AuthorError(f"{document.path}: its pictures have over {MAX_TOTAL_BYTES:,} bytes in all. Scale them down.")
+    return images
 
 
 def load_assignment(course: Course, name: str) -> Release:
@@ -63,10 +94,11 @@ def load_assignment(course: Course, name: str) -> Release:
     settings = document.validate(lambda data: AssignmentFile.model_validate(data | zone))
     slots, problems = [], dict[str, Problem]()
 
-    def use_problem(use: Use, at: Location, data: object) -> Problem:
+    def use_problem(use: Use, at: Location, data: object, bonus: bool) -> Problem:
         if use.use not in known:
             raise document.fault(at, f"there is no problem '{use.use}'.{did_you_mean(use.use, known)}")
-        source = _read_source(course, use.use, known[use.use])
+        params = data.get("params", {}) if isinstance(data, dict) else {}
+        source = _read_source(course, use.use, known[use.use], params)
         original = Problem(source).file
         for key, names, allowed in (
             ("params", use.params, original.params),
@@ -76,19 +108,21 @@ def load_assignment(course: Course, name: str) -> Release:
             for unknown in sorted(set(names) - set(allowed)):
                 message = f"{use.use} has no '{unknown}' among its {key.replace('points', 'parts')}."
                 raise document.fault((*at, key, unknown), message + did_you_mean(unknown, allowed))
-        params = data.get("params", {}) if isinstance(data, dict) else {}
         stored = {param: to_stored(sampler) for param, sampler in params.items()}
         chosen = replace(source, params=stored, parts=use.parts, points=use.points, close_credit=settings.close_credit)
-        problem = Problem(chosen)
+        problem = Problem(replace(chosen, bonus=bonus or use.bonus))
         problem.check()
         return problem
 
     for key, entry in settings.problems.items():
         at, data = ("problems", key), document.data["problems"][key]
-        pool = [use_problem(use, (*at, "pool", i), data["pool"][i]) for i, use in enumerate(entry.pool)]
-        pool = pool or [use_problem(entry, at, data)]
-        if len({problem.points for problem in pool}) > 1:
-            worth = ", ".join(f"{problem.id} has {problem.points:g}" for problem in pool)
+        pool = [use_problem(use, (*at, "pool", i), data["pool"][i], entry.bonus) for i, use in enumerate(entry.pool)]
+        pool = pool or [use_problem(entry, at, data, entry.bonus)]
+        if len({(problem.points, problem.bonus_points) for problem in pool}) > 1:
+            worth = ", ".join(
+                f"{each.id} has {each.points:g}" + f" and a bonus of {each.bonus_points:g}" * bool(each.bonus_points)
+                for each in pool
+            )
             raise document.fault(at, f"a pool's problems need equal points, but {worth}. Set `points` on them.")
         editions = {f"{key}/1/{index}": problem for index, problem in enumerate(pool)}
         problems |= editions
@@ -100,6 +134,7 @@ def load_assignment(course: Course, name: str) -> Release:
     release = Release(name, text, slots, sources, zone | fixed_times(document.data | zone))
     release.remember(problems)
     release.data_files()
+    release.bonus_parts  # noqa: B018 - working them out is the check
     return release
 
 

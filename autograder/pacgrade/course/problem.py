@@ -73,10 +73,12 @@ class Source:
     rules: int = CURRENT_RULES
     hidden_files: Mapping[str, str | bytes] = field(default_factory=dict)
     close_credit: float = 0  # for the parts that take one and set none
+    images: Mapping[str, str | bytes] = field(default_factory=dict)
+    bonus: bool = False  # the assignment makes every part a bonus
 
     @property
     def all_files(self) -> dict[str, str | bytes]:
-        return {**self.files, **self.hidden_files}
+        return {**self.files, **self.hidden_files, **self.images}
 
 
 class Problem:
@@ -96,6 +98,7 @@ class Problem:
             source.rules,
             source.hidden_files,
         )
+        self.solution.images = source.images
         overrides = {name: parse_sampler(from_stored(data)) for name, data in source.params.items()}
         self.samplers: dict[str, Sampler] = self.file.params | overrides
         self.parts = {name: self._as_assigned(name, part) for name, part in self.file.parts.items()}
@@ -103,13 +106,20 @@ class Problem:
 
     def _as_assigned(self, name: str, part: Part) -> Part:
         changes = {"points": self.source.points[name]} if name in self.source.points else {}
+        if self.source.bonus:
+            changes["bonus"] = True
         if self.source.close_credit and "close_credit" in type(part).model_fields.keys() - part.model_fields_set:
             changes["close_credit"] = self.source.close_credit
         return part.model_copy(update=changes) if changes else part
 
     @property
     def points(self) -> float:
-        return round(sum(self.parts[name].points for name in self.asked), 6)
+        """What it adds to the total, which leaves out `bonus_points`."""
+        return round(sum(self.parts[name].points for name in self.asked if not self.parts[name].bonus), 6)
+
+    @property
+    def bonus_points(self) -> float:
+        return round(sum(self.parts[name].points for name in self.asked if self.parts[name].bonus), 6)
 
     @cached_property
     def order(self) -> list[str]:

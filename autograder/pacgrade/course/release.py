@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 from ..errors import AuthorError
@@ -100,7 +101,28 @@ class Release:
 
     @cached_property
     def points(self) -> float:
-        return round(sum(self.usual_points.values()), 6)
+        """The total, which leaves out `bonus_points`."""
+        return round(sum(most for name, most in self.usual_points.items() if name not in self.bonus_parts), 6)
+
+    @cached_property
+    def bonus_points(self) -> float:
+        return round(sum(most for name, most in self.usual_points.items() if name in self.bonus_parts), 6)
+
+    @cached_property
+    def bonus_parts(self) -> frozenset[str]:
+        """The answers whose points are not in the total. A grade knows a part by its name alone."""
+        if not any(source.bonus or "bonus" in source.yaml for source in self.editions.values()):
+            return frozenset()  # without parsing any problem, which reading grades should not wait for
+        is_bonus: dict[str, bool] = {}
+        for edition in (edition for edition in self.editions if not self.is_retired(edition)):
+            slot, problem = self.slot(Edition.parse(edition).key), self.problem(edition)
+            for key, name in product(slot.question_keys, problem.asked):
+                if is_bonus.setdefault(f"{key}_{name}", problem.parts[name].bonus) != problem.parts[name].bonus:
+                    raise AuthorError(
+                        f"{slot.key}: the part '{name}' is a bonus in one problem of its pool, or in one issue, and "
+                        "not in another. Make them alike, or rename one."
+                    )
+        return frozenset(name for name, bonus in is_bonus.items() if bonus)
 
     @cached_property
     def part_points(self) -> dict[str, float]:
@@ -140,12 +162,11 @@ class Release:
         editions = {edition: asdict(source) for edition, source in self.editions.items()}
         for source in editions.values():
             _convert_files(source, _stored_file)
-            if not source["hidden_files"]:
-                del source["hidden_files"]
+            for key in ("hidden_files", "close_credit", "images", "bonus"):
+                if not source[key]:
+                    del source[key]
             if source["rules"] == 1:
                 del source["rules"]  # as format 1 stored it, so that the digest, and the results under it, stand
-            if not source["close_credit"]:
-                del source["close_credit"]
         slots = [slot._asdict() for slot in self.slots]
         stored = {"name": self.name, "yaml": self.yaml, "slots": slots, "editions": editions, "times": self._times}
         return stored | ({"sets": self.sets._asdict()} if any(self.sets) else {})
@@ -164,7 +185,7 @@ class Release:
 
 
 def _convert_files(source: dict[str, Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
-    for key in source.keys() & {"files", "hidden_files"}:
+    for key in source.keys() & {"files", "hidden_files", "images"}:
         source[key] = {name: convert(content) for name, content in source[key].items()}
     return source
 

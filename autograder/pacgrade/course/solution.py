@@ -48,6 +48,7 @@ def copied(value: Any) -> Any:
 
 class Solution:
     sets = FrozenSets()  # its release sets this
+    images: Mapping[str, str | bytes] = {}  # and its problem this
 
     def __init__(
         self,

@@ -22,6 +22,7 @@ from ..runtime.plain import Converter
 from ..theory.parameters import exact, floats
 from ..theory.stream import Stream
 from . import templates
+from .images import with_addresses
 from .schema import Amount, Model, Text
 from .solution import Solution, arguments_of, copied, optional_arguments_of
 from .web_input import Echo, Verbatim, WebInput, python_literal
@@ -130,7 +131,7 @@ class Task:
 
     def render(self, text: str) -> str:
         """Fill in public text, which can name parameters but never keys."""
-        return templates.render(text, self.params)
+        return with_addresses(templates.render(text, self.params), text, self.solution.images)
 
     @cached_property
     def worked_solution(self) -> str:
@@ -144,7 +145,8 @@ class Task:
         def calc(expression: str, **extra: Any) -> Any:
             return Expression(expression).evaluate(values | extra)
 
-        return templates.render(text, self.solution.namespace | {"calc": calc} | values)
+        filled = templates.render(text, self.solution.namespace | {"calc": calc} | values)
+        return with_addresses(filled, text, self.solution.images)
 
     def judge(self, answer: Answer, earlier: Mapping[str, Any] = {}) -> Judgement:
         """The one way in which any answer gets its verdict."""
@@ -176,11 +178,12 @@ class Part(Model):
 
     kind: str  # each kind gives its name as the default, by which kind_registry.py finds it
     points: Amount = Field(1, description="What the part is worth.")
+    bonus: bool = Field(False, description="Whether its points add to the score and not to the total.")
     prompt: Text = Field("", description="The question, in Markdown and LaTeX.")
     few_answers: bool = Field(False, description="Declares that many students will share a key.")
 
     # Keys that may be edited after release without changing what a student was asked for.
-    editable: ClassVar[frozenset[str]] = frozenset({"points", "prompt", "few_answers", "digits"})
+    editable: ClassVar[frozenset[str]] = frozenset({"points", "bonus", "prompt", "few_answers", "digits"})
     # Costly and alike for all students, so `release` and `verify` check each distinct set of cases once.
     exhaustive: ClassVar[bool] = False
     # Staff mark it, against `rubric`.

@@ -7,6 +7,7 @@ from ..runtime.header import Header
 from ..theory.parameters import exact, from_stored
 from ..theory.stream import Stream
 from . import templates
+from .images import with_addresses
 from .problem import Problem
 from .release import Edition, Release
 from .task import Task
@@ -77,7 +78,8 @@ class Question:
 
     @property
     def statement(self) -> str:
-        return templates.render(self.problem.file.prompt, self.params)
+        text = self.problem.file.prompt
+        return with_addresses(templates.render(text, self.params), text, self.problem.source.images)
 
     @property
     def pictures(self) -> list[Any]:

@@ -7,14 +7,22 @@ from ..course.disclosure import EARLY, Level
 from ..course.folder import Course
 from ..course.release import Release
 from ..course.task import Task
-from ..course.variant import Variant
+from ..course.variant import Question, Variant
 from ..errors import AuthorError
 from ..gradebook.grades import Grade, PartGrade
 from ..gradebook.policy import time_in_words
 from ..grading.result import PartResult, Result
 from ..render.markup import one_line
 from ..render.pages import BUILT_IN, render_page
-from ..render.question import late_rule, part_view, points_text, question_view, student_text
+from ..render.question import (
+    late_rule,
+    part_points_text,
+    part_view,
+    points_text,
+    question_view,
+    student_text,
+    worth_text,
+)
 from ..runtime import wire
 from ..runtime.checks import Outcome
 
@@ -96,7 +104,8 @@ def part_feedback(
     if final := graded or judged:
         verdict, tone = VERDICTS.get(final.verdict, (final.verdict.capitalize(), ""))
         scored = final.verdict not in ("pending", "grader_error")
-        points = f"{round(final.score, 3):g} of {points_text(final.max_score)}" if scored else shown.points
+        worth = part_points_text(final.max_score, task.part.bonus)
+        points = f"{round(final.score, 3):g} of {worth}" if scored else shown.points
         shown = shown._replace(verdict=verdict, tone=tone, points=points)
     if judged:
         answer = task.part.answer_text(task, wire.decode(judged.answer.encode())) if judged.answer else ""
@@ -163,7 +172,7 @@ def feedback_page(
 
     questions = [
         question_view(question)._replace(
-            points=points_text(question.problem.points) if early else _subtotal(question.tasks, grade),
+            points=worth_text(question.problem) if early else _subtotal(question, grade),
             parts=tuple(map(feedback, question.tasks)),
         )
         for question in variant.questions(release)
@@ -191,9 +200,10 @@ def _summary(release: Release, grade: Grade, result: Result) -> dict[str, Any]:
     return {"total": total, "remarks": list(filter(None, remarks)), "comment": grade.comment, "notes": result.notes}
 
 
-def _subtotal(tasks: list[Task], grade: Grade) -> str:
-    parts = [grade.parts[task.name] for task in tasks if task.name in grade.parts]
+def _subtotal(question: Question, grade: Grade) -> str:
+    parts = [grade.parts[task.name] for task in question.tasks if task.name in grade.parts]
     if not parts:
-        return points_text(sum(task.part.points for task in tasks))
+        return worth_text(question.problem)
     so_far = " so far" * any(part.verdict in ("pending", "grader_error") for part in parts)
-    return f"{round(sum(p.score for p in parts), 3):g} of {points_text(sum(p.max_score for p in parts))}{so_far}"
+    worth = points_text(sum(part.in_total for part in parts), sum(part.max_score for part in parts if part.bonus))
+    return f"{round(sum(part.score for part in parts), 3):g} of {worth}{so_far}"

@@ -10,7 +10,7 @@ from ..course.release import Release
 from ..grading.result import Flag, FlagCode
 from .attempts import IMPORTED, Attempt, attempts_by_student, attempts_of, standing
 from .late_days import FreeDays, free_days_for, no_free_days
-from .marks import WHOLE, Mark, answer_digest, marks_by_student, terms_of, total_of
+from .marks import WHOLE, Mark, answer_digest, bonus_of, marks_by_student, terms_of, total_of
 from .policy import Policy, load_adjustments, load_policy
 from .releases import asked_of
 from .store import Gradebook
@@ -46,6 +46,11 @@ class Grade:
     variant: str = ""
     attempt: Attempt | None = None
     free_days: int = 0  # of `days_late`, those that the student's budget paid for
+    bonus: float = 0  # the points that can be earned beyond `max_score`
+
+    @property
+    def ceiling(self) -> float:
+        return round(self.max_score + self.bonus, 6)
 
     @property
     def score(self) -> float | None:
@@ -87,7 +92,7 @@ def work_out(
     if attempt and summary:
         grade = _from_attempt(release, policy, student, attempt, summary, marks, free_days)
     else:
-        grade = Grade(student, total_of(policy, asked), due=policy.due_for(student))
+        grade = Grade(student, total_of(policy, asked), due=policy.due_for(student), bonus=bonus_of(policy, asked))
         grade.status = "held" if attempt or held else "missing"
         grade.flags += [NOT_RUN] if attempt else []
     grade.attempt = attempt
@@ -159,6 +164,10 @@ def apply_policy(
     score, most = round(sum(scores), 6), round(sum(maxima), 6)
     due = policy.due_for(student, platform_due)
     grade = Grade(student, most, status, score, 0, 0, due, flags, parts, "", summary.variant)
+    if policy.bonus:
+        points = dict(zip(parts, maxima))
+        grade.max_score, grade.bonus = total_of(policy, points), bonus_of(policy, points)
+        parts |= {name: parts[name]._replace(bonus=True) for name in policy.bonus & parts.keys()}
     if submitted and due and submitted > due and (days := policy.deadline(due).days_late(submitted)):
         deadline = policy.deadline(due)._replace(free_days=free_days(student))
         grade.days_late, grade.free_days = days, deadline.days_spent(days)
@@ -190,7 +199,7 @@ def _apply_total(grade: Grade, whole: Mark, terms: str) -> None:
     grade.comment = whole.comment
     if whole.score is None:
         return
-    if (whole.out_of, whole.terms) == (grade.max_score, terms):
+    if (whole.out_of, whole.terms) == (grade.max_score, terms) and whole.score <= grade.ceiling:
         grade.status, grade.raw_score, grade.penalty = "graded", whole.score, 0
         grade.flags.append(SET_BY_STAFF)
     else:

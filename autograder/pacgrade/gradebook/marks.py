@@ -75,8 +75,13 @@ def answer_digest(summary: Summary | None, part: str) -> str:
 
 
 def total_of(policy: Policy, points: Mapping[str, float]) -> float:
-    dropped = policy.targets("dropped")
-    return round(sum(most for part, most in points.items() if part not in dropped), 6)
+    left_out = policy.bonus.union(policy.targets("dropped"))
+    return round(sum(most for part, most in points.items() if part not in left_out), 6)
+
+
+def bonus_of(policy: Policy, points: Mapping[str, float]) -> float:
+    """What can be earned beyond `total_of`."""
+    return round(sum(points.get(part, 0) for part in policy.bonus if part not in policy.targets("dropped")), 6)
 
 
 def terms_of(policy: Policy, parts: Collection[str]) -> str:
@@ -136,13 +141,14 @@ def set_mark(
         if part == WHOLE:
             policy, points = load_policy(book, release), points or asked_of(book, release, student)
             mark = Mark(score, total_of(policy, points), terms=terms_of(policy, points))
+            most = round(mark.out_of + bonus_of(policy, points), 6)
         elif part in points:
-            mark = Mark(score, points[part])
+            mark, most = Mark(score, points[part]), points[part]
         else:
             raise PacgradeError(f"{student} has no graded answer {part} to mark. Mark the whole assignment instead.")
-        if score is not None and not (math.isfinite(score) and 0 <= score <= mark.out_of):
+        if score is not None and not (math.isfinite(score) and 0 <= score <= most):
             what = part or release.name
-            raise PacgradeError(f"The score for {what} must lie between 0 and {mark.out_of:g}, not {score:g}.")
+            raise PacgradeError(f"The score for {what} must lie between 0 and {most:g}, not {score:g}.")
         if rubric:
             criteria = rubric_of(book, release, student, part)
             known, ticked = set(rubric) <= set(criteria), ticked_score(criteria, rubric, mark.out_of)

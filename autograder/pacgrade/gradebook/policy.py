@@ -29,6 +29,7 @@ class Policy:
     adjustments: Adjustments
     on_moodle: Mapping[str, datetime] = field(default_factory=dict)  # students' own dates in the worksheet
     zone: tzinfo | None = None
+    bonus: frozenset[str] = frozenset()  # the parts that are not in the total
 
     def targets(self, kind: str) -> Mapping[str, str]:
         return self.adjustments.get(kind, {})
@@ -92,7 +93,8 @@ def _moodle_dues(book: Gradebook, release: Release) -> dict[str, datetime]:
 
 def load_policy(book: Gradebook, release: Release) -> Policy:
     settings, adjustments = release.settings, load_adjustments(book, release.name)
-    return Policy(settings.due_time, settings.late, adjustments, _moodle_dues(book, release), settings.zone)
+    dues = _moodle_dues(book, release)
+    return Policy(settings.due_time, settings.late, adjustments, dues, settings.zone, release.bonus_parts)
 
 
 def check_part(release: Release, part: str) -> None:

@@ -24,6 +24,11 @@ class PartGrade(NamedTuple):
     source: Source = "judge"  # what the score comes from
     comment: str = ""
     outdated: bool = False  # the answer or the rubric has changed since it was marked
+    bonus: bool = False
+
+    @property
+    def in_total(self) -> float:
+        return 0 if self.bonus else self.max_score
 
     @property
     def note(self) -> str:

@@ -123,8 +123,8 @@ def _typed_numbers(yaml: str) -> list[Shown]:
 
 def _texts(where: str, content: str | bytes) -> Iterator[Text]:
     if isinstance(content, bytes):
-        if content.startswith(b"\x89PNG"):
-            return  # its bytes could spell a key by chance, and the handout has the same picture as text
+        if content.startswith((b"\x89PNG", b"\xff\xd8\xff", b"<svg ")):
+            return  # a picture's bytes could spell a key by chance; the handout has each drawn figure as text
         if content.startswith(b"PK"):
             with contextlib.suppress(Invalid):
                 yield from _members(where, content)

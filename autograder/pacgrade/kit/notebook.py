@@ -2,12 +2,14 @@
 
 import base64
 import json
+import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import Any
 
 from ..course.folder import Course
+from ..course.images import ADDRESS, Image, image_at
 from ..course.release import Release
 from ..course.variant import Question, Variant
 from ..render import markup
@@ -85,10 +87,19 @@ def _code(name: str, source: str, metadata: Mapping[str, Any] = {}) -> dict[str,
 
 def _cells(cell: Cell) -> Iterator[dict[str, Any]]:
     heading = f"{'#' * cell.level} {markup.literal(cell.heading) if cell.level < 3 else cell.heading}"
-    text = [heading, *(markup.without_tags(text) for text in cell.paragraphs if text), *map(_image, cell.pictures)]
+    text = [heading, *map(_markdown, filter(None, cell.paragraphs)), *map(_image, cell.pictures)]
     yield {"cell_type": "markdown", "id": _cell_id(f"{cell.name}-text"), "metadata": {}, "source": "\n\n".join(text)}
     if cell.code:
         yield _code(cell.name, cell.code)
+
+
+def _markdown(text: str) -> str:
+    def embedded(address: re.Match[str]) -> str:
+        if not (image := image_at(address[0])):
+            return address[0]
+        return (Image("png", png(image.data.decode())) if image.format == "svg" else image).uri
+
+    return ADDRESS.sub(embedded, markup.without_tags(text))
 
 
 def _image(picture: Mapping[str, Any]) -> str:

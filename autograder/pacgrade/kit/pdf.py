@@ -7,9 +7,9 @@ from ..course.folder import BUNDLED, Course
 from ..course.release import Release
 from ..course.variant import Question, Variant
 from ..errors import AuthorError
-from ..render.question import question_view
+from ..render.question import question_view, worth_text
 from ..render.typesetting import FONT_ADVICE, PAGE_SIZES, Typesetter
-from ..render.typst_markup import for_typst, typst_markup
+from ..render.typst_markup import bare_points, for_typst, typst_markup
 
 
 def handout_pdf(
@@ -25,7 +25,7 @@ def handout_pdf(
         "name": "" if student_name in unprintable else student_name,
         "student": "" if variant.student in unprintable else variant.student,
         "code": variant.code,
-        "points": f"{release.points:g}",
+        "points": bare_points(worth_text(release)),
         "due": f"Due {due:%Y-%m-%d %H:%M %Z}" if due else "",
         "instructions": typst_markup(settings.instructions),
         "questions": [for_typst(question_view(question)) for question in questions or variant.questions(release)],

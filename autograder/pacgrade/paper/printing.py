@@ -12,9 +12,9 @@ from ..course.variant import Variant
 from ..errors import PacgradeError
 from ..gradebook.scans import PrintedBox, PrintedPaper
 from ..gradebook.students import Student
-from ..render.question import PartView, QuestionView, letter, question_view
+from ..render.question import PartView, QuestionView, letter, question_view, worth_text
 from ..render.typesetting import PAGE_SIZES, Typesetter
-from ..render.typst_markup import for_typst, typst_markup
+from ..render.typst_markup import bare_points, for_typst, typst_markup
 from .layout import PartSpace, QuestionSpace, check_writable, largest, padded, shared_text
 from .page_marks import POINTS_PER_MM, PRINTING_LENGTH, PageCode, drawing, squares
 from .stamping import BLEED, Slot, Stamp, drawn_on, joined, stamped, stamps_in
@@ -96,7 +96,7 @@ class Printer:
             "title": settings.title,
             "paper": PAGE_SIZES[page_size],
             "large": large,
-            "points": f"{release.points:g}",
+            "points": bare_points(worth_text(release)),
             # Whoever needs large print often has extra time too.
             "minutes": exam.minutes if exam and not large else None,
             "instructions": typst_markup(settings.instructions),

@@ -164,6 +164,9 @@ class Posting:
         no_zero = {*unseen, *_with_a_grade({student: row.cell("grade") for student, row in rows.items()})}
         maxima = {student: moodle.maximum(row) for student, row in rows.items()}
         cells = {g.student: self._cell("Moodle", g, maxima[g.student]) for g in self._ready("Moodle", rows, no_zero)}
+        over = [student for student, cell in cells.items() if float(cell) > maxima[student]]
+        cells |= {student: number_text(maxima[student]) for student in over}
+        self._notice("Sent as the maximum, since Moodle refuses the higher score that their bonus gives", over)
         self._notice("Moodle will skip these locked grades", [s for s in cells if moodle.is_locked(rows[s])])
         excused = [grade.student for grade in self.grades if grade.status == "excused"]
         self._notice("Left out, as the worksheet cannot excuse anyone; exclude their grades in Moodle", excused)

@@ -55,10 +55,13 @@ def _part_text(graded: PartGrade, judged: PartResult | None) -> str:
 
 def scored_entries(grade: Grade, result: Result, visibility: str) -> list[GradescopeTest]:
     """They add up to the grade."""
-    entries = [
-        entry(name, _part_text(part, result.parts.get(name)), visibility, score=part.score, max_score=part.max_score)
-        for name, part in grade.parts.items()
-    ]
+    entries = []
+    for name, part in grade.parts.items():
+        text = _part_text(part, result.parts.get(name))
+        entries.append(entry(name, text, visibility, score=part.score, max_score=part.in_total))
+        if part.bonus:  # out of 0, it would always look passed
+            status = "passed" if part.score >= part.max_score else "failed"
+            entries[-1] |= {"status": status, "output": f"{text}\nThis is a bonus, worth up to {part.max_score:g}."}
     if grade.penalty:
         entries.append(entry(LATE_PENALTY, lateness(grade), visibility, score=-grade.penalty, max_score=0))
     return entries

@@ -90,9 +90,17 @@ def _slot_alterations(frozen: Release, old: Slot, current: Release, new: Slot) -
 def _question(problem: Problem) -> object:
     """What a problem asks, whatever its numbers and points."""
     data = problem.document.data
-    parts = {name: {**data["parts"][name], "points": None} for name in problem.asked}
+    parts = {name: {**data["parts"][name], "points": None, "bonus": None} for name in problem.asked}
     drawn = {name for name, sampler in problem.samplers.items() if not isinstance(sampler, Constant | Derived)}
-    return problem.id, data.get("prompt"), data.get("figures"), parts, drawn, problem.source.files
+    return (
+        problem.id,
+        data.get("prompt"),
+        data.get("figures"),
+        parts,
+        drawn,
+        problem.source.files,
+        problem.source.images,
+    )
 
 
 def _follow_fixes(frozen: Release, old: Slot, problems: Sequence[Problem], reissued: bool) -> dict[str, Problem]:
@@ -159,6 +167,6 @@ def revise(course: Course, frozen: Release, reissue: Collection[str] = (), retir
             unreached.append(new.key)
     if refusals:
         raise PacgradeError("\n".join(refusals))
-    return Revision(
-        Release(name, current.yaml, slots, editions, current.times, sets=frozen.sets), edited, redrawn, unreached
-    )
+    release = Release(name, current.yaml, slots, editions, current.times, sets=frozen.sets)
+    release.bonus_parts  # noqa: B018 - working them out is the check
+    return Revision(release, edited, redrawn, unreached)

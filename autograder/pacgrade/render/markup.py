@@ -10,6 +10,7 @@ from html import escape
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
+from ..course.images import ADDRESS, image_at
 from . import maths
 from .plain_maths import plain_formula, spelt_out
 
@@ -49,8 +50,13 @@ def literal(text: str) -> str:
     return re.sub(r"[\\`*_$\[\]<>&#|~!]", lambda found: f"&#{ord(found[0])};", one_line(text))
 
 
-@lru_cache(maxsize=4096)
 def html(markdown: str) -> str:
+    """Pictures go in last, so that no cache holds a copy for each student."""
+    return ADDRESS.sub(lambda found: image.uri if (image := image_at(found[0])) else found[0], _bare_html(markdown))
+
+
+@lru_cache(maxsize=4096)
+def _bare_html(markdown: str) -> str:
     return _by_shape(_html, markdown)
 
 
@@ -159,7 +165,8 @@ def _parser() -> "MarkdownIt":
     def image(_: Any, tokens: Sequence["Token"], index: int, *rest: Any) -> str:
         """A page loads nothing from elsewhere, so an image that is not embedded becomes a link."""
         source, alt = escape(str(tokens[index].attrs["src"])), escape(tokens[index].content)
-        return f'<img src="{source}" alt="{alt}">' if source.startswith("data:") else f'<a href="{source}">{alt}</a>'
+        embedded = source.startswith("data:") or ADDRESS.fullmatch(source)
+        return f'<img src="{source}" alt="{alt}">' if embedded else f'<a href="{source}">{alt}</a>'
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
@@ -192,6 +199,8 @@ def _inline(tokens: Sequence["Token"]) -> str:
             text += formula.replace(" ", _TIE) if len(formula) < WIDTH // 2 else formula
         elif token.type == "code_inline":
             text += f"`{token.content.replace(' ', _TIE)}`"
+        elif token.type == "image":
+            text += f"[Picture, in the handout{': ' * bool(token.content)}{_inline(token.children or [])}]"
         elif token.type == "link_open":
             link = str(token.attrs["href"])
         elif token.type == "link_close":

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
+from ..course.problem import Problem
 from ..course.release import Release
 from ..course.task import Task
 from ..course.variant import Question, Variant
@@ -48,8 +49,17 @@ class AssignmentView(NamedTuple):
     guidance: Sequence[str] = ()  # paragraphs on how to type answers
 
 
-def points_text(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
+def points_text(points: float, bonus: float = 0) -> str:
+    counted, extra = f"{points:g} point{'s' * (points != 1)}", f"{bonus:g} bonus point{'s' * (bonus != 1)}"
+    return f"{counted} + {extra}" if points and bonus else extra if bonus else counted
+
+
+def part_points_text(points: float, is_bonus: bool) -> str:
+    return points_text(0, points) if is_bonus else points_text(points)
+
+
+def worth_text(whole: Problem | Release) -> str:
+    return points_text(whole.points, whole.bonus_points)
 
 
 def student_text(student_name: str, student: str) -> str:
@@ -83,7 +93,7 @@ def part_view(task: Task, on_paper: bool = False) -> PartView:
     def view() -> PartView:
         part, arguments = task.part, task.part.arguments(task)
         instructions = part.paper_instructions(task) if on_paper else part.instructions(task)
-        asked = task.name, task.render(part.prompt), instructions, points_text(part.points)
+        asked = task.name, task.render(part.prompt), instructions, part_points_text(part.points, part.bonus)
         signature = task.name if arguments is None else f"{task.name}({', '.join(arguments)})"
         return PartView(*asked, signature=signature, stub=part.stub(task))
 
@@ -97,7 +107,7 @@ def question_view(question: Question, number: int = 0) -> QuestionView:
         question.key,
         number,
         one_line(problem.title),
-        points_text(problem.points),
+        worth_text(problem),
         question.statement,
         tuple(question.pictures),
         problem.source.files,
@@ -110,7 +120,7 @@ def assignment_view(
 ) -> AssignmentView:
     settings = release.settings
     student = student_text(student_name, variant.student)
-    facts = [("Student", student), ("Variant", variant.code), ("Total", points_text(release.points))]
+    facts = [("Student", student), ("Variant", variant.code), ("Total", worth_text(release))]
     facts += [("Due", time_in_words(release, settings.due_time))] if settings.due_time else []
     limits = f"Each answer may take {settings.limits.seconds:g} seconds and {settings.limits.memory_mb} MB."
     questions = questions or variant.questions(release)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..course.folder import Course
+from ..course.images import ADDRESS, image_at
 from ..errors import AuthorError
 from .typst_math import string
 
@@ -82,7 +83,9 @@ class Typesetter:
     def _compiler(self, template: str, data: Mapping[str, Any]) -> "typst.Compiler":
         import typst
 
-        project: Any = self.sources(template) | {"data.typ": _Writer().module(data).encode(errors="replace")}
+        module = _Writer().module(data)
+        images = {address: image.as_svg for address in set(ADDRESS.findall(module)) if (image := image_at(address))}
+        project: Any = self.sources(template) | images | {"data.typ": module.encode(errors="replace")}
         return typst.Compiler(project, font_paths=_fonts(self._fonts))
 
     def pdf(self, template: str, data: Mapping[str, Any], tagged: bool = False) -> bytes:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
+from ..course.images import ADDRESS
 from ..errors import AuthorError
 from . import markup, maths
 from .pictures import svg
@@ -29,12 +30,17 @@ class Drawing(NamedTuple):
     alt: str
 
 
+def bare_points(text: str) -> str:
+    """What `points` in style.typ takes, which adds the last word again."""
+    return text.rpartition(" ")[0]
+
+
 def for_typst(question: QuestionView) -> QuestionView:
-    """The view as PDF templates take it, with Typst markup, SVG, and points as a bare number. It is hashable."""
+    """The view as PDF templates take it, with Typst markup, SVG, and points without that word. It is hashable."""
 
     def converted(view: Any, *texts: str, **rest: Any) -> Any:
         rest |= {name: typst_markup(getattr(view, name)) for name in texts}
-        return view._replace(points=view.points.partition(" ")[0], **rest)
+        return view._replace(points=bare_points(view.points), **rest)
 
     parts = tuple(converted(part, "prompt", "instructions") for part in question.parts)
     pictures = tuple(Drawing(svg(picture), picture["alt"]) for picture in question.pictures)
@@ -107,7 +113,13 @@ def _table(node: Node) -> str:
 
 
 def _image(node: Node) -> str:
-    raise AuthorError(f"a PDF cannot show the image {node.attrs['src']}; draw it under `figures`.")
+    """At its own size, unless that is wider than its place or higher than a third of a page."""
+    if not ADDRESS.fullmatch(address := str(node.attrs["src"])):
+        advice = "A problem can show a PNG, JPEG or SVG file that lies beside it"
+        raise AuthorError(f"a PDF cannot show the image {address[:80]}. {advice}.")
+    picture = f'image.with(read("{address}",encoding:none),format:"svg",alt:{string(node.content)})'
+    width = "calc.min(room.width,size.width,size.width*(80mm/size.height))"
+    return f"#box(layout(room=>{{let shown={picture};let size=measure(shown());shown(width:{width})}}));"
 
 
 def _code(node: Node) -> str:

@@ -59,7 +59,7 @@ def _scores(grades: Sequence[Grade]) -> dict[str, Any] | None:
         "count": len(scores),
         "most": most,
         "figures": {name: f"{round(value, 1):g}" for name, value in figures.items()},
-        "picture": plots.histogram(scores, most),
+        "picture": plots.histogram(scores, max(most, *scores)),
     }
 
 

@@ -9,6 +9,7 @@ import html
 from collections.abc import Iterator
 from typing import Any
 
+from ...course.images import ADDRESS, image_at
 from ...course.release import Release
 from ...course.task import Task
 from ...course.variant import Variant
@@ -16,6 +17,7 @@ from ...feedback.page import early_feedback, part_feedback
 from ...kit.stub import script
 from ...render.markup import plain
 from ...render.pictures import svg
+from ...render.question import part_view
 from ...runtime.checks import Outcome
 from ..results import (
     AFTER_PUBLISHED,
@@ -145,12 +147,26 @@ def _kit(release: Release, variant: Variant) -> Iterator[GradescopeTest]:
             image = base64.b64encode(svg(picture).encode()).decode()
             tag = f'<img alt="{html.escape(picture["alt"])}" src="data:image/svg+xml;base64,{image}">'
             yield entry(f"Figure for {question.key}", tag, "visible", output_format="html")
+        yield from _pictures(question.key, question.statement, "visible")
+        for part in map(part_view, question.tasks):
+            yield from _pictures(part.name, f"{part.prompt}\n{part.instructions}", "visible")
         for name, content in question.problem.source.files.items():
             if isinstance(content, str):
                 yield entry(f"Data for {question.key}: save this as {name}", content, "visible")
             else:
                 code = f"import base64\nopen({name!r}, 'wb').write(base64.b64decode({base64.b64encode(content)!r}))"
                 yield entry(f"Data for {question.key}: run this in Python to make {name}", code, "visible")
+
+
+def _pictures(name: str, markdown: str, visibility: str) -> Iterator[GradescopeTest]:
+    """Each under the line that shows it, which has an option's letter."""
+    shown = ""
+    for line in markdown.split("\n"):
+        if images := [image for address in ADDRESS.findall(line) if (image := image_at(address))]:
+            tags = "".join(f'<img alt="" src="{image.uri}">' for image in images)
+            shown += f"<p>{html.escape(plain(line))}<br>{tags}</p>"
+    if shown:
+        yield entry(f"Pictures for {name}", shown, visibility, output_format="html")
 
 
 def _tasks(assessment: Assessment) -> list[Task]:
@@ -166,6 +182,8 @@ def _early_verdicts(assessment: Assessment) -> GradescopeTest:
     )
 
 
-def _solutions(assessment: Assessment, visibility: str) -> list[GradescopeTest]:
-    parts = [part_feedback(task, None, solution=True) for task in _tasks(assessment)]
-    return [entry(f"Solution to {part.name}", plain(f"{part.solution}\n\n{part.key}"), visibility) for part in parts]
+def _solutions(assessment: Assessment, visibility: str) -> Iterator[GradescopeTest]:
+    for part in (part_feedback(task, None, solution=True) for task in _tasks(assessment)):
+        text = f"{part.solution}\n\n{part.key}"
+        yield entry(f"Solution to {part.name}", plain(text), visibility)
+        yield from _pictures(f"the solution to {part.name}", text, visibility)

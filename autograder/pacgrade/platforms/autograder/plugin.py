@@ -61,7 +61,8 @@ def fill_results(results: GradingResults, assessment: "Assessment") -> None:
     public = {outcome.name: _case("public", outcome.passed, outcome_line(outcome)) for outcome in outcomes}
     for scored in scored_entries(assessment.grade, assessment.result, "hidden"):
         name, score, most = scored["name"], scored["score"], scored["max_score"]
-        hidden = _case("hidden", score >= most, scored["output"], most, hidden=True)
+        passed = score >= most and scored.get("status") != "failed"
+        hidden = _case("hidden", passed, scored["output"], most, hidden=True)
         files.append(_test_file(name, [public[name], hidden] if name in public else [hidden], score))
     results.results = {file.name: file for file in files}
     # Otter declares no format for this text, and Gradescope's default for it is HTML.
