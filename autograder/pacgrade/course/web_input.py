@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from decimal import Context
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -43,8 +44,12 @@ def python_literal(value: Plain) -> str:
     if isinstance(value, Fraction):
         if value.denominator == 1:
             return str(value)
-        is_short = 1e-300 < abs(value) < 1e15 and Fraction(repr(float(value))) == value
-        return repr(float(value)) if is_short else f'"{value}"'
+        if not 1e-300 < abs(value) < 1e15:
+            return f'"{value}"'
+        if Fraction(repr(float(value))) == value:
+            return repr(float(value))
+        decimal = Context(prec=60).divide(value.numerator, value.denominator)
+        return f'"{decimal if Fraction(decimal) == value else value}"'
     if isinstance(value, float) and not math.isfinite(value):
         return f'"{value}"'
     # A header inside an answer's text must not be taken for the script's own.

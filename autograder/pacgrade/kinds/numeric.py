@@ -12,7 +12,7 @@ from ..course.schema import Share
 from ..course.solution import arguments_of
 from ..course.task import SMALL_BOX, Box, Judgement, Task
 from ..course.templates import significant
-from ..course.web_input import WebInput
+from ..course.web_input import Echo, Verbatim, WebInput
 from ..mistakes import Mistake
 from ..runtime import forms
 from ..runtime.answers import Answer, Invalid, Plain
@@ -64,12 +64,25 @@ def _given_later(task: Task) -> list[Any]:
     return [task.params[name] for name in taken & set(task.params)]
 
 
+def _as_read(value: Plain) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_read, value))}]"
+    if not isinstance(value, Fraction) or value.denominator == 1 or not 1e-300 < abs(value) < 1e300:
+        return "∞" if value == "inf" else forms.describe(value)
+    decimal = f"{float(value):.10g}"
+    return decimal if Fraction(decimal) == value else str(value) if value.denominator < 10**6 else f"about {decimal}"
+
+
 class Numeric(ValuePart):
     numeric = True
     typing_help = ("A number", "3/4 or 0.75 or 75% or sqrt(2)/3 or inf")
 
     def paper_box(self, task: Task) -> Box:
         return SMALL_BOX
+
+    def web_echo(self, task: Task, text: str) -> Echo:
+        super().web_echo(task, text)
+        return Echo(f"Read as {_as_read(self.typed(task, Verbatim(text)))}")
 
     def literal(self, task: Task, value: Any) -> str:
         return number_literal(value)
@@ -123,6 +136,9 @@ class IntegerPart(Numeric):
 
     def typed(self, task: Task, text: str) -> Plain:
         return typed.whole_number(task, text)
+
+    def web_input(self, task: Task) -> WebInput:
+        return WebInput("line", self.instructions(task).replace('"', ""))
 
     def read(self, task: Task, answer: Answer) -> Any:
         # Fractions are read too, since leaving out the rounding is a mistake worth a hint.

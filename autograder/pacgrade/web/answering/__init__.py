@@ -3,6 +3,7 @@
 Its state is each part's text, of which kit/answers.py makes the script that is graded.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -27,6 +28,9 @@ from ...runtime.forms import MAX_TEXT
 FIELD = "answer:"
 MAX_PARTS = 500
 
+# Chromium leaves a gap beside brackets that can stretch, so those around nothing tall are made plain.
+_LOW_BRACKETS = re.compile(r"\\left\(((?:(?!\\(?:left|frac|sum|prod|binom|begin)).){1,200}?)\\right\)")
+
 
 class PartForm(NamedTuple):
     name: str
@@ -50,7 +54,7 @@ def equip(app: Flask) -> None:
     """Adds the macros of answering.html, with their scripts and styles."""
     if "answering" not in app.blueprints:
         app.register_blueprint(Blueprint("answering", __name__, "static", "/-/answering", "templates"))
-        app.jinja_env.globals.update(ANSWER_FIELD=FIELD, MAX_ANSWER_TEXT=MAX_TEXT)
+        app.jinja_env.globals.update(ANSWER_FIELD=FIELD)
 
 
 def html(markdown: str) -> Markup:
@@ -81,25 +85,25 @@ def question_form(question: Question) -> QuestionForm:
     )
 
 
-def _bounded(text: str) -> str:
+def _bounded(name: str, text: str) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
     if len(text) > MAX_TEXT:
-        raise PacgradeError(f"An answer has {len(text):,} characters; the limit is {MAX_TEXT:,}.")
+        raise PacgradeError(f"The answer {name[:80]} has {len(text):,} characters; the limit is {MAX_TEXT:,}.")
     return text
 
 
 def texts_from(fields: Mapping[str, str]) -> dict[str, str]:
     """The state in a form that was sent."""
-    texts = {name.removeprefix(FIELD): _bounded(text) for name, text in fields.items() if name.startswith(FIELD)}
+    texts = {name.removeprefix(FIELD): text for name, text in fields.items() if name.startswith(FIELD)}
     if len(texts) > MAX_PARTS:
         raise PacgradeError(f"The form has {len(texts):,} answers; the limit is {MAX_PARTS}.")
-    return texts
+    return {name: _bounded(name, text) for name, text in texts.items()}
 
 
 def reading(task: Task, text: str) -> dict[str, Plain]:
     """How the text is read, as JSON for the page. It runs no code of the student's."""
     try:
-        text = _bounded(text).strip()
+        text = _bounded(task.name, text).strip()
     except PacgradeError as error:
         return {"ok": False, "html": escape(str(error))}
     if not text or task.part.arguments(task) is not None:
@@ -108,7 +112,7 @@ def reading(task: Task, text: str) -> dict[str, Plain]:
         echo = task.part.web_echo(task, text)
     except Invalid as problem:
         return {"ok": False, "html": escape(str(problem))}
-    formula = Markup(mathml(r"\displaystyle " + echo.latex)) if echo.latex else ""
+    formula = Markup(mathml(r"\displaystyle " + _LOW_BRACKETS.sub(r"(\1)", echo.latex))) if echo.latex else ""
     return {"ok": True, "html": escape(echo.message) + formula + typeset(echo.prose), "drawing": echo.drawing}
 
 

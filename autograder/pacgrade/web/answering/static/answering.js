@@ -6,6 +6,7 @@ import { editor } from "./editor.js";
 import { grid, options, steps } from "./lists.js";
 
 const TYPING_PAUSE = 120; // milliseconds
+const FIRST_RETRY = 2000;
 const WIDGETS = { board, code: editor, grid, options, steps };
 const SILENT = ["code", "options", "steps"]; // nothing in these can be misread
 const answers = new WeakMap();
@@ -50,7 +51,7 @@ class Answer {
       this.written = undefined;
       this.widget.show?.();
     }
-    this.outcome.classList.add("stale");
+    for (const result of this.root.querySelectorAll(".outcome .result, .ran .result")) result.classList.add("stale");
     this.timer ??= setTimeout(() => this.read(), TYPING_PAUSE);
   }
 
@@ -64,14 +65,20 @@ class Answer {
   async read() {
     if (SILENT.includes(this.root.dataset.widget) || !this.form.dataset.read) return;
     const text = this.text;
+    clearTimeout(this.retry);
     this.timer = true;
     const reply = await this.ask(text);
     this.timer = undefined;
     if (text !== this.text) this.timer = setTimeout(() => this.read(), TYPING_PAUSE);
-    if (reply.failure) this.echo.textContent = `How this reads cannot be shown. ${reply.failure}`;
-    else this.echo.innerHTML = reply.html;
     this.echo.classList.toggle("unread", !reply.ok);
-    if (text === this.text) this.widget.heard?.(reply);
+    this.patience = reply.failure ? 2 * (this.patience ?? FIRST_RETRY / 2) : undefined;
+    if (reply.failure) {
+      this.echo.textContent = `How this reads cannot be shown just now. ${reply.failure}`;
+      this.retry = setTimeout(() => this.timer ?? this.read(), this.patience);
+    } else {
+      this.echo.innerHTML = reply.html;
+      if (text === this.text) this.widget.heard?.(reply);
+    }
   }
 
   // Sends every answer, since one box may use what another defines.

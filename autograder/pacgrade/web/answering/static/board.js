@@ -51,7 +51,7 @@ class Board {
       ),
       element("label", { class: "witness" }, "This witness", this.typed),
     ];
-    const how = witnesses && tool ? `Drag the points. Drag on an empty place to draw a new ${tool.many ?? noun}.` : "Drag the points.";
+    const how = witnesses && tool ? `Drag the points. Drag on an empty place to draw a new ${tool.many ?? noun}${tool.how ?? ""}.` : "Drag the points.";
     this.canvas = element("div", { class: `board ${view.isPlane ? "plane" : "line"}` },
       element("div", {}, this.sheet, element("div", { class: "tools" }, ...pointTools, zoom("−", "Zoom out", 2), zoom("+", "Zoom in", 0.5))),
       element("div", {},

@@ -55,11 +55,11 @@ export function editor(answer) {
   const { carrier: area, form, settings } = answer;
   const copy = element("div", { class: "copy", "aria-hidden": "true" });
   const check = () => form.dataset.check && answer.run(form.dataset.check, "Running the public checks…");
-  const tools = element("div", { class: "tools" });
+  const tools = element("div", { class: "tools own" });
   if (form.dataset.check) tools.append(button("Run checks", check));
   if (form.dataset.prove && settings.provable) tools.append(button("Prove", () => answer.run(form.dataset.prove, "Looking for a proof…")));
-  tools.append(element("span", { class: "keys" }, "Ctrl+Enter runs the checks. Tab indents; Esc, then Tab, leaves the box."));
-  answer.place.append(element("div", { class: "python" }, copy, area), tools);
+  const keys = element("p", { class: "keys" }, "Ctrl+Enter runs the checks. Tab indents; Esc, then Tab, leaves the box.");
+  answer.place.append(element("div", { class: "python" }, copy, area), keys, tools);
 
   // Tab passes through the box until the student starts to work in it.
   let isEditing = false;

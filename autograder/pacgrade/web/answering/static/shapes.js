@@ -1,6 +1,7 @@
 // The drawing board's tools. A shape is {handles, sign}: places to drag, and which side is +1.
 // A tool reads one from a witness's numbers, writes it as a witness, and outlines it. The server labels the points.
 //   grips     the handles of one piece        outside   whether the outlines enclose the -1 side
+//   how       ends the sentence on drawing one    atOrigin  whether the origin must be in view
 //   flip      swaps the sides of a piece      many      whether a witness is a list of pieces
 
 export const tidy = (number) => Number(number.toFixed(10)) + 0;
@@ -51,6 +52,7 @@ const interval = {
 };
 const halfPlane = {
   grips: 2,
+  how: ", with +1 on your left",
   read: (numbers, view) => ({ handles: pairs(numbers, 3).flatMap((side) => through(side, view)), sign: 1 }),
   write: ({ handles }) => list(...weights(handles)),
   outlines: ({ handles }, view) => pairs(handles).map((ends) => rightOf(ends, view)),
@@ -114,6 +116,7 @@ export const TOOLS = {
   },
   disc: {
     grips: 2,
+    how: ", along its diameter",
     read: ([x, y, squared]) => ({ handles: [[x - Math.sqrt(squared), y], [x + Math.sqrt(squared), y]], sign: 1 }),
     write: ({ handles }) => list(...discOf(handles)),
     outlines: ({ handles }) => [discOf(handles)].map(([centre, squared]) => ring(centre, Math.sqrt(squared))),

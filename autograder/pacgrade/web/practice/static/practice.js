@@ -18,16 +18,17 @@ async function send(action, part, region) {
     region.replaceChildren(element("p", { class: "result fair" }, error.message));
   }
   part.ariaBusy = null;
-  region.classList.remove("stale");
   region.scrollIntoView({ block: "nearest" });
 }
 
 for (const part of form.querySelectorAll(".answer")) {
   const outcome = part.querySelector(".outcome");
   const solution = element("div", { class: "solution", "aria-live": "polite" });
-  const judge = () => send("judge", part, outcome);
+  const judge = () => (part.querySelector(".ran")?.replaceChildren(), send("judge", part, outcome));
   const reveal = () => (solution.hasChildNodes() ? solution.replaceChildren() : send("solution", part, solution));
-  outcome.before(element("div", { class: "tools judging" }, button("Check answer", judge, { class: "primary" }), button("Solution", reveal)));
+  const own = part.querySelectorAll(".tools.own > *");
+  outcome.before(element("div", { class: "tools" }, button("Check answer", judge, { class: "primary" }), ...own, button("Solution", reveal)));
+  part.querySelector(".tools.own")?.remove();
   outcome.after(solution);
   part.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches("input:not(.witness input)") && judge());
 }
