@@ -1,5 +1,6 @@
 """Practice on the course site."""
 
+import re
 from itertools import combinations
 
 import pytest
@@ -37,7 +38,7 @@ def test_a_problem_is_withheld_until_every_student_may_have_its_key(room, monkey
     (room.root / "aside.yaml").rename(room.root / "problems/assignments/hw.yaml")
 
     monkeypatch.setenv("PACGRADE_NOW", "2031-03-03T00:00:00+00:00")
-    room.cli("publish", "hw")
+    room.cli("publish", "hw", "--anyway")
     assert offered(room) == ["vc/rays"]
     monkeypatch.setenv("PACGRADE_NOW", "2031-03-06T00:00:00+00:00")
     assert offered(room) == ["sums", "vc/rays"]
@@ -114,7 +115,7 @@ def test_students_practise_confined_and_staff_see_where_they_struggle(room):
         assert hers.says("judge", "total", f"{hers.param('a') + hers.param('b')}").startswith("Correct")
         assert "Did you subtract?" in his.says("judge", "total", f"{his.param('a') - his.param('b')}")
         reads = f"def q1_line(x):\n    raise ValueError(open({str(room.root / 'solutions/sums.py')!r}).read())"
-        assert "ValueError:" not in hers.says("check", "line", reads)
+        assert re.search("PermissionError|FileNotFoundError", hers.says("check", "line", reads))
         assert site.grade("hw", "ann").status == "missing" and not site.attempts("hw", "ann")
 
         seen = ta.get("/manage/practice/").text

@@ -33,7 +33,7 @@ def test_a_number_reaches_the_judge_exactly(number):
 @pytest.mark.parametrize(
     "text",
     [
-        "'''\nq1_whole = 1",
+        "'''\nq1_form = oops",
         "\\",
         "__import__('os')",
         "10^4000 * 10^4000",
