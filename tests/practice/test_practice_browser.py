@@ -76,6 +76,7 @@ def swipe(page, start, end):
     finger = page.context.new_cdp_session(page)
     for kind, at in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in at]})
+        page.wait_for_timeout(100)  # a flick would swallow the next tap
 
 
 def press(page, keys):
@@ -134,7 +135,7 @@ def test_every_kind_answered_in_the_page_scores_as_it_does_in_a_kit(tmp_path, vi
         drag(page, place(centred(laces), 0.3), place(shoes, 0.3, 1.1))
         expect(proof.locator(".chosen li")).to_contain_text(["Socks", "Shoes", "Laces"])
 
-        expect(page.locator("#saved")).to_have_text("Saved")
+        expect(page.locator("#saved")).to_contain_text("Draft saved")
         page.reload()
         expect(lower.locator(".tally")).to_contain_text("your points are shattered")
         expect(page.get_by_label("Row 2, column 2")).to_have_value("1")
