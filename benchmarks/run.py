@@ -22,6 +22,7 @@ from formulas import judging
 from harness import BIN, Table, Timing, exported, median_of, pacgrade, timed
 from pages import page_seconds, preview_seconds
 from peers import Peers
+from practice_speed import add_practice_rows
 from proving import add_proof_rows
 from site_load import add_exam_row, add_hand_in_rows
 from whole_term import add_term_rows
@@ -159,6 +160,9 @@ class Benchmark:
             label = f"`review`, {size:,} students, slowest page ({max(pages, key=pages.__getitem__)})"
             self.table.add(label, max(pages.values()), within=0.2)
 
+    def practice(self) -> None:
+        add_practice_rows(self.table, self.folder)
+
     def site(self) -> None:
         """Otter's time is for three questions, and the site's for ten problems."""
         add_hand_in_rows(self.table, self.folder, self.seed, median_of(3, self.peers.otter_entry_point))
@@ -218,6 +222,7 @@ GROUPS = [
     "review",
     "term",
     "site",
+    "practice",
     "labellings",
     "formulas",
 ]

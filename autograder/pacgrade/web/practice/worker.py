@@ -1,5 +1,6 @@
 """Everything in practice that runs a solution file or a student's code. The course site does it on its workers."""
 
+import ast
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -45,6 +46,10 @@ def _release(course: Course, problem: Shelved) -> Release:
 def _question(course: Course, problem: Shelved, seed: str) -> Question:
     release = _release(course, problem)
     return draw_question(release.problem(release.slots[0].editions[0]), "q1", seed).question
+
+
+def _may_hold_code(task: Task) -> bool:
+    return task.memo("may hold code", lambda: task.part.web_input(task).widget in ("code", "board"))
 
 
 class Bench:
@@ -93,14 +98,21 @@ class Bench:
         verdict, tone = _PROOFS[proof.outcome]
         return {"verdict": verdict, "tone": tone, "message": in_boxes(proof.detail, self._script)}
 
+    def _value(self, task: Task) -> Plain:
+        """What the script would set. It is a literal of our own writing, so no process need be started for it."""
+        return ast.literal_eval(task.part.web_source(task, self._order.texts[task.name]).partition(" = ")[2])
+
     def judge(self) -> tuple[PartFeedback, PartResult, list[str]]:
         """The verdict, the result behind it, and the names of all the parts."""
         task, tasks = self._task, self._question.tasks
-        # Earlier values may be carried forward. Other functions are left alone, lest they keep this answer waiting.
         with time_limit():
-            asks = [t.part.ask(t) for t in tasks[: tasks.index(task) + 1] if t is task or t.part.arguments(t) is None]
-        run = self._opened.sandbox.run(self._program, asks, self._deadline)
-        result = judge_questions([self._question], run.answers)[task.name]
+            # Earlier values may be carried forward. Other code is not asked, lest it keep this answer waiting.
+            given = [each for each in tasks[: tasks.index(task) + 1] if self._order.texts.get(each.name, "").strip()]
+            answers = {each.name: self._value(each) for each in given if not _may_hold_code(each)}
+            asks = [task.part.ask(task)] if _may_hold_code(task) else []
+        if asks:
+            answers |= self._opened.sandbox.run(self._program, asks, self._deadline).answers
+        result = judge_questions([self._question], answers)[task.name]
         with time_limit():
             feedback = part_feedback(task, result, solution=result.verdict == "pending")
         if result.verdict == "pending":
