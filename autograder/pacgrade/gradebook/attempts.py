@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..errors import PacgradeError
 from ..grading.archives import Files, expand
-from ..grading.result import BLANK_AFTER_WORK, Hold, Result
+from ..grading.result import ATTACHED_AFTER_WORK, BLANK_AFTER_WORK, Hold, Result
 from ..runtime.answers import Invalid
 from .releases import bind_spare, variant_by_code
 from .store import Gradebook, digest_of, now
@@ -294,6 +294,8 @@ def save_result(book: Gradebook, attempt: Attempt, result: Result, graded_with: 
     if attempt.student and not result.held:
         if result.blank and not attempt.assigned and _scored_before(book, attempt):
             result = result._replace(held=BLANK_AFTER_WORK)
+        elif result.only_attached and not attempt.assigned and _scored_before(book, attempt, or_pending=False):
+            result = result._replace(held=ATTACHED_AFTER_WORK)
         elif (result.flags or graded_with.startswith(IMPORTED)) and not _may_use(book, attempt, result.variant):
             text = f"It answers the variant {result.variant}, which is another student's."
             result = result._replace(held=Hold(text, "foreign_variant"))
@@ -306,11 +308,12 @@ def write_result(book: Gradebook, attempt: int, result: Result) -> None:
     book.insert("results", {"attempt": attempt, "result": json.dumps(result.to_stored())}, "OR REPLACE")
 
 
-def _scored_before(book: Gradebook, attempt: Attempt) -> bool:
+def _scored_before(book: Gradebook, attempt: Attempt, or_pending: bool = True) -> bool:
     others = [a for a in attempts_of(book, attempt.assignment, attempt.student or "") if a.id != attempt.id]
     # Work that has not been run yet may score too.
     return attempt.scored_before or any(
-        not other.summary or any(part.score or part.verdict == "pending" for part in other.summary.parts.values())
+        not other.summary
+        or any(part.score or (or_pending and part.verdict == "pending") for part in other.summary.parts.values())
         for other in others
         if not other.dismissed and not other.cause and other.rank <= attempt.rank
     )

@@ -11,11 +11,14 @@ from ..runtime.answers import Invalid, Program
 from ..runtime.checks import Outcome, ask_for, run_check
 from ..sandbox import Limits, Sandbox
 from .archives import Files, expand
+from .attachments import Attachment, attached_outcome, attachments_in, shared_out, with_attachments
 from .judge import OUR_FAULT, asks_for, judge_questions
-from .result import SPARE_FLAG, Flag, Hold, PartResult, Result
+from .result import NO_CODE_FLAG, SPARE_FLAG, Flag, Hold, PartResult, Result
 from .upload import Candidate, find_candidates, listing, with_helpers
 
 NO_ANSWERS = Hold("The upload has no answers: its file is empty, or names none of them.", "no_code")
+
+_NO_PROGRAM = Program("nothing.py", [""])
 
 
 class Job(NamedTuple):
@@ -43,6 +46,25 @@ class Grader:
 
     def _grade(self, job: Job, deadline: float | None) -> Result:
         files = expand(job.files)
+        result = self._from_code(job, files, deadline)
+        if not (found := attachments_in(self.release, files)):
+            return result
+        # A lone text file or web page is more likely to be the code, saved wrongly.
+        is_work = any(not one.label.lower().endswith((".txt", ".html", ".htm")) for one in found)
+        if result.held.code == "no_code" and is_work and job.variants:
+            result = self._best_issues(_NO_PROGRAM, _of_one_student(job.variants), deadline)
+            result = result._replace(flags=[*result.flags, NO_CODE_FLAG])
+        return result if result.held else self._with_written_work(job, result, found)
+
+    def _with_written_work(self, job: Job, result: Result, found: Sequence[Attachment]) -> Result:
+        issued = {**self._spares, **{variant.code: variant for variant in job.variants}}
+        problems = {draw.key: self.release.problem(draw.edition) for draw in issued[result.variant].draws}
+        written = [f"{key}_{id}" for key, one in problems.items() for id in one.asked if one.parts[id].marked_by_staff]
+        has_text = {name: result.parts[name].verdict == "pending" for name in written if name in result.parts}
+        parts = {name: with_attachments(result.parts[name], own) for name, own in shared_out(found, has_text).items()}
+        return result._replace(parts={**result.parts, **parts})
+
+    def _from_code(self, job: Job, files: Files, deadline: float | None) -> Result:
         tiers, foreign, unreadable = find_candidates(self.release, files, job.file)
         blank = None
         # A file without a header is taken to belong with one that has it.
@@ -157,18 +179,29 @@ class Grader:
         files = expand(job.files)
         candidates = [found for tier in find_candidates(self.release, files, job.file).tiers for found in tier]
         candidate = next((found for found in candidates if found.path == result.file), None)
-        if not candidate:
+        attachments = attachments_in(self.release, files)
+        if not candidate and (result.file or not attachments):
             raise Invalid("The file that was graded is not stored, as can happen with an imported result.")
         # Not `result.variant`: after a reissue, that would tell the student which key they hit.
-        named = (self._variants_for(found, job) for found in (candidate, *candidates))
+        named = (self._variants_for(found, job) for found in (candidate, *candidates) if found)
         variant, *others = next(filter(None, named), job.variants)
         notes = _withdrawn_notes(self.release, variant)
         for other in others:
             for key in variant.retired(self.release) if other.owner == variant.owner else ():
                 variant = variant.taking(key, other)
-        checks = [task.part.public_check(task) for task in variant.tasks(self.release)]
-        run = self._sandbox.run(with_helpers(self.release, candidate, files), list(map(ask_for, checks)), deadline)
-        return PublicReport([run_check(check, run.answers[check["name"]]) for check in checks], [*notes, *run.notes])
+        tasks = variant.tasks(self.release)
+        checks = [task.part.public_check(task) for task in tasks]
+        program = with_helpers(self.release, candidate, files) if candidate else _NO_PROGRAM
+        run = self._sandbox.run(program, list(map(ask_for, checks)), deadline)
+        outcomes = {check["name"]: run_check(check, run.answers[check["name"]]) for check in checks}
+        written = [task.name for task in tasks if task.part.marked_by_staff]
+        has_text = {name: outcomes[name].passed and bool(str(run.answers[name]).strip()) for name in written}
+        outcomes |= {name: attached_outcome(name, own) for name, own in shared_out(attachments, has_text).items()}
+        return PublicReport(list(outcomes.values()), [*notes, *run.notes])
+
+
+def _of_one_student(variants: Sequence[Variant]) -> list[Variant]:
+    return [variant for variant in variants if variant.student == variants[0].student]
 
 
 def _merit(result: Result) -> tuple[bool, bool, float, int]:

@@ -35,6 +35,7 @@ FlagCode = Literal[
     "total_outdated",
     "late",
     "time_unknown",
+    "no_code",
 ]
 
 
@@ -69,6 +70,11 @@ SPARE_FLAG = Flag("used a spare variant", "spare")
 STALE_ZIP = Flag("graded on Gradescope by an out-of-date autograder.zip", "stale_zip")
 BLANK_AFTER_WORK = Hold("The upload has no answers, but an earlier one scored.", "blank_after_work")
 
+NO_CODE_FLAG = Flag("has no script or notebook with answers, so only its written parts can be marked", "no_code")
+ATTACHED_AFTER_WORK = Hold(
+    "The upload has only written work, but an earlier one scored on other parts. Hand in both together."
+)
+
 
 class PartResult(NamedTuple):
     score: float
@@ -81,6 +87,7 @@ class PartResult(NamedTuple):
     picture: Mapping[str, Any] | None = None
     detail: str = ""  # the cause of a grader_error, which may quote a reference: for staff only
     proof: Mapping[str, Any] | None = None  # what `pacgrade prove` found, as prover/proving.py stores it
+    attached: Sequence[str] = ()  # the labels of the files and notebook cells that belong to a written answer
 
 
 class Result(NamedTuple):
@@ -99,6 +106,12 @@ class Result(NamedTuple):
     @property
     def blank(self) -> bool:
         return all(part.verdict == "unanswered" for part in self.parts.values())
+
+    @property
+    def only_attached(self) -> bool:
+        """Attachments are all that it has, although there are other parts to answer."""
+        others = [part for part in self.parts.values() if not part.attached]
+        return 0 < len(others) < len(self.parts) and all(part.verdict == "unanswered" for part in others)
 
     @property
     def faults(self) -> dict[str, str]:

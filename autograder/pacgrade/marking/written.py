@@ -63,6 +63,7 @@ class WrittenAnswer(NamedTuple):
     most: float
     rubric: Mapping[str, float]
     added: Collection[str]  # the criteria that staff added
+    attached: Sequence[str]
 
 
 def answer_of(live: LiveGrades, student: str, part: str) -> WrittenAnswer | None:
@@ -74,7 +75,8 @@ def answer_of(live: LiveGrades, student: str, part: str) -> WrittenAnswer | None
     for question in graded_questions(live, grade)[1]:
         for task in (task for task in question.tasks if task.name == part):
             judged = result.parts[part]
-            return WrittenAnswer(question, part_feedback(task, judged, solution=True), judged.max_score, rubric, added)
+            feedback = part_feedback(task, judged, solution=True)
+            return WrittenAnswer(question, feedback, judged.max_score, rubric, added, judged.attached)
     return None
 
 

@@ -1,6 +1,7 @@
 """What students do: save drafts, hand in, and sit timed exams. Each step is on disk when it returns."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 
 from .. import clock
@@ -14,6 +15,7 @@ from ..gradebook.shown import LateArrivals
 from ..gradebook.store import Gradebook
 from ..gradebook.teams import for_members, team_of
 from ..grading.archives import Files, expand
+from ..grading.attachments import is_document, staff_marked
 from ..grading.grader import PublicReport
 from ..runtime.answers import Invalid
 from .exams import GRACE, end_of
@@ -49,7 +51,8 @@ class Work:
         """Saves the answers and hands in the whole draft, which ends a timed exam. Returns the attempt's id."""
         self.save(book, standing, answers)
         draft = drafts.load_draft(book, standing.name, standing.student)
-        return self._hand_in(book, standing, self.site.script(standing.release, standing.variant, draft))
+        script = self.site.script(standing.release, standing.variant, draft)
+        return self._hand_in(book, standing, {**_documents(_last_files(book, standing)), **script})
 
     def hand_in_files(self, book: Gradebook, standing: Standing, files: Files) -> int:
         require_open(standing)
@@ -58,10 +61,21 @@ class Work:
         if not files:
             raise PacgradeError("Nothing was handed in: choose a file first.")
         try:
-            expand(files)
+            expanded = expand(files)
         except Invalid as cause:
             raise PacgradeError(f"Nothing was handed in. {cause}") from None
-        return self._hand_in(book, standing, files)
+        return self._hand_in(book, standing, self._completed(book, standing, expanded) or files)
+
+    def _completed(self, book: Gradebook, standing: Standing, files: Files) -> Files:
+        """Answers and documents may come one after the other, and neither then removes the other."""
+        if not staff_marked(standing.release):
+            return {}
+        last, documents = _last_files(book, standing), _documents(files)
+        if len(documents) < len(files):
+            return {**_documents(last), **files} if _documents(last) and not documents else {}
+        if len(_documents(last)) == len(last) and (draft := drafts.load_draft(book, standing.name, standing.student)):
+            last = {**last, **self.site.script(standing.release, standing.variant, draft)}
+        return {**last, **files} if last else {}
 
     def _hand_in(self, book: Gradebook, standing: Standing, files: Files) -> int:
         release, student = standing.release, standing.student
@@ -111,6 +125,20 @@ class Work:
             _record(book, release, [student], files, end)
             drafts.close_sitting(book, release.name, student, finished=False)
         self.runner.grade(book, release, student, BACKGROUND)
+
+
+def _documents(files: Files) -> Files:
+    return {path: data for path, data in files.items() if is_document(path, data)}
+
+
+def _last_files(book: Gradebook, standing: Standing) -> Files:
+    """Of the hand-in that counts, if it came through the site and there is written work to keep."""
+    if not staff_marked(standing.release):
+        return {}
+    last = attempts.standing(attempts.attempts_of(book, standing.name, standing.student))[0]
+    with suppress(Invalid):
+        return expand(attempts.files_of(book, last)) if last and last.platform == drafts.PLATFORM else {}
+    return {}
 
 
 def teammates(book: Gradebook, standing: Standing) -> list[str]:

@@ -8,6 +8,8 @@ from ...gradebook.criteria import add_criterion, criteria_of, edit_criterion, re
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
 from ...gradebook.marks import counting_summary, mark_of, marks_by_student, rubric_of
+from ...marking.attached import shown_attachments
+from ...marking.listing import uploaded_files
 from ...marking.names import without_name
 from ...marking.written import answer_of, mark_answer, pile_of, why_unused, written_parts
 from ...release.revise import unaccepted_notice
@@ -76,6 +78,8 @@ def mark(live: LiveGrades, part: str) -> Response:
         shown_score = number_text(min(max(float(shown_score) + answer.rubric[added], 0), answer.most), 6)
     if copies := pages_with(live.book, live.name, grade.variant, part):
         deal(live, Spot(part, student))
+    files = uploaded_files(live.book, grade.attempt) if grade.attempt and answer.attached else {}
+    attached = shown_attachments(g.desk.course, live.release, files, part, answer.attached, g.desk.trusted)
     return page(
         "mark.html",
         live=live,
@@ -85,6 +89,9 @@ def mark(live: LiveGrades, part: str) -> Response:
         person=None if hidden else person,
         paper=grade.variant if grade.attempt and grade.attempt.platform == "paper" else "",
         copies=copies,
+        attached=[one._replace(text=without_name(one.text, person)) for one in attached] if hidden else attached,
+        upload=grade.attempt.id if grade.attempt else 0,
+        no_code=grade.has("no_code"),
         unused=why_unused(live, grade, part),
         added=added,
         score=shown_score,

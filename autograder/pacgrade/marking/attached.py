@@ -1,0 +1,109 @@
+"""A written answer's attachments as a marker sees them. Students' files are decoded only in a confined process."""
+
+import hashlib
+import re
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from ..course.folder import Course
+from ..course.release import Release
+from ..grading.archives import Files
+from ..grading.attachments import Attachment, attachments_in
+from ..runtime.answers import Ask, Failure, Program
+from ..runtime.forms import MAX_TEXT
+from ..sandbox import Limits, Sandbox, SandboxError
+
+MAX_BYTES = 16 << 20  # of one file
+MAX_PAGES = 30  # of one file
+MAX_SHOWN = 40  # attachments of one answer
+SECONDS = 30  # for one answer, on the wall clock
+KEPT_CHARACTERS = 64 << 20
+
+_LIMITS = Limits(seconds=5, memory_mb=768, packages=("pypdfium2",))
+_JPEG = re.compile(r"/9j/[A-Za-z0-9+/=]+")
+_DOWNLOAD = "Download it to read it."
+
+
+class Drawing(NamedTuple):
+    pages: Sequence[str] = ()  # JPEG, in base 64
+    note: str = ""  # why some or all of it is not shown
+
+
+class Shown(NamedTuple):
+    label: str
+    file: str = ""  # the uploaded file that holds it
+    text: str = ""
+    drawing: Drawing = Drawing()
+    for_others: bool = False  # its name or place does not say that it answers this part
+
+
+# One PDF often answers several questions, and markers go back and forth.
+_kept: dict[bytes, Drawing] = {}
+
+
+def shown_attachments(
+    course: Course, release: Release, files: Files, part: str, labels: Sequence[str], trusted: bool
+) -> list[Shown]:
+    found = {one.label: one for one in attachments_in(release, files)} if labels else {}
+    with ExitStack() as stack:
+        sandbox = Sandbox(_LIMITS, trusted=trusted, protect=course.private_folders)  # it starts when first used
+        stack.callback(sandbox.close)
+        deadline = time.monotonic() + SECONDS
+
+        def show(number: int, label: str) -> Shown:
+            if not (one := found.get(label)):
+                return Shown(label, drawing=Drawing(note="This file is not stored here. Open it on the platform."))
+            shown = Shown(label, label if label in files else label.rpartition(", cell ")[0])
+            shown = shown._replace(for_others=part not in one.about)
+            if number >= MAX_SHOWN:
+                return shown._replace(drawing=Drawing(note=f"Only {MAX_SHOWN} attachments are shown. {_DOWNLOAD}"))
+            if one.form == "document":
+                return shown._replace(drawing=_drawing(sandbox, one, deadline))
+            text = one.content.decode("utf-8-sig", "replace")
+            note = f"Only the first {MAX_TEXT:,} characters are shown. {_DOWNLOAD}" * (len(text) > MAX_TEXT)
+            return shown._replace(text=text[:MAX_TEXT], drawing=Drawing(note=note))
+
+        return [show(*pair) for pair in enumerate(labels)]
+
+
+def _drawing(sandbox: Sandbox, attachment: Attachment, deadline: float) -> Drawing:
+    if len(attachment.content) > MAX_BYTES:
+        return Drawing(note=f"It is larger than {MAX_BYTES >> 20} MB, so it is not shown. {_DOWNLOAD}")
+    key = hashlib.blake2s(attachment.content).digest()
+    if drawing := _kept.get(key):
+        return drawing
+    try:
+        drawing = _draw(sandbox, attachment.content, deadline)
+    except SandboxError:
+        return Drawing(note=f"It is not shown, as this machine cannot confine it; see `pacgrade doctor`. {_DOWNLOAD}")
+    if time.monotonic() >= deadline:
+        return drawing._replace(note=f"Not all of it could be drawn in {SECONDS} seconds. {_DOWNLOAD}")
+    if sum(len(page) for kept in list(_kept.values()) for page in kept.pages) > KEPT_CHARACTERS:
+        _kept.clear()
+    _kept[key] = drawing
+    return drawing
+
+
+def _draw(sandbox: Sandbox, content: bytes, deadline: float) -> Drawing:
+    names = [f"page_{index}" for index in range(MAX_PAGES)]
+    lines = [
+        Path(__file__).with_name("draw_pages.py").read_text("utf-8"),
+        "work = opened()",
+        "count = page_count(work)",
+    ]
+    lines += [f"{name} = page(work, {index})" for index, name in enumerate(names)]
+    program = Program("draw_pages.py", ["\n".join(lines)], helpers={"work": content})
+    answers = sandbox.run(program, [Ask(name) for name in ("count", *names)], deadline).answers
+    if type(count := answers["count"]) is not int:
+        locked = isinstance(count, Failure) and "password" in count.message.lower()
+        cause = "It needs a password" if locked else "It is damaged, or of a kind that this page cannot show"
+        return Drawing(note=f"{cause}. {_DOWNLOAD}")
+    # A hostile file may have taken over the process, so only base 64 is let into the page.
+    pages = ["".join(map(str, answers[name])) if type(answers[name]) is list else "" for name in names[:count]]
+    lost = [str(number) for number, page in enumerate(pages, 1) if not _JPEG.fullmatch(page)]
+    notes = [f"Too large or damaged to show: page {', '.join(lost)}."] * bool(lost)
+    notes += [f"Only the first {MAX_PAGES} of its {count:,} pages are shown."] * (count > MAX_PAGES)
+    return Drawing(list(filter(_JPEG.fullmatch, pages)), " ".join([*notes, _DOWNLOAD]) if notes else "")
