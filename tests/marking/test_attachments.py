@@ -38,7 +38,7 @@ PNG_TEXT = base64.b64encode(PNG).decode()
 
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
-    room = Room(tmp_path_factory.mktemp("attached") / "course").sums("  q2: proof\n  q3: proof\n")
+    room = Room(tmp_path_factory.mktemp("attached") / "course").sums("  q2: proof\n  q3: proof\ntimezone: UTC\n")
     room.problem("proof", PROOF_YAML, PROOF_SOLUTION)
     room.release("hw", "ann")
     return room
@@ -98,7 +98,7 @@ def notebook(room, under, cell=None, **changes):
     cells = document["cells"]
     at = next(index for index, old in enumerate(cells) if old["source"].startswith(under))
     cells[at] |= changes | {"source": cells[at]["source"] + changes.get("source", "")}
-    cells[at + 1 : at + 1] = [cell] * bool(cell)
+    cells[at + 1 : at + 1] = [dict(cell)] if cell else []
     for each in cells:  # as an editor may save it
         each.update(id="x", metadata={}, source=each["source"].splitlines(keepends=True))
     return {"hw.ipynb": json.dumps(document).encode()}
@@ -190,7 +190,7 @@ def test_gradescope_says_what_it_found_and_hands_it_on(released, tmp_path):
 def test_on_the_site_answers_and_documents_may_come_in_either_order(room):
     with running(room) as site:
         ann = site.student("ann")
-        assert "what you handed in: q2.pdf" in ann.upload("/a/hw/upload", {"q2.pdf": PDF}).text
+        assert "2 of 5 public checks pass" in ann.upload("/a/hw/upload", {"q2.pdf": PDF}).text
         ann.answer("hw", **site.right("hw", "ann"))
         ann.upload("/a/hw/upload", {"q3.png": PNG})
         grade = site.grade("hw", "ann")
