@@ -35,9 +35,9 @@ class WrittenPart(Part):
     def instructions(self, task: Task) -> str:
         # It ends with the words by which grading/notebook_work.py finds where the student's own text begins.
         return (
-            'Write your answer as text between triple quotes, `r""" """`. Or leave the dots, and hand in a PDF or photo '
-            f"beside this file, named like `{task.name}.pdf`. In a notebook you can also add Markdown cells, pasted "
-            "pictures and plots under this part. A person marks it."
+            'Write your answer as text between triple quotes, `r""" """`. Or leave the dots, and hand in a PDF or '
+            f"photo with this file, named like `{task.name}.pdf`. In a notebook you can also add Markdown cells, "
+            "pasted pictures and plots under this part. A person marks it."
         )
 
     def paper_instructions(self, task: Task) -> str:
