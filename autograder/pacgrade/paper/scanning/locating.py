@@ -13,7 +13,6 @@ from .pictures import Grey
 PIXELS_PER_MM = 5  # of a straightened page
 # How far a mark may lie from where the others put it, in mm. A sheet on a desk is never quite flat.
 _SLACK = 2.5
-_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 
 Points = cv2.typing.MatLike
 
@@ -47,8 +46,12 @@ def _versions(grey: Grey) -> Iterator[tuple[Grey, float]]:
 def find_codes(grey: Grey) -> dict[PageCode, list[Points]]:
     """For each page's code, the corners of each copy of it, clockwise from its own top left."""
     found: dict[PageCode, list[Points]] = {}
+    # Kept in a global, this makes the library complain of a leak at exit.
+    formats = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
     for version, scale in _versions(grey):
-        for barcode in zxingcpp.read_barcodes(version, _QR, try_rotate=False, try_downscale=False, try_invert=False):
+        for barcode in zxingcpp.read_barcodes(
+            version, formats, try_rotate=False, try_downscale=False, try_invert=False
+        ):
             if code := PageCode.parse(barcode.text):
                 at = barcode.position
                 corners = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)
