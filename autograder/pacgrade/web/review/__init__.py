@@ -59,7 +59,7 @@ def review_app(desk: Desk) -> Flask:
 
 def warm_up(app: Flask, desk: Desk) -> None:
     """Loads grades, templates, solutions and the maths renderer, so that the first pages are as quick as the rest."""
-    for template in app.jinja_env.list_templates():
+    for template in app.jinja_env.list_templates(filter_func=lambda name: "/" not in name):
         app.jinja_env.get_template(template)
     for name in desk.assignments:
         with suppress(PacgradeError):
