@@ -22,6 +22,8 @@ STAFF = {"ta", "instructor"}
 EVERYONE = {"front", "link", "sign_out", "shared", "answering", "practice_files"}
 ADMITTED = {
     "student": {"student"},
+    "practice": {"student"},
+    "practice_class": STAFF,
     "review": STAFF,
     "manage": STAFF,
     **{f"manage.{view}": {"instructor"} for view in ("people", "links", "extra_time", "publish_solutions")},
@@ -30,9 +32,10 @@ ADMITTED = {
 
 def requests_of(app):
     """Each route with each method, and with each assignment if it takes one."""
-    values = {"number": 1, "token": "0" * 40, "part": "q1_total", "filename": "app.css", "ending": "zip"}
+    values = {"number": 1, "token": "0" * 40, "part": "q1_total", "filename": "app.css", "ending": "zip", "id": "sums"}
     for rule in sorted(app.url_map.iter_rules(), key=lambda rule: rule.endpoint == "sign_out"):
         for name in ASSIGNMENTS if "name" in rule.arguments else [""]:
+            values["action"] = "solution" if "solution" in rule.rule else "check"
             given = {argument: values.get(argument, name or "1") for argument in rule.arguments}
             for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
                 yield rule.endpoint, method, rule.build(given)[1]

@@ -25,10 +25,15 @@ def check_access(page):
 def test_an_exam_outlasts_a_lost_connection_and_a_closed_page_and_ends_on_the_servers_clock(site, at):
     right, faults = site.right("timed", ADA), []
     with playwright.sync_playwright() as driver, threaded(site.app) as address:
-        context = driver.chromium.launch(executable_path=CHROMIUM).new_context(viewport={"width": 360, "height": 700})
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-        page = context.new_page()
+        browser = driver.chromium.launch(executable_path=CHROMIUM)
+
+        def new_page(stored=None):
+            context = browser.new_context(viewport={"width": 360, "height": 700}, storage_state=stored)
+            context.on("weberror", lambda error: faults.append(error.error))
+            context.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+            return context.new_page()
+
+        page = new_page()
         page.goto(f"{address}/link/{people.linked_students(site.book)[0].token}")
         expect(page).to_have_url(f"{address}/home")
         check_access(page)
@@ -39,15 +44,13 @@ def test_an_exam_outlasts_a_lost_connection_and_a_closed_page_and_ends_on_the_se
         expect(page.locator("#saved")).to_have_text("Saved")
         check_access(page)
 
-        context.route("**/draft", lambda route: route.abort())
+        page.context.set_offline(True)
         page.fill("#q1_share-text", right["q1_share"])
         page.fill("#q1_total-text", "1")
         expect(page.locator("#saved")).to_contain_text("no connection")
-        page.close()
-        context.unroute("**/draft")
         # Meanwhile she changes one of the two on another device.
         site.student(ADA).answer("timed", "draft", q1_total=f"{right['q1_total']} + 0")
-        page = context.new_page()
+        page = new_page(page.context.storage_state())  # as after a crash
         page.goto(f"{address}/a/timed")
         expect(page.locator("#saved")).to_have_text("Saved")
         assert load_draft(site.book, "timed", ADA) == {
