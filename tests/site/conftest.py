@@ -12,7 +12,9 @@ def released(tmp_path_factory):
     for name, settings in ASSIGNMENTS.items():
         room.sums(settings, name).edit(f"problems/assignments/{name}.yaml", "spares: 2", "spares: 0")
         room.release(name, *CLASS)
-    room.write("course.yaml", "practice: [sums]\ncategories:\n  work: {weight: 100, assignments: [hw, undated, timed]}\n")
+    room.write(
+        "course.yaml", "practice: [sums]\ncategories:\n  work: {weight: 100, assignments: [hw, undated, timed]}\n"
+    )
     return room
 
 

@@ -50,7 +50,7 @@ def _seconds_left(standing: Standing) -> float | None:
     return max(0, (standing.ends - standing.now).total_seconds()) if standing.can_answer else 0
 
 
-@pages.app_template_filter()
+@pages.app_template_global()
 def from_now(moment: datetime, now: datetime) -> str:
     minutes = int((moment - now).total_seconds() // 60)
     count, unit = next(
@@ -59,7 +59,7 @@ def from_now(moment: datetime, now: datetime) -> str:
     return f"in {count} {unit}{'s' * (count != 1)}" if count > 0 else "in under a minute" if moment > now else ""
 
 
-@pages.app_template_filter()
+@pages.app_template_global()
 def checks(report: PublicReport) -> list[dict[str, str]]:
     words = VERDICTS | {"wrong": ("Fails a public check", "bad"), "unanswered": ("Not answered", "fair")}
     return [
