@@ -25,7 +25,7 @@ from pacgrade.course.problem import Problem, Source
 from pacgrade.course.solution import Solution
 from pacgrade.course.task import Task
 from pacgrade.kinds.decks import Case
-from pacgrade.kinds.unshatterable import holds
+from pacgrade.kinds.trials import holds
 from pacgrade.prover.proving import prove_answer, proving_sandbox
 from pacgrade.runtime.answers import Ask
 from pacgrade.sandbox import Sandbox

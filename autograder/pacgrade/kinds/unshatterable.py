@@ -1,33 +1,28 @@
 """The upper bound of a VC proof: a function from any set that is one point too large to an impossible labelling."""
 
-import contextlib
 import math
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise, zip_longest
-from typing import Any, ClassVar, NamedTuple
+from itertools import zip_longest
+from typing import Any, ClassVar
 
 from pydantic import Field
 
-from ..course.picture import Picture, point_set, with_hypothesis
 from ..course.schema import Share
 from ..course.task import Judgement, Task, diagnosis, function_source
 from ..course.web_input import WebInput
 from ..errors import AuthorError
 from ..mistakes import Mistake
-from ..runtime.answers import Answer, Ask, Failure, Invalid
-from ..runtime.certificates import MAX_POINTS, labels
+from ..runtime.answers import Answer, Ask
+from ..runtime.certificates import MAX_POINTS
 from ..runtime.checks import Check
-from ..runtime.hypotheses.base import Point, show, show_labels
-from ..runtime.hypotheses.regions import rectangle
 from ..runtime.wire import SharedCalls
 from .decks import Case, Deck, dealt, deck, frozen_name, packed
 from .proof import ProofPart, Setting
 from .public_sets import SMALL_SET, public_calls
+from .trials import ProvablePart, Trial, counterexample, holds
 
-# Longer point sets are summed up, not listed.
-MAX_SHOWN = 600
 UNMOVED = (
     "this upper bound was released with an earlier version's point sets. The answer fails on today's, which its "
     "classmates have not faced. See who would move with `pacgrade grade ASSIGNMENT --dry-run`, then move the whole "
@@ -35,13 +30,7 @@ UNMOVED = (
 )
 
 
-class Trial(NamedTuple):
-    setting: Setting
-    case: Case
-    result: Answer
-
-
-class UnshatterablePart(ProofPart):
+class UnshatterablePart(ProvablePart):
     """A function that takes `points`, one more than the VC dimension, and returns a labelling that the class cannot
     give. The reference and its known mistakes are such functions. With `for_each`, they also take that argument."""
 
@@ -150,7 +139,6 @@ class UnshatterablePart(ProofPart):
         return 3 * sum(not holds(case, result) for case, result in tried) > len(tried)
 
     def first_failure(self, task: Task, results: Sequence[Answer]) -> Trial | None:
-        """On a set in general position, if there is one."""
         passing = _passing(self._decks(task))
         if results in passing:
             return None
@@ -213,59 +201,3 @@ def _passing(decks: Sequence[Deck]) -> deque[Sequence[Answer]]:
 def _remembered(key: tuple[Any, ...]) -> list[Answer]:
     """Holds a known mistake's results, which are the same for all students with one class."""
     return []
-
-
-def holds(case: Case, result: Any) -> bool:
-    try:
-        # Nearly every result is a labelling that someone has given before.
-        return case.impossible[tuple(result)]
-    except (KeyError, TypeError):
-        with contextlib.suppress(Invalid):
-            return not isinstance(result, Failure) and case.is_impossible(labels(result, len(case.points)))
-        return False
-
-
-def counterexample(trial: Trial) -> Judgement:
-    setting, case, result = trial
-    hypotheses, points = setting.hypotheses, case.points
-    listed = hypotheses.show_points(points)
-    given = f"the points {listed}" if len(listed) <= MAX_SHOWN else f"a set of {len(points)} points"
-    opening = f"{setting.preamble}Given {given}, your function"
-    draw = _in_order if _crowded(points) else point_set
-    picture = draw(points, None, f"The points {listed}.") if hypotheses.drawable else None
-    if isinstance(result, Failure):
-        return Judgement(0, f"{opening} failed. {result.message}", result.verdict, picture=picture)
-    try:
-        claimed = labels(result, len(points))
-    except Invalid as problem:
-        return Judgement(0, f"{opening} returned no labelling. {problem}", "invalid", picture=picture)
-    found = hypotheses.realize_exact(points, claimed)
-    if found is None or hypotheses.label(found.witness, points) != claimed:
-        raise AuthorError(f"{setting.choice.path}: `find` gave a witness that does not label {listed} as asked.")
-    witness = hypotheses.describe(found.witness) if len(listed) <= MAX_SHOWN else f"some {hypotheses.full_name}"
-    message = f"{opening} returned {show_labels(claimed)}, but {witness} gives that labelling."
-    if picture and "categories" in picture:
-        picture = _in_order(points, claimed, message)
-    elif picture:
-        picture = with_hypothesis(point_set(points, claimed, message), hypotheses, found.witness, points)
-    return Judgement(0, message, picture=picture)
-
-
-def _crowded(points: Sequence[Point]) -> bool:
-    """Whether points on a line would print over each other if they were drawn to scale."""
-    values = sorted({point[0] for point in points})
-    return len(points[0]) == 1 and any(16 * (high - low) < values[-1] - values[0] for low, high in pairwise(values))
-
-
-def _in_order(points: Sequence[Point], claimed: Sequence[int] | None, alt: str) -> Picture:
-    """Evenly spaced. The hypothesis gives the labelling, so it covers the points labelled +1."""
-    values = sorted({x for (x,) in points})
-    ranks = [values.index(x) for (x,) in points]
-    regions = [rectangle(rank, rank + 1, -1, 1) for rank, label in zip(ranks, claimed or ()) if label > 0]
-    return {
-        **point_set([(rank + 0.5,) for rank in ranks], claimed, alt),
-        "x": [0, len(values)],
-        "categories": list(map(show, values)),
-        "x_label": "in order, not to scale",
-        "regions": [list(map(list, corners)) for corners in regions],
-    }

@@ -17,7 +17,7 @@ from ..grading.grader import open_sandbox
 from ..kinds.course_class import ClassChoice, instance
 from ..kinds.decks import Case, Deck, Offer
 from ..kinds.proof import Setting
-from ..kinds.unshatterable import Trial, UnshatterablePart, counterexample, holds
+from ..kinds.trials import ProvablePart, Trial, counterexample, holds
 from ..runtime import wire
 from ..runtime.answers import Answer, Ask, Failure, Plain, Program
 from ..runtime.hypotheses import Exact, Point
@@ -57,7 +57,7 @@ class Proof(NamedTuple):
 
 
 def can_prove(task: Task) -> bool:
-    return isinstance(task.part, UnshatterablePart)
+    return isinstance(task.part, ProvablePart)
 
 
 def proving_sandbox(release: Release | None = None, trusted: bool = False, protect: Sequence[Path] = ()) -> Sandbox:
@@ -97,7 +97,7 @@ _UNDECIDED = Proof("open", "The solver could not decide every case within its li
 
 class _Proving:
     def __init__(self, task: Task, program: Program, sandbox: Sandbox) -> None:
-        assert isinstance(task.part, UnshatterablePart)
+        assert isinstance(task.part, ProvablePart)
         self._task, self._part, self._program, self._sandbox = task, task.part, program, sandbox
         # A failure in special position still earns marks, so the search goes on for one in general position.
         self._refuted: Proof | None = None
