@@ -126,3 +126,20 @@ def test_the_banks_homeworks_give_half_marks_and_its_exam_none():
         release = Release.from_stored(load_assignment(Course(BUNDLED), name).to_stored())
         parts = [part for edition in release.editions for part in release.problem(edition).parts.values()]
         assert {part.close_credit for part in parts if part.kind == "number"} == {credit}
+
+
+@pytest.mark.parametrize(
+    ("settings", "key", "digits"),
+    [
+        ("kind: number, digits: 3", 1234.5678, 3),
+        ("kind: number, places: 2", 1234.5678, 6),
+        ("kind: number, places: 2", 0.0567, 1),
+        ("kind: number, tolerance: {absolute: 0.01}", 2.345, 3),
+        ("kind: number, tolerance: {relative: 0.1}", 1.49, 2),
+        ("kind: vector, places: 1", [0, 0.5, 123.45], 4),
+        ("kind: vector, whole: true", [1, 2], None),
+    ],
+)
+def test_the_digits_asked_are_those_that_the_rule_needs_for_this_key(settings, key, digits):
+    asked = task(settings, key)
+    assert asked.part.digits_asked(asked) == digits

@@ -321,7 +321,7 @@ class Part(Model):
         text = forms.describe(answer)
         return text, "" if text.endswith("...") else f"The answer {text}"
 
-    def digits_asked(self) -> int | None:
+    def digits_asked(self, task: Task) -> int | None:
         """The significant digits to which a `numeric` answer is judged, or None if it is matched exactly."""
         return None
 

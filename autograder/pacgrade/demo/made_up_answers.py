@@ -12,6 +12,7 @@ from ..course.task import Task
 from ..course.templates import significant
 from ..course.variant import Question
 from ..errors import AuthorError
+from ..kinds.precision import PrecisePart
 from ..kinds.value import ValuePart, entries
 from ..report.values import numeric_key
 from ..runtime import forms
@@ -63,7 +64,7 @@ def _rounded(value: Any, digits: int) -> Any:
 
 def _typed(task: Task, value: Any, spare_digits: int | None) -> Any:
     """As a student types it who gives that many digits more than were asked for."""
-    digits = task.part.digits_asked()
+    digits = task.part.digits_asked(task)
     return value if digits is None or spare_digits is None else _rounded(value, digits + spare_digits)
 
 
@@ -93,12 +94,15 @@ def _earns_nothing(task: Task, value: Any, earlier: Mapping[str, Any] = {}) -> b
         for names in itertools.combinations(used, size):
             with contextlib.suppress(AuthorError):
                 rewarded.append(part.expected(task, task.reference, **{name: exact(earlier[name]) for name in names}))
-    margin = Fraction(15, 10**digits) if (digits := task.part.digits_asked()) else 0
+    margin = Fraction(15, 10**digits) if (digits := task.part.digits_asked(task)) else 0
     if digits and getattr(part, "close_credit", 0):
         margin = max(margin, Fraction(6, 100))  # rounding to two digits can move a number by 5%
 
     def differs(mine: Any, other: Any) -> bool:
-        return other == math.inf or abs(mine - other) > (margin * abs(other) if other else 1e-9)
+        if other == math.inf:
+            return True
+        allowed = part.stated_precision().allowance(Fraction(other)) if digits and isinstance(part, PrecisePart) else 0
+        return abs(mine - other) > max(margin * abs(other) if other else 1e-9, 3 * allowed)
 
     return forms.shape_of(value) == forms.shape_of(task.key) and all(
         any(map(differs, entries(value), entries(other))) for other in rewarded
@@ -116,7 +120,7 @@ def _mistaken(task: Task, stream: Stream) -> Planted:
 
 def _slipped(task: Task, stream: Stream, spare_digits: int | None) -> Planted:
     """A wrong number that no known mistake explains. Many land among the keys of classmates."""
-    whole = task.part.digits_asked() is None
+    whole = task.part.digits_asked(task) is None
     factor = Fraction(stream.integer(600, 1500), 1000)
     slip = stream.choice(
         [

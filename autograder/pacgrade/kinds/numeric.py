@@ -193,8 +193,10 @@ class NumberPart(PrecisePart, Numeric):
     def typed(self, task: Task, text: str) -> Plain:
         return typed.number(typed.tidied(task, text))
 
-    def digits_asked(self) -> int | None:
-        return self.digits
+    def digits_asked(self, task: Task) -> int | None:
+        if self.places is None and not self.tolerance:
+            return self.digits
+        return max(map(self.digits_enough_for, filter(None, entries(task.key))), default=self.digits)
 
     def precision(self, task: Task, expected: Any) -> Precision:
         stated = self.stated_precision()
@@ -264,8 +266,8 @@ class VectorPart(NumberPart):
         each = "a whole number" if self.whole else self._wanted()
         return WebInput("grid", f"Each entry is {each}.", settings={"shape": forms.shape_of(task.key)})
 
-    def digits_asked(self) -> int | None:
-        return None if self.whole else self.digits
+    def digits_asked(self, task: Task) -> int | None:
+        return None if self.whole else super().digits_asked(task)
 
     def precision(self, task: Task, expected: Any) -> Precision:
         return Precision() if self.whole else super().precision(task, expected)

@@ -1,11 +1,14 @@
 """The keys with which an author says how near a number must be, and the words that tell students."""
 
+from fractions import Fraction
+from itertools import count
 from typing import ClassVar
 
 from pydantic import Field, model_validator
 
 from ..course.schema import Amount, Digits, Model, fault_at
 from ..course.task import Part
+from ..runtime.forms import last_place
 from ..runtime.precision import Precision
 
 ZERO = 1e-12  # the error that a key of 0 allows when nothing gives it a scale
@@ -45,11 +48,16 @@ class PrecisePart(Part):
             return Precision(absolute=self.tolerance.absolute, relative=self.tolerance.relative, zero=ZERO)
         return Precision(self.digits, zero=ZERO) if self.places is None else Precision(places=self.places)
 
+    def digits_enough_for(self, value: float | Fraction) -> int:
+        """The fewest significant digits at which rounding cannot spoil a number of this size, which is not 0."""
+        allowed = self.stated_precision().allowance(exact := Fraction(value))
+        return next(digits for digits in count(1) if last_place(exact, digits) / 2 <= allowed)
+
     def precision_words(self) -> str:
         """Follows "right to", as in "right to 4 significant digits" or "right to within 0.01"."""
         if self.tolerance:
             absolute, relative = self.tolerance.absolute, self.tolerance.relative
             errors = [f"{absolute:.12g}"] * bool(absolute) + [f"{100 * relative:.12g}%"] * bool(relative)
             return f"within {' or '.join(errors)}{' (whichever is larger)' * (len(errors) > 1)}"
-        count, noun = (self.digits, "significant digit") if self.places is None else (self.places, "decimal place")
-        return f"{count} {noun}{'s' * (count != 1)}"
+        number, noun = (self.digits, "significant digit") if self.places is None else (self.places, "decimal place")
+        return f"{number} {noun}{'s' * (number != 1)}"

@@ -50,7 +50,7 @@ def describe(task: Task, judged: PartResult) -> Miss:
 
 
 def _relations(task: Task, given: Numbers, key: Numbers) -> Iterator[str]:
-    asked, typed = task.part.digits_asked(), digits_typed(given)
+    asked, typed = task.part.digits_asked(task), digits_typed(given)
     if task.part.few_answers:
         yield f"The answer {shown(given)}"
     if asked and typed < asked and rounds_to(key, given, typed):

@@ -72,7 +72,7 @@ def suspect(task: Task, judged: PartResult) -> Suspect | None:
     key = numeric_key(task)
     if not key or (value := read_answer(task, judged)) is None or not (given := as_numbers(value)):
         return None
-    if (asked := task.part.digits_asked()) is None:
+    if (asked := task.part.digits_asked(task)) is None:
         digits, near = None, all(abs(mine - right) <= 1 for mine, right in zip(given, key))
     else:
         typed = digits_typed(given)
