@@ -71,11 +71,15 @@ def test_refuting_sets_are_offered_then_dealt_to_everyone(graded):
     tried = deal_to_class(graded.course, "hw", outcomes, GradeOptions(dry_run=True))
     assert {move.after.student for move in tried.moves} == {"rare", "hidden"}
     assert scores(graded) == before
+    graded.grade("hw", force=True, processes=1)
+    assert "1 refuting set to accept" in graded.run("status").stdout
     deal_to_class(graded.course, "hw", outcomes, GradeOptions())
+    assert "refuting" not in graded.run("status").stdout
     assert scores(graded) == before | {"rare": 0, "hidden": 0}
     with graded.book() as book:
         (task,) = variants_of(book, "hw", "right")[0].tasks(load_release(book, "hw"))
         judged = result_of(book, attempts_of(book, "hw", "right")[0]).parts["q1_upper"]
+        assert result_of(book, attempts_of(book, "hw", "floats")[0]).parts["q1_upper"].proof["outcome"] == "open"
     assert "Proved for all real coordinates" in part_html(part_feedback(task, judged))
 
     graded.release("hw", accept=True)

@@ -53,8 +53,9 @@ def show_trouble(name: str, outcome: "GradeOutcome") -> None:
     if outcome.held:
         say(f"Held for staff: {len(outcome.held)}. `pacgrade held {name}` lists them, and how to settle each.")
         say(*(f"  {attempt.origin}: {attempt.cause}" for attempt in outcome.held[:MOST_LISTED]))
-    for part, cause in outcome.faults.items():
-        say(f"Fault in {part}, which holds the grades that it affects: {cause}", aside=True)
+    for cause in dict.fromkeys(outcome.faults.values()):
+        parts = ", ".join(part for part, own in outcome.faults.items() if own == cause)
+        say(f"Fault in {parts}, which holds the grades that it affects: {cause}", aside=True)
     for attempt in (attempt for attempt in outcome.repeats if not attempt.dismissed):
         say(
             f"{attempt.origin} repeats attempt {attempt.id}, which a later upload replaced, so it changes nothing. "

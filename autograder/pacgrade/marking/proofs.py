@@ -15,6 +15,7 @@ from ..gradebook import attempts, releases
 from ..gradebook.attempts import Attempt
 from ..gradebook.grades import class_grades
 from ..gradebook.jobs import judged_variant
+from ..gradebook.offered_sets import note_offered_sets
 from ..gradebook.store import Gradebook, exclusive
 from ..grading.archives import Files, expand
 from ..grading.pool import Report, core_count, in_parallel, no_report
@@ -105,13 +106,15 @@ def prove_class(
             proofs[attempt.id] |= found
             _keep(book, attempt, found)
             report(done, len(due))
-    return [
-        Proved(student, part, own[part], attempt.id)
-        for student, attempt in counting
-        for own in [proofs.get(attempt.id, {})]
-        for part in release.part_points
-        if part in own
-    ]
+        outcomes = [
+            Proved(student, part, own[part], attempt.id)
+            for student, attempt in counting
+            for own in [proofs.get(attempt.id, {})]
+            for part in release.part_points
+            if part in own
+        ]
+        note_offered_sets(book, name, len(offers_in(outcomes)))
+    return outcomes
 
 
 def _keep(book: Gradebook, attempt: Attempt, proofs: dict[str, Proof]) -> None:
@@ -143,12 +146,13 @@ def deal_to_class(
         if not options.dry_run:
             with book.transaction():
                 releases.save_release(book, revised)
+                note_offered_sets(book, name, 0)
                 book.log(f"added {len(offers)} point set{'s' * (len(offers) != 1)} for the upper bounds", name)
     regraded = grade(course, name, None, options, report, revised if options.dry_run else None)
     if not options.dry_run:
         with exclusive(course), Gradebook.open(course) as book:
-            # The code is the same, so its proofs stand.
-            for each in (each for each in outcomes if each.proof.outcome == "proved"):
+            # The code is the same, so what was proved or left open stands, unless a new set has caught it.
+            for each in (each for each in outcomes if each.proof.outcome != "refuted"):
                 attempt = attempts.attempt_by_id(book, name, each.attempt)
                 if attempt.summary and each.part in (parts := attempt.summary.parts):
                     _keep(book, attempt, {each.part: each.proof} if parts[each.part].verdict == "correct" else {})
