@@ -81,6 +81,7 @@ WIDE = "variables: {H: {integer: [3, 100000]}, n: {integer: [1, 100]}, x: {real:
         ("ceil(sqrt(H))", "floor(sqrt(H - 1)) + 1", "floor(sqrt(H)) + 1"),
         ("ceil(H/997)", "(H + 996)//997", "H//997 + 1"),
         ("ceil(x)", "-floor(-x)", "floor(x) + 1"),
+        ("ceil(log2(H/x))", "ceil(ln(H/x)/ln(2))", "floor(log2(H/x)) + 1"),
         ("max(H, 5) n", "n (H + 5 + |H - 5|)/2", "n (H + 2 max(4 - H, 0))"),
         ("x", "|x|", "max(x, 0.01)"),
         ("x + n", "min(x + n, 1100)", "min(x + n, 1099)"),
@@ -92,6 +93,29 @@ WIDE = "variables: {H: {integer: [3, 100000]}, n: {integer: [1, 100]}, x: {real:
 def test_steps_kinks_and_small_ranges_are_tried(key, right, wrong):
     [task] = tasks(f=(WIDE, key))
     assert [task.judge(right).credit, task.judge(wrong).credit] == [1, 0]
+
+
+def test_a_step_that_needs_two_round_values_is_tried():
+    [task] = tasks(f=("variables: {x: {real: [0, 9]}, y: {real: [0, 0.5]}}", "ceil(x^2/y)"))
+    assert [task.judge(text).credit for text in ("-floor(-x x/y)", "floor(x^2/y) + 1")] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (r"\overline{\ln x}", "(ln(x_1) + ln(x_2))/2"),
+        (r"\overline{xy} - \bar x \bar{\mathbf y}", "(x_1 - x_2) (y_1 - y_2)/4"),
+        (r"\overline{x^2}", "(x_1^2 + x_2^2)/2"),
+    ],
+)
+def test_a_line_over_an_expression_is_its_mean(typed, meant):
+    [task] = tasks(f=("variables: {x: {real: [1, 4], length: 2}, y: {real: [1, 4], length: 2}}", meant))
+    assert task.judge(typed).credit == 1
+
+
+def test_a_ratio_with_a_colon_is_not_taken_for_a_label():
+    [task] = tasks(f=(POSITIVE, "n"))
+    assert [task.judge(text).verdict for text in ("v : n", "Answer: n")] == ["invalid", "correct"]
 
 
 def test_an_issued_release_keeps_its_points():

@@ -56,6 +56,13 @@ def read(text: str, variables: Variables, up_to: str | None = None) -> Reading:
         tokens = words.tokens(notation.Plain(source.text[start:end], source.spans[start:end]), variables, up_to)
         return checked(FormulaParser(text, tokens, variables).whole(), variables)
 
+    def is_formula(start: int, end: int) -> bool:
+        try:
+            parsed(start, end)
+        except ExpressionError:
+            return False
+        return True
+
     def is_label(start: int, end: int) -> bool:
         """As in "theta_hat =", "dJ/dtheta =", "p(D | theta) =" and "M >=", but not the left of "N/theta - S = 0"."""
         label = source.text[start:end]
@@ -63,16 +70,14 @@ def read(text: str, variables: Variables, up_to: str | None = None) -> Reading:
             return True
         if any(label[at] in "+-" and label[:at].strip() for at in _outside_brackets(label)):
             return False
-        try:
-            parsed(start, end)
-        except ExpressionError:
-            return True
-        return False
+        return not is_formula(start, end)
 
     start = 0
     for at in _outside_brackets(source.text):
         relation = _RELATION.match(source.text, at) if at >= start else None
         if relation and not _LOWER_LIMIT.search(source.text, 0, at):
+            if relation[0] == ":" and is_formula(start, at):
+                raise ExpressionError("write / to divide, or = after a label, and not ':'", source.spans[at][0])
             if not is_label(start, at):
                 raise ExpressionError(f"write one formula alone, without '{relation[0]}'", source.spans[at][0])
             start = relation.end()

@@ -34,13 +34,15 @@ _COMMANDS = {
     **dict.fromkeys(["binom", "dbinom", "tbinom"], " binom(#,#)"),
     **dict.fromkeys(["lvert", "rvert", "vert", "mid"], "|"), **dict.fromkeys(["lVert", "rVert", "Vert", "|"], "||"),
     **dict.fromkeys(["ge", "geq", "geqslant", "le", "leq", "leqslant", "approx", "propto", "in", "equiv"], "="),
-    "bar": " #_bar", "overline": " #_bar", "hat": " #_hat", "widehat": " #_hat", "boxed": "(#)",
+    **dict.fromkeys(["bar", "overline"], ""),  # these depend on their argument
+    "hat": " #_hat", "widehat": " #_hat", "boxed": "(#)",
     "cdot": "@", "times": "*", "ast": "*", "div": "/", "{": "{", "}": "}", "top": "⊤", "intercal": "⊤",
     "lceil": " ceil(", "rceil": ")", "lfloor": " floor(", "rfloor": ")", "langle": " dot(", "rangle": ")",
     "sum": " Σ", "prod": " Π", "ldots": "..", "dots": "..",
 }  # fmt: skip
 _COMMAND = re.compile(r"\\+([A-Za-z]+)|\\(.)", re.S)
 _ESCAPES = dict(zip("\a\b\f\v\t\n\r", "abfvtnr"))
+_ONE_NAME = re.compile(r"[^\W\d]\d*(?:_\w+|_\{\w+\})?")
 _INNER_PRODUCT = re.compile(r"<([^<>=,]+,[^<>=,]+)>")
 
 Piece = tuple[str, int, int]  # plain text, and the span of what was written
@@ -126,6 +128,11 @@ def _command(text: str, command: re.Match[str], end: int) -> tuple[list[Piece], 
         before = " " * (text[start - 1 : start].isalpha() or text[start - 1 : start] == "}")
         word = before + name + " " * text[at : at + 1].isdigit() if command[1] else command[0]
         return [(word, start, at)], at
+    if name in ("bar", "overline"):
+        inside, at = _argument(text, at, end, name)
+        barred = "".join(piece for piece, _, _ in inside).strip()
+        before, after = (" ", "_bar") if barred in GREEK or _ONE_NAME.fullmatch(barred) else (" mean(", ")")
+        return [(before, start, command.end()), *inside, (after, at - 1, at)], at
     first, *rest = _COMMANDS[name].split("#")
     pieces = [(first, start, at)]
     for following in rest:

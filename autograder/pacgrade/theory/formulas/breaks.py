@@ -45,7 +45,19 @@ def break_pairs(tree: Node, domain: Domain) -> list[Pair]:
     used = [variable for variable in domain.free_numbers if variable.name in free_names(tree)][:_CORNER_VARIABLES]
     for ends in itertools.product(*(variable.ends() for variable in used)):
         found += pair_with(domain, {variable.name: end for variable, end in zip(used, ends)})
+    # Moving one variable does not land exactly on a step that needs the others to be round too, as in ceil(x^2/y).
+    if any(node.value in ("floor", "ceil") and len(free_names(node) & set(domain.names)) > 1 for node in pieces):
+        for values in itertools.product(*map(_round_values, used)):
+            found += pair_with(domain, {variable.name: value for variable, value in zip(used, values)})
     return found
+
+
+def _round_values(variable: Variable) -> list[Any]:
+    """The least and the greatest power of 4 in its range, up to 64 and down to 1/64."""
+    low, high = variable.ends()
+    powers = [4**i if variable.whole else Fraction(4) ** i for i in range(0 if variable.whole else -3, 4)]
+    inside = [power for power in powers if low <= power <= high] or [low]
+    return list(dict.fromkeys([inside[0], inside[-1]]))
 
 
 def _breaks(node: Node, variable: Variable, start: int, domain: Domain) -> Iterator[list[Pair]]:
