@@ -18,6 +18,7 @@ class Program(NamedTuple):
     cells: Sequence[str]
     notebook: bool = False
     helpers: Mapping[str, bytes] = {}
+    later_syntax: bool = False  # may use any that this Python has
 
 
 class Ask(NamedTuple):

@@ -31,8 +31,8 @@ class Job(NamedTuple):
 
     def encode(self) -> bytes:
         """Marshal is safe in this direction only: the reader is the one who is not trusted."""
-        name, cells, notebook, helpers = self.program
-        fields: Any = (name, list(cells), notebook, dict(helpers)), *self[1:]
+        name, cells, notebook, helpers, later_syntax = self.program
+        fields: Any = (name, list(cells), notebook, dict(helpers), later_syntax), *self[1:]
         return marshal.dumps(fields)
 
     @staticmethod

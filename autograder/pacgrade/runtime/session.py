@@ -6,7 +6,7 @@ from os import _exit, write
 from types import ModuleType
 from typing import Any
 
-from . import explain, flow, journal, wire
+from . import explain, flow, journal, syntax, wire
 from .answers import Answer, Failure, Invalid
 from .calls import with_arrays
 from .journal import Job
@@ -62,6 +62,7 @@ class Session:
         program, surroundings = self._job.program, self._surroundings
         sys.modules["submission"] = sys.modules["__main__"] = self._module
         sys.argv = [program.name]
+        syntax.allows_later = program.later_syntax
         self._globals["__file__"] = program.name
         surroundings.packages = self._job.packages
         if program.helpers:

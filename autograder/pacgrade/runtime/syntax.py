@@ -5,6 +5,9 @@ import re
 import sys
 from types import CodeType
 
+# A release from before this rule allows whatever the grader's Python does. Each submission's process sets it.
+allows_later = False
+
 _OLDEST = (3, 10)
 _TOO_NEW = f"this needs a later Python than {_OLDEST[0]}.{_OLDEST[1]}, whose syntax grading uses"
 # Quick to look for, and only a hint: `except*`, `except A, B`, `type X =`, `def f[T]`, `x[*y]` and t-strings.
@@ -27,7 +30,7 @@ def compiled(text: str, file_name: str, flags: int = 0) -> tuple[CodeType, str]:
             code, text = compile(rewritten, file_name, "exec", flags, dont_inherit=True), rewritten
         except SyntaxError:
             raise _refusal(text, error.lineno or 1) or error from None
-    if _MAY_BE_NEW.search(text):
+    if not allows_later and _MAY_BE_NEW.search(text):
         _refuse_new_syntax(text)
     return code, text
 

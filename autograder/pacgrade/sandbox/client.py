@@ -122,6 +122,8 @@ class Sandbox:
         return self._servers[weight]
 
     def _run(self, program: Program, asks: Sequence[Ask], limits: Limits, deadline: float | None) -> Run:
+        if limits.later_syntax:
+            program = program._replace(later_syntax=True)
         if self._setup is None:
             return run_portable(
                 program,

@@ -16,3 +16,4 @@ class Limits:
     memory_mb: int = 512  # beyond what Python and the libraries take
     packages: Sequence[str] = ()  # importable, besides the standard library and the scientific packages
     forbidden: Sequence[str] = ()  # packages or modules, such as scipy.stats
+    later_syntax: bool = False  # than that of the oldest Python that grades
