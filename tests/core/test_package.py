@@ -14,6 +14,8 @@ from helpers import ROOT, Classroom, pacgrade
 from pacgrade.authoring.verify import verify
 from pacgrade.course.folder import Course
 from pacgrade.demo.run import run_demo
+from pacgrade.gradebook.attempts import result_of
+from pacgrade.gradebook.store import Gradebook
 from pacgrade.grading.pool import no_report
 
 PACKAGE = ROOT / "autograder" / "pacgrade"
@@ -115,6 +117,11 @@ def test_the_whole_loop_works_where_workers_are_spawned_as_on_macos_and_windows(
     monkeypatch.setenv("PACGRADE_SANDBOX", "portable")
     demo = run_demo(tmp_path / "demo", 24, print, no_report, "c")
     assert [grade.status for grade in demo.grades] == ["graded"] * 24
+    # The judge's own words, not the general ones that feedback falls back on.
+    with Gradebook(demo.gradebook) as book:
+        parts = [part for grade in demo.grades for part in result_of(book, grade.attempt).parts.items()]
+    lost = [(name, part.message) for name, part in parts if part.score < part.max_score]
+    assert len(lost) > 50 and not [name for name, message in lost if not message]
     assert [verdict[:4] for verdict in verify(Course(ROOT), ["vc/intervals"], range(1, 51))] == [
         ("vc/intervals", 50, [], [])
     ]

@@ -11,6 +11,7 @@ from pacgrade.feedback.page import feedback_page
 from pacgrade.gradebook.attempts import result_of
 from pacgrade.gradebook.grades import grade_of
 from pacgrade.gradebook.releases import load_release, variants_of
+from pacgrade.grading.result import Flag
 
 FUTURE = "due: 2999-01-01 12:00 +00:00\n"
 PAST = "due: 2020-01-01 12:00 +00:00\nlate: {percent_per_day: 10}\n"
@@ -89,6 +90,8 @@ def test_what_is_for_staff_never_shows(closed, level):
         grade, variant = grade_of(book, release, "ann"), variants_of(book, "hw", "ann")[0]
         result = result_of(book, grade.attempt)
     faulty = {name: part._replace(verdict="grader_error", detail="MARKER") for name, part in result.parts.items()}
-    grade.flags.append("MARKER")
-    page = feedback_page(release, variant, "Ann", grade, result._replace(parts=faulty, flags=["MARKER"]), level)
+    grade.flags.append(Flag("MARKER", "spare"))
+    page = feedback_page(
+        release, variant, "Ann", grade, result._replace(parts=faulty, flags=[Flag("MARKER", "spare")]), level
+    )
     assert "q1_total" in page and "MARKER" not in page

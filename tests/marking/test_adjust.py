@@ -45,7 +45,8 @@ def test_a_mark_survives_a_regrade_and_is_flagged_when_its_answer_changes(room):
     room.grade("hw", force=True)
     record = room.records()[JOSE]
     assert (record["score"], record["flags"]) == (17.5, [])
-    assert record["parts"]["q1_total"]["message"] == "Marked by staff. Nearly."
+    assert record["parts"]["q1_total"]["message"].startswith("Marked by staff. The automatic check found: ")
+    assert record["parts"]["q1_total"]["message"].endswith(" Nearly.")
     room.write(f"in/{JOSE}/hw.py", room.answers(JOSE).encode())
     room.grade("hw", "in")
     room.cli("mark", "hw", JOSE, "q1_total", "--comment", "Very nearly.")

@@ -22,6 +22,7 @@ from ..runtime.answers import Invalid
 from ..sandbox import SandboxError
 from .own_pages import marked_pages
 from .page import feedback_page
+from .reasons import rubrics_as_marked
 
 
 class Page(NamedTuple):
@@ -66,7 +67,8 @@ def feedback_pages(
             team = teams.get(grade.student)
             name, shown = (team, replace(grade, student="")) if team else (students[grade.student].name, grade)
             scans = marked_pages(book, release.name, grade, level)
-            html = feedback_page(release, variant, name, shown, result, level, public, course, scans)
+            rubrics = rubrics_as_marked(book, release, grade)
+            html = feedback_page(release, variant, name, shown, result, level, public, course, scans, rubrics)
             yield Page(grade.student, level, html)
 
 

@@ -15,7 +15,6 @@ from ..grading.result import PartResult, Result
 from ..render.markup import one_line
 from ..render.pages import BUILT_IN, render_page
 from ..render.question import (
-    late_rule,
     part_points_text,
     part_view,
     points_text,
@@ -25,6 +24,17 @@ from ..render.question import (
 )
 from ..runtime import wire
 from ..runtime.checks import Outcome
+from .reasons import (
+    LATER_HELD,
+    NO_RUBRICS,
+    Criterion,
+    Rubrics,
+    judge_reason,
+    judge_stands,
+    reason,
+    remarks_on_total,
+    score_text,
+)
 
 if TYPE_CHECKING:
     from ..grading.grader import PublicReport
@@ -68,6 +78,8 @@ class PartFeedback(NamedTuple):
     solution: str = ""
     key: str = ""
     proof: str = ""
+    criteria: Sequence[Criterion] = ()
+    attached: Sequence[str] = ()
 
 
 def _asked(task: Task) -> PartFeedback:
@@ -92,12 +104,18 @@ def early_feedback(task: Task, judged: PartResult | None, graded: PartGrade | No
     # Student code can choose how it fails, and so could spell out a hidden case.
     failed = graded.verdict in ("invalid", "error", "timeout", "memory")
     verdict, tone = VERDICTS.get("wrong" if failed else graded.verdict, VERDICTS["wrong"])
+    if graded.source == "dropped":
+        verdict, tone = VERDICTS["dropped"]
     hints = [task.render(mistake.hint) for mistake in task.mistakes if [mistake.name] == list(judged.mistakes)]
     return shown._replace(verdict=verdict, tone=tone, message=graded.note or " ".join(hints))
 
 
 def part_feedback(
-    task: Task, judged: PartResult | None, graded: PartGrade | None = None, solution: bool = False
+    task: Task,
+    judged: PartResult | None,
+    graded: PartGrade | None = None,
+    solution: bool = False,
+    criteria: Sequence[Criterion] = (),
 ) -> PartFeedback:
     """`graded` adds staff's marks and comments to the judge's result, and `solution` the worked solution and key."""
     shown = _asked(task)
@@ -105,16 +123,19 @@ def part_feedback(
         verdict, tone = VERDICTS.get(final.verdict, (final.verdict.capitalize(), ""))
         scored = final.verdict not in ("pending", "grader_error")
         worth = part_points_text(final.max_score, task.part.bonus)
-        points = f"{round(final.score, 3):g} of {worth}" if scored else shown.points
+        points = f"{score_text(final.score, final.max_score)} of {worth}" if scored else shown.points
         shown = shown._replace(verdict=verdict, tone=tone, points=points)
     if judged:
         answer = task.part.answer_text(task, wire.decode(judged.answer.encode())) if judged.answer else ""
         shown = shown._replace(answer=answer, picture=judged.picture, proof=_proof_text(judged))
-        shown = shown._replace(message=judged.message.removeprefix(f"{task.name} is not answered yet.").strip())
+        shown = shown._replace(message=judge_reason(judged), attached=judged.attached)
     if graded:
-        # The judge's words may contradict a mark that replaced its score.
-        shown = shown._replace(message=graded.note, picture=None) if graded.note else shown
-        shown = shown._replace(comment=graded.comment)
+        shown = shown._replace(message=reason(graded, judged, criteria), comment=graded.comment, criteria=criteria)
+        shown = shown if judged and judge_stands(graded, judged) else shown._replace(picture=None)
+        if graded.source == "dropped":
+            shown = shown._replace(verdict=VERDICTS["dropped"][0], tone="", points="not counted")
+    # The verdict says as much, and "yet" is past.
+    shown = shown._replace(message=shown.message.removeprefix(f"{task.name} is not answered yet.").strip())
     if solution:
         try:
             shown = shown._replace(solution=task.worked_solution, key=task.part.key_text(task))
@@ -136,18 +157,6 @@ def part_html(part: PartFeedback, course: Course = BUILT_IN) -> str:
     return render_page(course, "feedback_part.html", part=part)
 
 
-def lateness_text(release: Release, grade: Grade) -> str:
-    if not grade.days_late or not grade.due:
-        return ""
-    days = f"{grade.days_late} day{'s' * (grade.days_late != 1)}"
-    text = f"Your work was {days} late: it was due at {time_in_words(release, grade.due)}."
-    if grade.free_days:
-        text += f" That used {grade.free_days} of your free late days, which come before the late policy's."
-    if not grade.penalty:
-        return f"{text} Nothing was taken off."
-    return f"{text} {late_rule(release)} It earned {points_text(grade.raw_score)}, less {grade.penalty:g} for that."
-
-
 def feedback_page(
     release: Release,
     variant: Variant,
@@ -158,6 +167,7 @@ def feedback_page(
     public: "PublicReport | None" = None,
     course: Course = BUILT_IN,
     scans: Sequence[str] = (),
+    rubrics: Rubrics = NO_RUBRICS,
 ) -> str:
     """At the level "public" only `public` is shown, since any word from the graded run could quote a hidden case."""
     result, early = result or Result(), level in EARLY
@@ -168,7 +178,8 @@ def feedback_page(
             return public_feedback(task, outcomes.get(task.name))
         if level == "hints":
             return early_feedback(task, result.parts.get(task.name), grade.parts.get(task.name))
-        return part_feedback(task, result.parts.get(task.name), grade.parts.get(task.name), level == "solutions")
+        judged, graded = result.parts.get(task.name), grade.parts.get(task.name)
+        return part_feedback(task, judged, graded, level == "solutions", rubrics.get(task.name, ()))
 
     questions = [
         question_view(question)._replace(
@@ -178,6 +189,7 @@ def feedback_page(
         for question in variant.questions(release)
     ]
     facts = [("Student", student_text(student_name, grade.student)), ("Variant", variant.code)]
+    facts += [("Due", time_in_words(release, grade.due))] if grade.due else []
     facts += [("File", one_line(result.file))] if result.file else []
     summary = _early_summary(grade, public, level) if early else _summary(release, grade, result)
     title = one_line(release.settings.title)
@@ -188,15 +200,15 @@ def _early_summary(grade: Grade, public: "PublicReport | None", level: Level) ->
     passed = f"{sum(o.passed for o in public.outcomes)} of {len(public.outcomes)} public checks pass" if public else ""
     hidden = f"Marks{', and whether each answer is right,' * (level == 'public')} are hidden until hand-in closes."
     status = _STATUS[grade.status] if grade.status in ("missing", "excused") else f"Your work was received. {hidden}"
-    return {"total": passed, "remarks": [status], "comment": "", "notes": public.notes if public else ()}
+    remarks = [status, *[LATER_HELD] * grade.in_doubt]
+    return {"total": passed, "remarks": remarks, "comment": "", "notes": public.notes if public else ()}
 
 
 def _summary(release: Release, grade: Grade, result: Result) -> dict[str, Any]:
-    remarks = [_STATUS.get(grade.status, "")]
-    if grade.status in ("graded", "pending"):
-        set_by_staff = abs(sum(part.score for part in grade.parts.values()) - grade.raw_score) > 1e-4
-        remarks += ["Staff set the total." * set_by_staff, lateness_text(release, grade)]
-    total = "" if grade.score is None else f"{round(grade.score, 3):g} of {points_text(grade.max_score)}"
+    remarks, total = [_STATUS.get(grade.status, ""), *remarks_on_total(release, grade)], ""
+    if grade.score is not None:
+        so_far = " so far" * (grade.in_doubt or grade.mark_outdated)
+        total = f"{score_text(grade.score, grade.max_score)} of {points_text(grade.max_score)}{so_far}"
     return {"total": total, "remarks": list(filter(None, remarks)), "comment": grade.comment, "notes": result.notes}
 
 
@@ -206,4 +218,4 @@ def _subtotal(question: Question, grade: Grade) -> str:
         return worth_text(question.problem)
     so_far = " so far" * any(part.verdict in ("pending", "grader_error") for part in parts)
     worth = points_text(sum(part.in_total for part in parts), sum(part.max_score for part in parts if part.bonus))
-    return f"{round(sum(part.score for part in parts), 3):g} of {worth}{so_far}"
+    return f"{score_text(sum(part.score for part in parts), sum(part.in_total for part in parts))} of {worth}{so_far}"

@@ -146,7 +146,11 @@ class ChoicePart(LetteredPart):
 
     def partly(self, task: Task, given: Any) -> Judgement:
         if not self.many:
-            return Judgement(0)
+            return Judgement(0, "The option that you chose is not the right one. Test each against the question.")
         right = len(set(given) & set(task.key))
         wrong = len(given) - right
-        return Judgement(max(0, right / len(task.key) - wrong / (len(self.options) - len(task.key))))
+        # Counts could give the key away, as when one option is ticked and one is said to be missing.
+        faults = ["You left out at least one option that applies."] * (right < len(task.key))
+        faults += ["You ticked at least one that does not apply, and wrong ones cancel right ones."] * bool(wrong)
+        credit = max(0, right / len(task.key) - wrong / (len(self.options) - len(task.key)))
+        return Judgement(credit, " ".join(faults))

@@ -13,6 +13,7 @@ from ..course.disclosure import Level
 from ..course.folder import Course
 from ..course.release import Release
 from ..course.tables import csv_text, for_excel, inert
+from ..feedback.reasons import Rubrics, reason_lines, remarks_on_total, rubrics_as_marked
 from ..files import folder_name
 from ..gradebook.attempts import dropped_with_work, held_attempts, results_of
 from ..gradebook.grades import Grade, class_grades, kitless_notice
@@ -89,14 +90,15 @@ def workbook_of(rows: _Rows, numeric: Collection[int]) -> bytes:
     return buffer.getvalue()
 
 
-def _record(grade: Grade, result: Result | None) -> dict[str, Any]:
+def _record(release: Release, grade: Grade, result: Result | None, rubrics: Rubrics) -> dict[str, Any]:
     parts = {}
     for name, part in grade.parts.items():
-        said = [part.note or (result.parts[name].message if result else ""), part.comment]
-        message = " ".join(filter(None, said))
+        message = " ".join(reason_lines(part, result.parts.get(name) if result else None, rubrics.get(name, ())))
         parts[name] = {"score": part.score, "max_score": part.max_score, "verdict": part.verdict, "message": message}
     scores = {"score": grade.score, "raw_score": grade.raw_score, "penalty": grade.penalty}
     rest = {"max_score": grade.max_score, "flags": grade.flags, "parts": parts}
+    if message := " ".join(filter(None, [*remarks_on_total(release, grade), grade.comment])):
+        rest["message"] = message
     return {"student": grade.student, "status": grade.status, **scores, **rest}
 
 
@@ -115,8 +117,9 @@ class _Exporter:
     def _table(self, rows: _Rows, numeric: Collection[int]) -> str | bytes:
         return workbook_of(rows, numeric) if self.options.workbook else csv_text(rows)
 
-    def _with_results(self) -> Iterator[tuple[Grade, Result | None]]:
-        return zip(self.grades, results_of(self.book, (grade.attempt for grade in self.grades)))
+    def _with_results(self) -> Iterator[tuple[Grade, Result | None, Rubrics]]:
+        rubrics = (rubrics_as_marked(self.book, self.release, grade) for grade in self.grades)
+        return zip(self.grades, results_of(self.book, (grade.attempt for grade in self.grades)), rubrics)
 
     def _notice(self, text: str, students: Sequence[str]) -> None:
         self.notices += naming(self.book, text, students)
@@ -143,15 +146,17 @@ class _Exporter:
             self.notices.append(f"{held} upload{'s are' if held > 1 else ' is'} held; see `pacgrade held {name}`.")
 
     def json(self) -> str:
-        records = (json.dumps(_record(*pair), ensure_ascii=False) for pair in self._with_results())
+        records = (json.dumps(_record(self.release, *one), ensure_ascii=False) for one in self._with_results())
         return "[\n" + ",\n".join(records) + "\n]\n"
 
     def otter(self) -> str:
         from .results import otter_results
 
         results = {
-            grade.student: otter_results(self.release, grade, result, self._disclosure.can_hand_in(grade.student))
-            for grade, result in self._with_results()
+            grade.student: otter_results(
+                self.release, grade, result, self._disclosure.can_hand_in(grade.student), rubrics
+            )
+            for grade, result, rubrics in self._with_results()
         }
         return json.dumps(results, ensure_ascii=False) + "\n"
 

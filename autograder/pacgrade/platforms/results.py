@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..course.release import Release
 from ..feedback.page import VERDICTS
+from ..feedback.reasons import LATER_HELD, NO_RUBRICS, Criterion, Rubrics, lateness_text, reason_lines, remarks_on_total
 from ..gradebook.grades import Grade, PartGrade
 from ..gradebook.store import Gradebook
 from ..grading.result import Hold, PartResult, Result
@@ -46,24 +47,28 @@ def not_graded(cause: str) -> list[GradescopeTest]:
     ]
 
 
-def _part_text(graded: PartGrade, judged: PartResult | None) -> str:
+def _part_text(graded: PartGrade, judged: PartResult | None, criteria: Sequence[Criterion]) -> str:
     """All that a student may read about a part once its deadline has passed."""
-    verdict = VERDICTS[graded.verdict][0] if graded.verdict in VERDICTS else graded.verdict.capitalize()
-    lines = [f"{verdict}.", graded.note or (judged.message if judged else ""), graded.comment]
-    return "\n".join(dict.fromkeys(filter(None, lines)))
+    verdict = "dropped" if graded.source == "dropped" else graded.verdict
+    words = VERDICTS[verdict][0] if verdict in VERDICTS else verdict.capitalize()
+    return "\n".join(dict.fromkeys([f"{words}.", *reason_lines(graded, judged, criteria)]))
 
 
-def scored_entries(grade: Grade, result: Result, visibility: str) -> list[GradescopeTest]:
+def scored_entries(
+    release: Release, grade: Grade, result: Result, visibility: str, rubrics: Rubrics = NO_RUBRICS
+) -> list[GradescopeTest]:
     """They add up to the grade."""
     entries = []
     for name, part in grade.parts.items():
-        text = _part_text(part, result.parts.get(name))
+        text = _part_text(part, result.parts.get(name), rubrics.get(name, ()))
         entries.append(entry(name, text, visibility, score=part.score, max_score=part.in_total))
         if part.bonus:  # out of 0, it would always look passed
             status = "passed" if part.score >= part.max_score else "failed"
             entries[-1] |= {"status": status, "output": f"{text}\nThis is a bonus, worth up to {part.max_score:g}."}
     if grade.penalty:
-        entries.append(entry(LATE_PENALTY, lateness(grade), visibility, score=-grade.penalty, max_score=0))
+        entries.append(
+            entry(LATE_PENALTY, lateness_text(release, grade), visibility, score=-grade.penalty, max_score=0)
+        )
     return entries
 
 
@@ -85,18 +90,24 @@ def document(lines: Sequence[str], entries: Sequence[GradescopeTest], score: flo
     }
 
 
-def otter_results(release: Release, grade: Grade, result: Result | None, early: bool) -> dict[str, Any]:
+def otter_results(
+    release: Release, grade: Grade, result: Result | None, early: bool, rubrics: Rubrics = NO_RUBRICS
+) -> dict[str, Any]:
     """The grade of record as results.json. It has a total only if the grade is final."""
     visibility = "hidden" if early else AFTER_PUBLISHED
-    entries = scored_entries(grade, result or Result(), visibility)
+    entries = scored_entries(release, grade, result or Result(), visibility, rubrics)
     if grade.status != "graded":
         causes = {"missing": "nothing was handed in.", "excused": "excused.", "pending": "a part awaits a mark."}
         cause = causes.get(grade.status, "held for the course staff.")
         entries.insert(0, entry(NOT_GRADED, f"{NOT_GRADED}: {cause}", "visible", status="failed"))
     elif change := round((grade.score or 0) - sum(scored["score"] for scored in entries), 6):
-        entries.append(entry("Set by staff", "Staff set the total.", visibility, score=change, max_score=0))
+        entries.append(
+            entry("Set by staff", " ".join(remarks_on_total(release, grade)), visibility, score=change, max_score=0)
+        )
     marker = {"student": grade.student, "status": grade.status, "max_score": grade.max_score}
-    return document([release.settings.title, grade.comment], entries, grade.score) | {"extra_data": marker}
+    return document([release.settings.title, LATER_HELD * grade.in_doubt, grade.comment], entries, grade.score) | {
+        "extra_data": marker
+    }
 
 
 def carry(key: bytes, release: Release, imported: Imported, shown: str, after_work: bool = False) -> dict[str, Any]:
@@ -105,6 +116,7 @@ def carry(key: bytes, release: Release, imported: Imported, shown: str, after_wo
     content = {**imported._asdict(), "result": result.to_stored(), "due": due, "release": release.digest}
     # The block grows only with what the student wrote, so verdicts never change the length.
     their_own = sum(map(len, [*result.notes, *(part.answer for part in result.parts.values())]))
+    their_own += sum(len(label) + 16 for part in result.parts.values() for label in part.attached)
     block = _BYTES_FOR_A_PART * (len(result.parts) + 2) + their_own
     marker = {"format": FORMAT, "status": shown, "due": due, "sealed": seal(key, content, block)}
     return {"pacgrade": marker | {"after_work": after_work}}

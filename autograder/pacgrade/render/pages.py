@@ -38,6 +38,8 @@ def _environment(course: Course) -> "jinja2.Environment":
     import jinja2
     from markupsafe import Markup
 
+    from .prose import typeset
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([root / "student_template" for root in course.roots], encoding="utf-8-sig"),
         autoescape=True,
@@ -47,6 +49,7 @@ def _environment(course: Course) -> "jinja2.Environment":
         auto_reload=False,
     )
     environment.filters.update(markdown=lambda text: Markup(markup.html(text)), svg=lambda data: Markup(svg(data)))
+    environment.filters["typeset"] = typeset
     environment.globals["stylesheet"] = Markup(stylesheet(course))
     return environment
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..course.disclosure import Level
 from ..feedback.own_pages import marked_pages
 from ..feedback.page import feedback_page
+from ..feedback.reasons import rubrics_as_marked
 from ..gradebook import attempts, drafts
 from ..gradebook.attempts import Attempt
 from ..gradebook.course_grades import Term, student_term
@@ -127,4 +128,5 @@ def feedback_html(site: Site, book: Gradebook, summary: Summary, student_name: s
     _note_shown(site, book, standing, level)
     scans = marked_pages(book, release.name, grade, level)
     with site.author_code:
-        return feedback_page(release, variant, student_name, grade, result, level, course=site.course, scans=scans)
+        rubrics = rubrics_as_marked(book, release, grade)
+        return feedback_page(release, variant, student_name, grade, result, level, None, site.course, scans, rubrics)

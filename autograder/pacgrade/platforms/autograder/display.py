@@ -17,6 +17,7 @@ from ...feedback.page import early_feedback, part_feedback
 from ...kit.stub import script
 from ...render.markup import plain
 from ...render.pictures import svg
+from ...render.prose import spelt
 from ...render.question import part_view
 from ...runtime.checks import Outcome
 from ..results import (
@@ -55,12 +56,13 @@ def gradescope_results(assessment: Assessment) -> dict[str, Any]:
         entries += _own_kits(assessment)
     elif assessment.release.settings.feedback == "verdicts":
         entries.append(_early_verdicts(assessment))
-    entries += scored_entries(grade, assessment.result, AFTER_PUBLISHED)
+    entries += scored_entries(assessment.release, grade, assessment.result, AFTER_PUBLISHED)
     if assessment.out_of_time:
         entries.append(entry("Out of time", "Not every part was tried. Staff will grade it again.", AFTER_PUBLISHED))
     if status != NOT_GRADED and assessment.policy.published:
         entries += _solutions(assessment, AFTER_PUBLISHED if assessment.level == "solutions" else "hidden")
-    lines = [*heading(assessment), REPLACES_WORK * (status != "graded" and assessment.metadata.earlier_work)]
+    lacks_work = status != "graded" or grade.has("no_code")
+    lines = [*heading(assessment), REPLACES_WORK * (lacks_work and assessment.metadata.earlier_work)]
     return document(lines, entries, round(grade.raw_score - grade.penalty, 6)) | {"extra_data": carried(assessment)}
 
 
@@ -176,7 +178,7 @@ def _tasks(assessment: Assessment) -> list[Task]:
 def _early_verdicts(assessment: Assessment) -> GradescopeTest:
     judged, graded = assessment.result.parts, assessment.grade.parts
     parts = [early_feedback(task, judged[task.name], graded[task.name]) for task in _tasks(assessment)]
-    lines = [f"{part.name}: {'. '.join(filter(None, [part.verdict, part.message]))}" for part in parts]
+    lines = [f"{part.name}: {'. '.join(filter(None, [part.verdict, spelt(part.message)]))}" for part in parts]
     return entry(
         "Verdicts and hints", "\n".join([*lines, "", "Scores and details follow when grades are published."]), "visible"
     )

@@ -59,7 +59,7 @@ def fill_results(results: GradingResults, assessment: "Assessment") -> None:
         files.append(_test_file(NOT_GRADED, [cause], 0))
     outcomes, notes = assessment.public or ((), ())
     public = {outcome.name: _case("public", outcome.passed, outcome_line(outcome)) for outcome in outcomes}
-    for scored in scored_entries(assessment.grade, assessment.result, "hidden"):
+    for scored in scored_entries(assessment.release, assessment.grade, assessment.result, "hidden"):
         name, score, most = scored["name"], scored["score"], scored["max_score"]
         passed = score >= most and scored.get("status") != "failed"
         hidden = _case("hidden", passed, scored["output"], most, hidden=True)
