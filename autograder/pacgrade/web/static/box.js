@@ -11,7 +11,10 @@ let busy = false;
 async function fetchBox(address) {
   const text = await (await fetch(address)).text();
   const main = new DOMParser().parseFromString(text, "text/html").querySelector("main:has(#box)");
-  return main && document.adoptNode(main);
+  if (!main) return null;
+  document.adoptNode(main);
+  for (const picture of main.querySelectorAll("image")) picture.decode?.().catch(() => {});
+  return main;
 }
 
 function lookAhead() {
