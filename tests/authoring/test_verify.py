@@ -96,9 +96,9 @@ def test_the_schema_accepts_the_bank_and_refuses_a_misspelt_key():
     assert not jsonschema.Draft202012Validator(json_schema("problem")).is_valid(misspelt)
 
 
-@pytest.mark.parametrize("topic", ["vc", "bounds", "estimation"])
-def test_the_bank_has_no_fault(topic):
+@pytest.mark.parametrize("topic, least", [("vc", 20), ("bounds", 20), ("estimation", 20), ("proofs", 11)])
+def test_the_bank_has_no_fault(topic, least):
     verdicts = verify(Course(ROOT), [topic], range(1, 11))
-    assert len(verdicts) >= 20
+    assert len(verdicts) >= least
     assert [verdict for verdict in verdicts if verdict.faults] == []
     assert [found for verdict in verdicts for found in verdict.weaknesses if "a wrong version" in found] == []

@@ -14,10 +14,11 @@ from importers import Moodle
 from lms_helpers import ASSIGNMENT, Room
 from pacgrade.course.roster import read_roster
 from pacgrade.errors import PacgradeError
-from pacgrade.gradebook.releases import load_release
+from pacgrade.gradebook.releases import load_release, save_release
 from pacgrade.gradebook.students import all_students
 from pacgrade.gradebook.teams import teams_of
 from pacgrade.platforms.downloads import read_download
+from pacgrade.release.revise import revise
 
 REAL = DATA / "moodle-4.4"
 ANN, BOB, ZOE, WEI, EVE, FAY, GUS, HAL = CLASS = [f"s{number}@example.edu" for number in range(1, 9)]
@@ -52,6 +53,19 @@ def arrivals(room, worksheet, names):
     with room.book() as book:
         path = room.zip("download.zip", {name: name for name in names})
         return [arrival for arrival, _ in read_download(book, load_release(book, "hw"), path)]
+
+
+def test_a_bonus_stops_at_moodles_maximum(room):
+    room.edit("problems/sums.yaml", "kind: function", "kind: function\n    bonus: true")
+    with room.book() as book, book.transaction():
+        save_release(book, revise(room.course, load_release(book, "hw")).release)
+    room.enrol(sheet("individual"))
+    room.plant(ANN, (10, 4, 6))
+    room.plant(BOB, (0, 4, 3))
+    done = room.cli("export", "hw", "--to", "moodle")
+    rows = {row["Email address"]: row for row in csv.DictReader(io.StringIO(done.stdout))}
+    assert [float(rows[who]["Grade"]) / float(rows[who]["Maximum Grade"]) for who in (ANN, BOB)] == [1, 0.5]
+    assert "Sent as the maximum" in done.stderr
 
 
 def listing(name):

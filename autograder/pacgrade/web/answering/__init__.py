@@ -21,7 +21,7 @@ from ...render import markup
 from ...render.maths import mathml
 from ...render.pictures import svg
 from ...render.prose import typeset
-from ...render.question import points_text
+from ...render.question import part_points_text, worth_text
 from ...runtime.answers import Invalid, Plain
 from ...runtime.forms import MAX_TEXT
 
@@ -69,7 +69,8 @@ def _part_form(task: Task) -> PartForm:
         help=[html(text) for text in given.help],
     )
     title = task.id.replace("_", " ").capitalize()
-    return PartForm(task.name, title, points_text(part.points), html(task.render(part.prompt)), shown, part.stub(task))
+    points = part_points_text(part.points, part.bonus)
+    return PartForm(task.name, title, points, html(task.render(part.prompt)), shown, part.stub(task))
 
 
 def question_form(question: Question) -> QuestionForm:
@@ -78,7 +79,7 @@ def question_form(question: Question) -> QuestionForm:
     return QuestionForm(
         question.key,
         markup.one_line(problem.title),
-        points_text(problem.points),
+        worth_text(problem),
         html(question.statement) + figures,
         {name: data[:MAX_TEXT] if isinstance(data, str) else "" for name, data in problem.source.files.items()},
         [_part_form(task) for task in question.tasks],
