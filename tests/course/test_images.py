@@ -12,11 +12,13 @@ from gradescope_layout import Layout, by_name, metadata, user
 from helpers import Classroom
 from pacgrade.course.loader import load_assignment, load_problem
 from pacgrade.errors import AuthorError
+from pacgrade.feedback.page import part_feedback, part_html
 from pacgrade.gradebook.releases import load_release, variants_of
 from pacgrade.kit.handout import handout
 from pacgrade.kit.pdf import handout_pdf
 from pacgrade.release.checking import sample
 from pacgrade.release.revise import edited_files
+from pacgrade.web.answering import question_form
 
 YAML = """
 title: Shapes
@@ -72,7 +74,7 @@ def test_a_kit_shows_the_pictures_and_never_their_names(released):
     kit, plot = released.root / "out/hw/students/ada", (900 + released.params("hw", "ada")["k"], 200)
     page, notebook, script = ((kit / name).read_text("utf-8") for name in ("handout.html", "hw.ipynb", "hw.py"))
     assert sizes(page) == {plot, (80, 60), "svg"}
-    assert sizes(notebook) - {plot, (80, 60)} in ({(101, 68)}, {(102, 68)}, {(135, 90)})
+    assert sizes(notebook) - {plot, (80, 60)} == {(101, 68)}
     assert "[Picture, in the handout: A plot]" in script and "![code](none.png)" in script
     assert "1 point + 1 bonus point" in script and "q1_extra (1 bonus point)" in script
     everything = f"{page}{notebook}{script}{list(kit.rglob('*'))}".encode() + b"".join(embedded(page + notebook))
@@ -89,6 +91,15 @@ def test_a_release_keeps_its_pictures_and_prints_them(released):
             60,
             200,
         }
+
+
+def test_the_answer_form_and_the_solutions_show_them(released):
+    with released.book() as book:
+        (question,) = variants_of(book, "hw", "ada")[0].questions(load_release(book, "hw"))
+    which, extra = question_form(question).parts
+    assert sizes(str(which)) == {(80, 60), "svg"} and extra.points == "1 bonus point"
+    assert (7, 7) in sizes(part_html(part_feedback(question.tasks[0], None, solution=True)))
+    assert (7, 7) not in sizes(part_html(part_feedback(question.tasks[0], None)))
 
 
 def test_gradescope_shows_them_with_the_problems(released, tmp_path):

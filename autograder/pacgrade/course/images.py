@@ -22,7 +22,7 @@ ADDRESS = re.compile(r"picture-[a-p]{24}")
 
 _TEMPLATE = r"<<.*?>>|<%.*?%>.*<%.*?%>|\{\w+\}"
 _VERBATIM_OR_IMAGE = re.compile(
-    r"\\.|(`+)[\s\S]*?\1|\$\$[^$]*\$\$|\$[^$]*\$|!\[(?P<alt>(?:[^\[\]]|\[[^\[\]]*\])*)\]"
+    r"\\.|(`+)[\s\S]*?\1|\$\$[^$]*\$\$|\$(?:[^$\n]|\n(?!\n))*\$|!\[(?P<alt>(?:[^\[\]]|\[[^\[\]]*\])*)\]"
     r"\( *(?P<name>(?:<<.*?>>|[^()\n]|\([^()\n]*\))+?)(?: +\"[^\"\n]*\")? *\)"
 )
 _SVG, _XLINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}"
@@ -129,13 +129,13 @@ def _cleaned_pixels(content: bytes) -> Image:
         if max(opened.size) > MAX_SIDE:
             raise too_large
         upright = ImageOps.exif_transpose(opened) or opened
-        pixels = upright.convert("RGBA" if opened.has_transparency_data else "RGB")
+        pixels = upright.copy() if opened.format == "PNG" else upright.convert("RGB")
     except Pillow.DecompressionBombError:
         raise too_large from None
     except (OSError, SyntaxError):
         raise ValueError("it is damaged, or is not a PNG, JPEG or SVG file.") from None
     kind, saved = "png" if opened.format == "PNG" else "jpeg", io.BytesIO()
-    pixels.info = {}
+    pixels.info = {key: value for key, value in pixels.info.items() if key == "transparency"}
     pixels.save(saved, kind, quality=90)
     return Image(kind, saved.getvalue(), pixels.size)
 

@@ -119,7 +119,8 @@ def _image(node: Node) -> str:
         raise AuthorError(f"a PDF cannot show the image {address[:80]}. {advice}.")
     picture = f'image.with(read("{address}",encoding:none),format:"svg",alt:{string(node.content)})'
     width = "calc.min(room.width,size.width,size.width*(80mm/size.height))"
-    return f"#box(layout(room=>{{let shown={picture};let size=measure(shown());shown(width:{width})}}));"
+    fitted = f"layout(room=>{{let shown={picture};let size=measure(shown());shown(width:{width})}})"
+    return f"#box(baseline:50% - 0.3em,{fitted});"  # so that an option's letter stands beside its middle
 
 
 def _code(node: Node) -> str:

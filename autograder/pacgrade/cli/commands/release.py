@@ -72,15 +72,16 @@ def _release_all(course: "Course", options: "ReleaseOptions") -> None:
 
 def _release_one(course: "Course", assignment: str, options: "ReleaseOptions", alone: bool = True) -> None:
     from ...release.command import release
+    from ...render.question import worth_text
     from ..summaries import show_moves
 
     with progress("Releasing") as report:
         outcome = release(course, assignment, options, report)
     say(*outcome.roster_lines)
     say(*(f"Warning: {warning}" for warning in outcome.warnings), aside=True)
-    out, points = course.out(assignment), outcome.revision.release.points
+    out, points = course.out(assignment), worth_text(outcome.revision.release)
     if outcome.first:
-        say(f"Released {assignment} ({points:g} points) to {_students(outcome.added, 0)}.")
+        say(f"Released {assignment} ({points}) to {_students(outcome.added, 0)}.")
     else:
         _show_changes(assignment, outcome, options.accept or bool(options.reissue), options.retire)
         show_moves(outcome.moves)
