@@ -39,7 +39,8 @@ def test_library_examples_run(page):
 def test_links_lead_somewhere():
     broken = []
     for page in PAGES:
-        for name, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text(encoding="utf-8")):
+        prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+        for name, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", prose):
             target = page.parent / name if name else page
             headings = (
                 re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
