@@ -124,7 +124,7 @@ def naming(book: Gradebook, text: str, ids: Sequence[str]) -> list[str]:
     return [f"{text} ({len(ids)}): {listed(first)}{more}"] if ids else []
 
 
-def _name_words(name: str) -> frozenset[str]:
+def name_words(name: str) -> frozenset[str]:
     return frozenset(fold(name).replace(",", " ").split())
 
 
@@ -161,7 +161,7 @@ class _Directory:
             return self._match_login_to_email(entry)
         known = students[0]
         has_other_id = entry.id and not found["id"] and "id" in self.kinds[known.id] and not found.get("canvas")
-        if has_other_id and entry.name and known.name and not _name_words(entry.name) & _name_words(known.name):
+        if has_other_id and entry.name and known.name and not name_words(entry.name) & name_words(known.name):
             raise self.fault(entry, f"it has the email or login of {known}, but another id and name")
         return known.id
 
@@ -211,7 +211,7 @@ def import_roster(
             matches = [(entry, student) for entry, student in matches if student]
         present = {student for _, student in matches}
         absent = {s.id: s for s in directory.students.values() if s.active and s.id not in present}
-        by_name = {_name_words(student.name): student for student in absent.values() if student.name}
+        by_name = {name_words(student.name): student for student in absent.values() if student.name}
         by_digits = {student.id.lstrip("0"): student for student in absent.values() if student.id.isdigit()}
         changes, taken = RosterChanges(dropped=drop), {}
         gone = [known for known in directory.students.values() if known.id in present and not known.active]
@@ -229,7 +229,7 @@ def import_roster(
             else:
                 student = entry.id or entry.login or entry.email or f"canvas-{entry.number}"
                 same_digits = by_digits.get(entry.id.lstrip("0")) if entry.id else None
-                if suspect := same_digits or by_name.get(_name_words(entry.name)):
+                if suspect := same_digits or by_name.get(name_words(entry.name)):
                     # A student number of their own makes a namesake likelier than a rename.
                     waits = not add_suspects and bool(same_digits or not entry.id)
                     changes.notes.append(_suspicion(suspect, student, waits))
@@ -303,7 +303,7 @@ def _update(book: Gradebook, old: Student, entry: RosterRow) -> list[str]:
         "UPDATE students SET name = ?, email = ?, section = ?, seat = ?, active = ? WHERE id = ?", *new[1:], old.id
     )
     changes = [] if old.active else ["is back on the roster"]
-    if old.name and _name_words(new.name) != _name_words(old.name):
+    if old.name and name_words(new.name) != name_words(old.name):
         changes.append(f"is now called {new.name}")
     if old.email and fold(new.email) != fold(old.email):
         changes.append(f"now has the email {new.email}")

@@ -18,7 +18,7 @@ from ..practice.hosted import mount as mount_practice
 from ..review import review_pages
 from ..review.desk import Desk, Staff
 from ..site import page
-from . import manage, students
+from . import lti, manage, students
 from .forms import Forms
 from .sessions import SIGN_IN, MenuItem, admit, current_book, handle_errors, sign_in, signed_in
 
@@ -60,6 +60,7 @@ def course_site(site: Site, staff_book: Gradebook) -> Flask:
     desk = Desk(site.course, staff_book, author_code=site.author_code, hand_over=work.runner.grade_for_staff)
     app.register_blueprint(review_pages(desk, _staff), url_prefix="/staff")
     mount_practice(app, site)
+    lti.mount(app, site)
 
     site.every(1, work.collect)
     site.every(30, work.runner.catch_up)
