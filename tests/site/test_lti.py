@@ -1,5 +1,6 @@
 """The site as a tool of a made-up LMS on loopback."""
 
+import shutil
 import zipfile
 
 import jwt
@@ -20,6 +21,7 @@ from pacgrade.site.lti.syncing import read_courses
 from site_helpers import ADA, BEN, running
 from web_helpers import threaded
 
+CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 PAGE, AFTER = "/manage/lms/", "2030-01-13"
 PROF = person("u0", TEACHER, name="Prof")
 OF_ADA, OF_BEN = person("u1", number=ADA.upper()), person("u2", email=f"{BEN}@example.edu")

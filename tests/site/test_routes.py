@@ -19,13 +19,14 @@ from site_helpers import ADA, ASSIGNMENTS, BEN, Browser, running
 
 STAFF = {"ta", "instructor"}
 # Who gets in, by endpoint or else by blueprint. A route that is in neither fails the walk.
-EVERYONE = {"front", "link", "sign_out", "shared", "answering", "practice_files"}
+EVERYONE = {"front", "link", "sign_out", "shared", "answering", "practice_files", "lti"}
 ADMITTED = {
     "student": {"student"},
     "practice": {"student"},
     "practice_class": STAFF,
     "review": STAFF,
     "manage": STAFF,
+    "lms": {"instructor"},
     **{f"manage.{view}": {"instructor"} for view in ("people", "links", "extra_time", "publish_solutions")},
 }
 
