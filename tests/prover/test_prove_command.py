@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -100,6 +101,11 @@ def test_a_format_1_course_keeps_its_results_until_the_whole_class_moves(tmp_pat
         grade = next(g for g in class_grades(book, release) if g.parts and g.parts[part].verdict == "correct")
         ((file, source),) = files_of(book, grade.attempt).items()
     assert not room.grade(name, force=True, processes=1).moves
+
+    if sys.version_info >= (3, 11):  # which that version allowed
+        starred = f"\nkept = {part}\ndel {part}\ntry:\n    {part} = kept\nexcept* OSError:\n    pass\n"
+        room.write(f"starred/{grade.student}/{file}", source + starred.encode())
+        assert room.grade(name, "starred").grades[0].parts[part].verdict == "correct"
 
     # It would have passed the sets of its day, whose coordinates were small.
     late = f"\nright = {part}\n{part} = lambda points: right(points) if points[0][0] < 2000 else [1] * 4\n"

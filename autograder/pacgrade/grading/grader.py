@@ -232,5 +232,7 @@ def open_sandbox(release: Release, trusted: bool, protect: Sequence[Path], least
     """A sandbox with the assignment's limits."""
     settings = release.settings
     seconds = max(settings.limits.seconds, least_seconds)
-    limits = Limits(seconds, settings.limits.memory_mb, tuple(settings.packages), tuple(settings.forbidden))
+    imports = tuple(settings.packages), tuple(settings.forbidden)
+    later_syntax = any(source.rules == 1 for source in release.editions.values())
+    limits = Limits(seconds, settings.limits.memory_mb, *imports, later_syntax)
     return Sandbox(limits, trusted=trusted, protect=protect)
