@@ -3,13 +3,17 @@
 This guards against accidents only: code that wants to can get round it.
 """
 
+import _locale
 import errno
+import locale
 import os
+import re
 import sys
 from collections.abc import Sequence
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
+from typing import NoReturn
 
 from . import libraries, standins
 from .meter import FILE_BYTES, OPEN_FILES, lower_limit
@@ -21,6 +25,7 @@ _NEVER = {
     *("socket.__new__", "socket.getaddrinfo", "socket.gethostbyname", "os.kill", "os.killpg", "signal.pthread_kill"),
     *("os.chmod", "os.chown", "os.utime", "os.link", "os.symlink", "fcntl.flock", "fcntl.lockf"),
 }
+_UNAUDITED = {"nice", "statvfs", "mkfifo"}  # functions of `os` that raise no event
 _READS = {"open", "os.listdir", "os.scandir"}
 _WRITES = {"os.mkdir", "os.remove", "os.rmdir", "os.rename"}
 _FONTS = (".ttf", ".ttc", ".otf", ".afm")
@@ -95,10 +100,26 @@ def refuse_as_the_sandbox_does(surroundings: Surroundings, folders: Sequence[str
 
     def audit(event: str, arguments: tuple[object, ...]) -> None:
         if event in watched and not surroundings.loading and not is_allowed(event, arguments):
-            raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+            _refuse()
+        # A database in a file needs locks.
+        if event == "sqlite3.connect" and arguments[0] and not re.search(":memory:|mode=memory", str(arguments[0])):
+            raise sys.modules["_sqlite3"].OperationalError("access permission denied")
 
     vars(os)["system"] = lambda command: 127 << 8  # the sandbox's answer: no shell could be started
+    vars(os).update(dict.fromkeys(vars(os).keys() & _UNAUDITED, _refuse))
+    vars(locale)["_setlocale"] = _set_plain_locale
     sys.addaudithook(audit)
+
+
+def _refuse(*_: object, **options: object) -> NoReturn:
+    raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+
+
+def _set_plain_locale(category: int, name: str | None = None) -> str:
+    """The sandbox has no files of locales. What is in force now may be put back."""
+    if name and name not in ("C", "POSIX", _locale.setlocale(category)):
+        raise locale.Error("unsupported locale setting")
+    return _locale.setlocale(category, name)
 
 
 def _inside(path: str) -> str:

@@ -23,6 +23,7 @@ WORKER_ENVIRONMENT = {
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8:replace",
     "TZ": "UTC",
+    "USER": "student",  # the sandbox has no list of users in which to look the name up
     "MPLBACKEND": "Agg",
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",

@@ -150,7 +150,7 @@ def _environment(setup: Setup) -> dict[str, str]:
     inherited = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "PYTHONHOME") if name in os.environ}
     own = {"PYTHONPATH": import_root(), "HOME": folder, "TMPDIR": folder, "MPLCONFIGDIR": folder}
     # Binding symbols now saves every child from it.
-    return WORKER_ENVIRONMENT | inherited | own | {"LD_BIND_NOW": "1"}
+    return WORKER_ENVIRONMENT | inherited | own | {"PATH": os.defpath, "LD_BIND_NOW": "1"}
 
 
 def _pipe(reader: contextlib.ExitStack, writer: contextlib.ExitStack) -> tuple[int, int]:
