@@ -5,6 +5,8 @@ import io
 import json
 import re
 import shutil
+import subprocess
+import sys
 
 import pikepdf
 import pytest
@@ -90,6 +92,15 @@ def test_nothing_of_a_kit_is_taken_for_written_work(room, attached_by):
         handout.pages[0].Annots = [pikepdf.Dictionary(Subtype=pikepdf.Name.Ink)]
         handout.save(inked := io.BytesIO())
     assert attached_by(files | {"handout.pdf": inked.getvalue()})["q2_why"] == ["handout.pdf"]
+
+
+def test_the_kit_packs_documents_with_the_code(room, attached_by):
+    kit = room.root / "out/hw/students/ann"
+    for name, data in {"hw.py": script(room), "q2.pdf": PDF, "handout.pdf": PDF}.items():
+        (kit / name).write_bytes(data)
+    done = subprocess.run([sys.executable, "check.py", "--pack"], cwd=kit, capture_output=True, text=True)
+    assert done.returncode == 0 and "It holds hw.py, q2.pdf." in done.stdout, done.stdout + done.stderr
+    assert attached_by({"hw.zip": (kit / "hw-submission.zip").read_bytes()})["q2_why"] == ["hw.zip/q2.pdf"]
 
 
 def notebook(room, under, cell=None, **changes):

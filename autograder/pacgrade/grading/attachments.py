@@ -11,14 +11,11 @@ from typing import Literal, NamedTuple
 from ..course.release import Release
 from ..runtime.answers import Invalid
 from ..runtime.checks import Outcome
-from ..runtime.programs import read_program
+from ..runtime.programs import DOCUMENT_NAME, read_program
 from .archives import Files
 from .notebook_work import written_cells
 from .result import PartResult
 
-_DOCUMENT = re.compile(
-    r"\.(pdf|jpe?g|jfif|png|hei[cf]|avif|webp|tiff?|gif|bmp|svg|docx?|odt|rtf|pages|pptx?|one|xopp|goodnotes)$", re.I
-)
 _TEXT = re.compile(r"\.(md|markdown|tex|typ|txt|html?)$", re.IGNORECASE)
 _SIGNATURES = (b"%PDF-", b"\xff\xd8\xff", b"\x89PNG")
 _KIT_FILES = {"handout.html", "readme.md", "readme.txt", "requirements.txt"}
@@ -37,7 +34,7 @@ Attached = Mapping[str, list[Attachment]]  # by part
 
 def is_document(path: str, data: bytes) -> bool:
     """A PDF, picture or word processor's file, whatever it is called."""
-    return bool(data and _DOCUMENT.search(path)) or data.startswith(_SIGNATURES)
+    return bool(data and re.search(DOCUMENT_NAME, path)) or data.startswith(_SIGNATURES)
 
 
 def staff_marked(release: Release) -> list[str]:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ..runtime.programs import without_kit
+
 # The end of a written part's cell as it is issued, so that whatever follows is the student's.
 LAST_WORDS = "A person marks it."
 
@@ -35,6 +37,7 @@ def written_cells(
     for number, cell in enumerate(cells, 1):
         source, is_code = _text(cell.get("source", cell.get("input"))), cell["cell_type"] == "code"
         if is_code:
+            source = without_kit(source)
             name, text = next((name for name in _SETS.findall(source) if name in parts), ""), ""
             bundles = [] if source.startswith("plot_answer(") else [o.get("data", o) for o in _dicts(cell, "outputs")]
         else:

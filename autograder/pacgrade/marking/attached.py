@@ -2,9 +2,11 @@
 
 import hashlib
 import re
+import threading
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,15 +44,20 @@ class Shown(NamedTuple):
 
 # One PDF often answers several questions, and markers go back and forth.
 _kept: dict[bytes, Drawing] = {}
+_turn = threading.Lock()
+
+
+@lru_cache(maxsize=4)
+def _sandbox(course: Course, trusted: bool) -> Sandbox:
+    """It starts when it is first used. Once closed it has no process, but need not prove itself again."""
+    return Sandbox(_LIMITS, trusted=trusted, protect=course.private_folders)
 
 
 def shown_attachments(
     course: Course, release: Release, files: Files, part: str, labels: Sequence[str], trusted: bool
 ) -> list[Shown]:
     found = {one.label: one for one in attachments_in(release, files)} if labels else {}
-    with ExitStack() as stack:
-        sandbox = Sandbox(_LIMITS, trusted=trusted, protect=course.private_folders)  # it starts when first used
-        stack.callback(sandbox.close)
+    with _turn, closing(_sandbox(course, trusted)) as sandbox:
         deadline = time.monotonic() + SECONDS
 
         def show(number: int, label: str) -> Shown:

@@ -14,6 +14,8 @@ MAX_HELPERS = 200
 MAX_HELPER_BYTES = 16 << 20
 # The files beside a submission that its code may import or read.
 HELPER_NAME = re.compile(r"\.(py|csv|tsv|txt|json|npy|npz|dat)$", re.IGNORECASE)
+# Those that could be written work.
+DOCUMENT_NAME = r"(?i)\.(pdf|jpe?g|jfif|png|hei[cf]|avif|webp|tiff?|gif|bmp|svg|docx?|odt|rtf|pages|pptx?|one|xopp)$"
 
 _KIT_LINES = ("    _runtime.write_bytes(", "    grader, plot_answer = _set_up(")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"\s*:')

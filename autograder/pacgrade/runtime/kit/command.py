@@ -5,13 +5,13 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ..answers import Failure, Invalid
 from ..checks import Outcome
 from ..supervisor import WorkerFault
 from .folder import Kit
-from .work import Work, check_work, find_work, header_fault, run
+from .work import Work, check_work, documents_of, find_work, header_fault, run, written_parts
 
 HIDDEN = (
     "These checks cover the form of each answer, the stated examples and your own witnesses.\n"
@@ -35,9 +35,12 @@ def main(folder: str) -> int:
         work = find_work(kit, *files)
         if options.plot:
             return _plot(kit, work, options.plot, options.at)
-        passed = _check(kit, work, [name for name in options.names if name not in files])
+        documents = documents_of(kit, work, kit.select([]))
+        passed = _check(kit, work, [name for name in options.names if name not in files], list(documents))
         if options.pack:
-            _pack(kit, work, passed)
+            _pack(kit, work, passed, documents)
+        elif documents:
+            print(f"To include {', '.join(documents)}, hand in the zip from: python check.py --pack")
         elif own := [name for name in work.program.helpers if name not in kit.data]:
             print(f"{work.program.name} uses {', '.join(own)}, so hand in the zip from: python check.py --pack")
         elif passed:
@@ -76,12 +79,16 @@ def _line(outcome: Outcome, width: int) -> str:
     return f"  {_coloured(mark.ljust(5), colour)}  {outcome.name.ljust(width)}  {message}".rstrip()
 
 
-def _check(kit: Kit, work: Work, names: Sequence[str]) -> bool:
+def _check(kit: Kit, work: Work, names: Sequence[str], documents: Sequence[str]) -> bool:
     checks = kit.select(names)
     print(f"{kit.heading}\nChecking {work.program.name}", flush=True)
     if work.rivals:
         print(f"It was saved last, but there are answers in {', '.join(work.rivals)} too. Hand in only one file.")
     outcomes, notes = check_work(kit, work, checks)
+    attached, words = written_parts(checks) if documents else (), f"A person will look at {', '.join(documents)}."
+    outcomes = [
+        Outcome(o.name, "passed", words) if o.name in attached and o.verdict == "unanswered" else o for o in outcomes
+    ]
     width = max(len(outcome.name) for outcome in outcomes)
     print("", *(_line(outcome, width) for outcome in outcomes), "", sep="\n")
     if notes:
@@ -94,13 +101,14 @@ def _check(kit: Kit, work: Work, names: Sequence[str]) -> bool:
     return passed == len(outcomes) and not fault
 
 
-def _pack(kit: Kit, work: Work, passed: bool) -> None:
+def _pack(kit: Kit, work: Work, passed: bool, documents: Mapping[str, str]) -> None:
     import zipfile
 
     program = work.program
     if work.rivals:
         raise Invalid(f'Nothing was packed. Say which file to hand in: python check.py --pack "{program.name}"')
     own = {name: data for name, data in program.helpers.items() if name not in kit.data}
+    own |= {name: kit.read(path) for name, path in documents.items()}
     name = f"{kit.assignment}-submission.zip"
     with zipfile.ZipFile(kit.path(name), "w", zipfile.ZIP_DEFLATED) as archive:
         for member, data in ({program.name: kit.read(work.path)} | own).items():

@@ -11,8 +11,8 @@ from ..checks import Check, Outcome, ask_for, run_check
 from ..forms import reader
 from ..header import find_headers
 from ..portable import run_portable
-from ..programs import HELPER_NAME, read_program
-from .folder import ISSUED, Kit, fingerprint
+from ..programs import DOCUMENT_NAME, HELPER_NAME, read_program
+from .folder import ISSUED, Kit, fingerprint, is_drawable
 
 
 class Work(NamedTuple):
@@ -56,6 +56,20 @@ def check_work(kit: Kit, work: Work, checks: Sequence[Check]) -> Report:
     answers, notes = run(kit, work.program, checks)
     outcomes = [run_check(check, answers[check["name"]]) for check in checks]
     return Report(outcomes, [note for note in notes if not any(note in outcome.message for outcome in outcomes)])
+
+
+def written_parts(checks: Sequence[Check]) -> list[str]:
+    return [check["name"] for check in checks if check.get("form", {}).get("reader") == "forms.text"]
+
+
+def documents_of(kit: Kit, work: Work, checks: Sequence[Check]) -> dict[str, str]:
+    """By name, the path of each PDF or photo beside the work that could answer a written part."""
+    if not written_parts(checks):
+        return {}
+    folder, plots = os.path.dirname(work.path), [f"{check['name']}.png" for check in checks if is_drawable(check)]
+    names = {name for name in os.listdir(folder) if re.search(DOCUMENT_NAME, name) and not name.startswith(".")}
+    paths = {name: os.path.join(folder, name) for name in sorted(names - {"handout.pdf", *kit.data, *plots})}
+    return {name: path for name, path in paths.items() if os.path.isfile(path)}
 
 
 def header_fault(kit: Kit, program: Program) -> str:
