@@ -203,3 +203,25 @@ def test_with_no_due_date_nothing_waits_and_times_are_this_machines(room):
     assert hand_in(room, JOSE) == set()
     room.cli("extend", "hw", ZOE, "2027-03-14 23:59")
     assert room.grade_of(ZOE).due.timestamp() == datetime(2027, 3, 14, 23, 59).timestamp()
+
+
+@pytest.mark.parametrize(
+    "status, uploaded, class_due, until",
+    [
+        (" - 2 hours 15 mins late", "10 October 2026, 2:14 AM", "", "21 23:59"),  # the assignment's own zone
+        (" - 2 hours 15 mins late", "9 October 2026, 11:14 PM", "", "22 02:59"),  # Hawaii's
+        (" - 1 day 2 hours late", "10 October 2026, 11:14 PM", "", "22 02:59"),
+        ("", "9 October 2026, 1:00 PM", "9 October 2026, 8:59 PM", "22 02:59"),
+        ("", "9 October 2026, 1:00 PM", "9 October 2026, 11:59 PM", "21 23:59"),
+        ("", "9 October 2026, 1:00 PM", "", "22 04:59"),  # no sign of its zone, so UTC-12
+    ],
+)
+def test_feedback_waits_for_an_extension_in_the_worksheets_own_zone(room, status, uploaded, class_due, until):
+    column, cell = (",Due date", f',"{class_due}"') if class_due else ("", "")
+    room.enrol(
+        f"Identifier,Full name,ID number,Status,Grade,Last modified (submission){column}\n"
+        f'Participant 1,J,{JOSE},"No submission{EXTENSION}",,-{cell}\n'
+        f'Participant 2,Z,{ZOE},Submitted for grading{status},,"{uploaded}"{cell}\n'
+    )
+    said = room.cli("export", "hw", "--to", "feedback").stderr
+    assert f"until 2026-10-{until} PDT (1): {JOSE}" in said and f"until 2026-10-18 23:59 PDT (1): {ZOE}" in said

@@ -1,8 +1,11 @@
 """A team's work counts for all its members, and for nobody else."""
 
+import json
+import zipfile
+
 import pytest
 
-from lms_helpers import JOSE, LMS, SIOBHAN, THAO, WEI4, WEI17, ZOE, released_room
+from lms_helpers import JOSE, LMS, SIOBHAN, THAO, WEI4, WEI17, ZOE, Room, released_room
 from pacgrade.errors import PacgradeError
 from pacgrade.gradebook.attempts import held_attempts
 from pacgrade.gradebook.teams import team_of
@@ -132,8 +135,78 @@ def test_a_canvas_group_upload_gives_no_teammate_a_zero(room):
     room.grade("hw", room.zip("download.zip", {"qa_51807_901_hw.py": room.answers(JOSE)}))
     with pytest.raises(PacgradeError, match="pacgrade teams hw"):
         room.table("canvas", "--missing-zero")
+    term = {row["student"]: row for row in json.loads(room.cli("grades", "--to", "json").stdout)}
+    assert (term[JOSE]["percent"], term[ZOE]["status"], term[ZOE]["percent"]) == (100, "held", None)
+    assert "Next: pacgrade teams hw FILE" in room.cli("status").stdout
     assert "line 5, Someone Else (not on the roster)" in set_teams(room, GROUPS)
     assert ZOE not in [row[2] for row in room.table("canvas", "--missing-zero")]
     room.grade("hw")
     cells = {row[2]: row[5] for row in room.table("canvas", "--missing-zero")[2:]}
     assert cells == {JOSE: "20", ZOE: "20", WEI4: "0", WEI17: "0", THAO: "0", SIOBHAN: "0"}
+
+
+@pytest.mark.parametrize("has_rival", [False, True])
+def test_a_mark_given_before_the_teams_reaches_the_team(room, has_rival):
+    hand_in(room, JOSE, share=False)
+    if has_rival:
+        hand_in(room, ZOE, total=False)
+    room.grade("hw", "in")
+    room.cli("mark", "hw", JOSE, "q1_share", "--score", 3)
+    set_teams(room)
+    if has_rival:
+        room.cli("assign", "hw", room.grade_of(JOSE).attempt.id)
+    room.grade("hw")
+    assert scores(room) == {JOSE: 19, ZOE: 19}
+
+
+def packets(room, *tas):
+    room.cli("packet", "hw", *tas, "--split")
+    for ta in tas:
+        with zipfile.ZipFile(room.root / f"out/hw/staff/packets/hw-{ta}.zip") as archive:
+            archive.extractall(room.root.parent)
+    return [Room(room.root.parent / f"hw-{ta}") for ta in tas]
+
+
+def test_a_team_goes_to_one_ta(room):
+    set_teams(room)
+    shares = [{*packet.records()} for packet in packets(room, "ann", "bo")]
+    assert shares == [{JOSE, ZOE, WEI17}, {WEI4, THAO, SIOBHAN}]
+
+
+@pytest.mark.parametrize("teams_in_packet", [True, False])
+@pytest.mark.parametrize("upload_in_packet", [True, False])
+def test_teams_and_marks_meet_in_a_merge_whichever_side_set_them(room, teams_in_packet, upload_in_packet):
+    hand_in(room, JOSE, kit=ZOE if teams_in_packet else JOSE, share=False)
+    if not upload_in_packet:
+        room.grade("hw", "in")
+    (packet,) = packets(room, "ann")
+    set_teams(packet if teams_in_packet else room)
+    packet.grade("hw", room.root / "in")
+    packet.cli("mark", "hw", JOSE, "q1_share", "--score", 3)
+    room.cli("merge", packet.root)
+    room.grade("hw")
+    assert scores(room) == {JOSE: 19, ZOE: 19} and members(room, WEI4) == [WEI4, THAO] and held(room) == []
+    assert "took 0 changes from" in room.cli("merge", packet.root).stdout
+
+
+def test_other_teams_in_a_packet_are_a_conflict_and_outside_scores_are_refused(room):
+    (packet,) = packets(room, "ann")
+    set_teams(room)
+    set_teams(packet, f"id,team\n{JOSE},Blue 1\n")
+    assert f"{JOSE}'s team: Red here, Blue 1 in the packet" in room.cli("merge", packet.root, code=1).stdout
+    room.cli("merge", packet.root, "--keep", "theirs")
+    assert members(room, JOSE) == [JOSE, WEI4, THAO]
+    with pytest.raises(PacgradeError, match="course's own folder"):
+        packet.cli("scores", "project", "--student", JOSE, "--score", 1, "--out-of", 2)
+
+
+def test_an_extension_on_a_worksheet_that_a_ta_imported_comes_back(room):
+    (packet,) = packets(room, "ann")
+    worksheet = (LMS / "moodle_worksheet.csv").read_text(encoding="utf-8")
+    packet.enrol(worksheet)
+    packet.grade("hw", packet.zip("in.zip", {"José Álvarez_730214_assignsubmission_file/hw.py": room.answers(JOSE)}))
+    room.cli("merge", packet.root)
+    assert scores(room) == {JOSE: 20}
+    room.enrol(worksheet.replace("Extension granted until: Monday, October 12, 2026, 11:59 PM", ""))
+    room.cli("merge", packet.root)
+    assert scores(room) == {JOSE: 18}

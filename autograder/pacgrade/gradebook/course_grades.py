@@ -11,6 +11,7 @@ from ..course.release import Release
 from ..course.weighting import best_to_drop, total
 from ..errors import PacgradeError
 from .attempts import unmatched_count
+from .canvas_groups import unknown_teams
 from .late_days import by_due_date, course_file_of, takes_late_days
 from .outside import outside_names, outside_scores
 from .packets import packet_label
@@ -149,7 +150,7 @@ def _items(
     policy, now = disclosure.policy, disclosure.now
     all_open = release.name in withheld or can_hand_in(policy.deadline(policy.due), policy.published, now)
     some_open = can_hand_in(disclosure.last_deadline(), policy.published, now)
-    absence = _absence(book, release, policy.due is not None)
+    absence = cache(lambda: _absence(book, release, policy.due is not None))
 
     @cache
     def item_of(own: Total, free_days: int, is_open: bool) -> Item:
@@ -168,7 +169,7 @@ def _items(
         if own.status == "pending" or own.status == "held":
             return item._replace(status=own.status, note="answers await marks" * (own.status == "pending"))
         if own.status == "missing":
-            return absence._replace(max_score=most)
+            return absence()._replace(max_score=most)
         penalty = 0 if own.total_set else deadline.penalty(own.raw_score, own.days_late)
         return item._replace(score=round(own.raw_score - penalty, 6), penalty=penalty)
 
@@ -187,6 +188,8 @@ def _absence(book: Gradebook, release: Release, was_due: bool) -> Item:
         return Item("pending", note="nobody's work has been graded yet") if was_due else Item("open")
     if unmatched_count(book, release.name):
         return Item("held", note="an upload that matches nobody may be theirs")
+    if unknown_teams(book, release.name):
+        return Item("held", note=f"a Canvas group's upload may be theirs; run `pacgrade teams {release.name} FILE`")
     return Item("missing", 0)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from .store import Gradebook
 
-Topic = Literal["mark", "adjustment", "ruling", "time", "criterion", "alias", "place", "reading"]
+Topic = Literal["mark", "adjustment", "ruling", "time", "criterion", "alias", "place", "reading", "team"]
 Fields = Mapping[str, Any]  # a JSON object; replay.py has each topic's fields
 
 _JSON = ("subject", "before", "after")

@@ -1,7 +1,7 @@
 """Takes packets back. Each decision is replayed once, and only over the state that its maker saw."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -11,16 +11,18 @@ from ..course.release import Release
 from ..errors import PacgradeError
 from . import attempts
 from .decisions import Decision, Fields, decisions_of, is_known, store_decision
-from .marks import follow_rubrics
+from .marks import follow_rubrics, mark_of, save_mark
 from .moves import Move, watching
 from .packets import Label, opened_packet, packet_label
 from .releases import load_release
 from .replay import REPLAYS
 from .rulings import Ruling
 from .secret import course_fingerprint
+from .sheets import merge_worksheet, sheet_rows
 from .shown import showings
 from .store import UNMATCHED, Gradebook, exclusive
-from .students import known_as
+from .students import all_students, known_as
+from .teams import fit_to_teams, set_teams, sharing, teams_of
 
 
 class Conflict(NamedTuple):
@@ -68,18 +70,25 @@ class _Merger:
         self.attempt_ids: dict[int, int] = {}  # ours, by the packet's
         self.ruled: list[attempts.Attempt] = []
         self.papers: set[str] = set()
+        self.teams: dict[str, str] = {}
+        self.new_uploads: list[attempts.Attempt] = []
+        self.marked: dict[tuple[str, str], bool] = {}  # by student and part, whether the packet's mark was taken
 
     def run(self, settle: Settle) -> Merged:
         theirs = [attempt for own in attempts.attempts_by_student(self.packet, self.name).values() for attempt in own]
         theirs.sort(key=lambda attempt: (attempt.rank, attempt.id))
-        for attempt in theirs:
-            self.attempt_ids[attempt.id] = self._take_upload(attempt)
         chains: dict[str, list[Decision]] = {}
         for decision in decisions_of(self.packet, self.name):
             if not is_known(self.book, decision):
                 chains.setdefault(json.dumps([decision.topic, decision.subject], sort_keys=True), []).append(decision)
-        for chain in chains.values():
-            self._replay([self._in_our_terms(decision) for decision in chain])
+        self._take_worksheet()
+        self._replay_all(chain for chain in chains.values() if chain[0].topic == "team")
+        set_teams(self.book, self.name, self.teams)
+        for attempt in theirs:
+            self.attempt_ids[attempt.id] = self._take_upload(attempt)
+        fit_to_teams(self.book, self.name, self.new_uploads)
+        self._replay_all(chain for chain in chains.values() if chain[0].topic != "team")
+        self._mark_teammates()
         settle(self.book, self.release, self.ruled, self.papers)
         for attempt in theirs:
             self._take_result(attempt)
@@ -97,6 +106,20 @@ class _Merger:
             raise PacgradeError(f"{self.outcome.path} has work of {theirs}. Add them to the roster, then merge again.")
         return found.pop()
 
+    def _take_worksheet(self) -> None:
+        ours = all_students(self.book)
+        rows = sheet_rows(self.packet, "moodle", self.name).items()
+        merge_worksheet(self.book, self.name, {student: row for student, row in rows if student in ours})
+
+    def _mark_teammates(self) -> None:
+        """The packet may not have known of a team when one member's work was marked."""
+        teams = teams_of(self.book, self.name)
+        for (student, part), is_taken in self.marked.items():
+            for mate in sharing(self.book, self.name, student) if is_taken and part and student in teams else ():
+                if (mate, part) not in self.marked:
+                    mark = mark_of(self.book, self.name, student, part)
+                    save_mark(self.book, self.name, mate, part, mark, f"as for {student}, a teammate")
+
     def _take_upload(self, theirs: attempts.Attempt) -> int:
         """Our attempt for the packet's; a new one if the TA took in a download that we have not."""
         query = "SELECT id FROM attempts WHERE assignment = ? AND origin = ? AND imported_at = ? AND upload = ?"
@@ -108,6 +131,7 @@ class _Merger:
         if same := attempts.same_attempt(self.book, new, files, others):
             return same.id
         self.outcome.uploads += 1
+        self.new_uploads.append(new)
         self.book.log(f"took {new.origin} from {self.outcome.label.ta}'s packet", self.name, new.student or UNMATCHED)
         return attempts.insert(self.book, new._replace(rank=attempts.rank_among(others, new, new.assigned)), files)
 
@@ -131,11 +155,17 @@ class _Merger:
         before, after = (state and ours(state) for state in (decision.before, decision.after))
         return decision._replace(subject=ours(decision.subject), before=before, after=after)
 
+    def _replay_all(self, chains: Iterable[Sequence[Decision]]) -> None:
+        for chain in chains:
+            self._replay([self._in_our_terms(decision) for decision in chain])
+
     def _replay(self, chain: Sequence[Decision]) -> None:
         """`chain` is what the packet did to one subject since it was last merged."""
         first, last, ta = chain[0], chain[-1], self.outcome.label.ta
         replay = REPLAYS[last.topic](self.book, self.release, last.subject)
         state = replay.state()
+        if last.topic == "mark":
+            self.marked[last.subject["student"], last.subject["part"]] = False
         base, ours, theirs = (side and replay.essence(side) for side in (first.before, state, last.after))
         take = ours == base and (theirs != base or replay.renews(first.before, state, last.after))
         if theirs not in (base, ours) and ours != base:
@@ -150,7 +180,12 @@ class _Merger:
             if last.topic == "ruling":
                 self.ruled.append(attempts.attempt_by_id(self.book, self.name, last.subject["attempt"]))
             self.papers |= {side["code"] for side in (last.subject, state, last.after) if side and side.get("code")}
-            replay.apply(last.after, "; ".join(filter(None, [last.reason, f"by {last.who} in {ta}'s packet"])))
+            if last.topic == "mark":
+                self.marked[last.subject["student"], last.subject["part"]] = True
+            if last.topic == "team":
+                self.teams[last.subject["student"]] = last.after["team"] if last.after else ""
+            else:
+                replay.apply(last.after, "; ".join(filter(None, [last.reason, f"by {last.who} in {ta}'s packet"])))
             self.outcome.taken += 1
             self.outcome.adjusted |= last.topic in ("adjustment", "alias")
         for decision in chain:

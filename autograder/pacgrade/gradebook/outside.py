@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..errors import PacgradeError, did_you_mean
+from .packets import packet_label
 from .releases import released_names
 from .store import Gradebook
 
@@ -36,6 +37,8 @@ def save_scores(book: Gradebook, name: str, scores: Mapping[str, Score], reason:
     """Other students' scores stay. Returns a line for each score that it replaced."""
     if not re.fullmatch(r"\w[\w -]{0,99}", name):
         raise PacgradeError(f"'{name}' cannot name scores. Use letters, digits, - and _, as in project.")
+    if packet_label(book):
+        raise PacgradeError("A packet holds one assignment. Import other scores in the course's own folder.")
     with book.transaction():
         if name.casefold() in map(str.casefold, released_names(book)):
             raise PacgradeError(f"{name} is graded by pacgrade. Change a score there with `pacgrade mark`.")

@@ -3,8 +3,9 @@
 import json
 import sqlite3
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from .grades import class_list
 from .store import FILE_NAME, Gradebook
 from .students import all_students
 from .subset import write_subset
+from .teams import team_of
 
 _README = """\
 This is {ta}'s packet for {name}. It holds keys and students' work, so keep it private.
@@ -47,18 +49,30 @@ def write_packets(
     """A zip for each TA, and how many students it holds. With `split` they are dealt out; otherwise all get all."""
     if packet_label(book):
         raise PacgradeError("This is itself a packet. Make packets in the course's own folder.")
-    students = _in_sections(book, class_list(book, release.name), sections)
+    everyone = class_list(book, release.name)
+    teams = _whole_teams(book, release.name, _in_sections(book, everyone, sections), {*everyone})
     paths = [folder / f"{release.name}-{folder_name(ta)}.zip" for ta in tas]
     if len({fold(ta) for ta in tas}) < len(tas):
         raise PacgradeError("Give each TA a different name.")
     for path in filter(Path.exists, paths):
         raise PacgradeError(f"{path} is already there, and may hold marks. Merge it if so, then move it away.")
     folder.mkdir(parents=True, exist_ok=True)
-    shares = [students[index :: len(tas)] if split else students for index in range(len(tas))]
+    shares = [[*chain(*(teams[index :: len(tas)] if split else teams))] for index in range(len(tas))]
     for ta, path, share in zip(tas, paths, shares):
         _write_packet(book, Label(ta, release.name), share, path)
         book.log(f"wrote a packet of {len(share)} students for {ta}", release.name)
     return list(zip(paths, map(len, shares)))
+
+
+def _whole_teams(book: Gradebook, name: str, students: Sequence[str], everyone: Collection[str]) -> list[list[str]]:
+    """A team's work is marked once, so its members go to one TA."""
+    teams, dealt = [], set[str]()
+    for student in students:
+        if student not in dealt:
+            members = dict.fromkeys([student, *team_of(book, name, student).members])
+            teams.append([member for member in members if member in everyone and member not in dealt])
+            dealt.update(members)
+    return teams
 
 
 def _in_sections(book: Gradebook, ids: Sequence[str], sections: Sequence[str]) -> Sequence[str]:

@@ -13,6 +13,7 @@ from .marks import Mark, mark_of, save_mark
 from .policy import adjust, adjustment_of
 from .store import Gradebook
 from .students import student_by_id
+from .teams import placing_of
 
 
 @dataclass
@@ -188,6 +189,19 @@ class _Reading(Replay):
         return f"{state['text']} by {state['who']}"
 
 
+class _Team(Replay):
+    """A merge applies all of these in one step, since a team that is half moved would lose its work."""
+
+    def state(self) -> Fields | None:
+        return placing_of(self.book, self.release.name, self.subject["student"])
+
+    def title(self) -> str:
+        return f"{self.subject['student']}'s team"
+
+    def in_words(self, state: Fields) -> str:
+        return state["team"] or "alone"
+
+
 REPLAYS: dict[Topic, type[Replay]] = {
     "mark": _Mark,
     "adjustment": _Adjustment,
@@ -197,4 +211,5 @@ REPLAYS: dict[Topic, type[Replay]] = {
     "alias": _Alias,
     "place": _Place,
     "reading": _Reading,
+    "team": _Team,
 }

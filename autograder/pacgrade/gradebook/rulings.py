@@ -11,7 +11,7 @@ from .decisions import decisions_of, note_decision
 from .releases import load_release
 from .shown import LateArrivals
 from .store import UNMATCHED, Gradebook
-from .teams import copy_for, teams_of, with_mates
+from .teams import copy_for, share_marks, teams_of, with_mates
 
 
 class Ruling(NamedTuple):
@@ -56,6 +56,7 @@ def assign(book: Gradebook, attempt: Attempt, student: str, file: str, variant: 
                 copy_for(book, attempt, mate, [student, *(other for other in mates if other != mate)])
             attempt = attempt._replace(student=student, team=json.dumps(mates))
         for own in with_mates(book, attempt):
+            share_marks(book, own, own.mates)
             rank = rank_among(attempts_of(book, name, own.submitters[0]), own, active=True)
             save_ruling(book, own, Ruling(own.student, file, variant, True, False, own.team, rank, ""), reason)
 

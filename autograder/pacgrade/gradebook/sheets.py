@@ -4,8 +4,8 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import Mapping
-from datetime import timezone
+from collections.abc import Iterable, Mapping
+from datetime import timedelta, timezone
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,10 @@ from .store import Gradebook
 from .teams import set_teams
 
 _EXTENSION = re.compile(r"Extension granted until: (.+?)( - | -$|$)")
+_MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
+_UNITS = {"year": 365 * 24 * _HOUR, "day": 24 * _HOUR, "hour": _HOUR, "min": _MINUTE, "sec": _MINUTE / 60}
+_AMOUNT = re.compile(rf"(\d{{1,3}}) ({'|'.join(_UNITS)})s?")
+_LATE = re.compile(rf"({_AMOUNT.pattern} )+late\b")
 
 
 class SheetRow(NamedTuple):
@@ -31,6 +35,19 @@ class SheetRow(NamedTuple):
 
     def has(self, key: str) -> bool:
         return key in map(column_key, self.cells)
+
+    @property
+    def sortable_name(self) -> str:
+        """A Canvas row's."""
+        return self.cell("student") or f"{self.cell('lastname')}, {self.cell('firstname')}"
+
+    @property
+    def late_by(self) -> tuple[timedelta, timedelta] | None:
+        """By a Moodle row's Status, and the step that it is rounded down to: Moodle gives only two units."""
+        if not (late := _LATE.search(self.cell("status"))):
+            return None
+        amount = sum((int(count) * _UNITS[unit] for count, unit in _AMOUNT.findall(late[0])), timedelta())
+        return amount - amount % _MINUTE, _HOUR if amount >= _UNITS["day"] else _MINUTE
 
     @property
     def team(self) -> str:
@@ -80,6 +97,32 @@ def _loses_time(row: SheetRow, stored: SheetRow) -> bool:
     return max(map(_moment, row.due_dates), default=0) < max(map(_moment, stored.due_dates), default=0)
 
 
+def _compare(rows: Mapping[str, SheetRow], stored: Mapping[str, SheetRow]) -> tuple[bool, bool, list[str]]:
+    """Whether some row is newer than the stored one, whether some is older, and who would lose time."""
+    # Other numbers mean another assignment in Moodle, whose times say nothing about this one's.
+    same = ((row, stored[who]) for who, row in rows.items() if who in stored and row.number == stored[who].number)
+    pairs = [(row, old) for row, old in same if row.cells != old.cells]
+    newer, older = any(_is_behind(old, row) for row, old in pairs), any(_is_behind(row, old) for row, old in pairs)
+    return newer, older, [row.student for row, old in pairs if _loses_time(row, old)]
+
+
+def _store(book: Gradebook, platform: str, assignment: str, rows: Iterable[SheetRow]) -> None:
+    values = [(platform, _scope(platform, assignment), *row[:2], json.dumps(row.cells), row.saved) for row in rows]
+    book.db.executemany("INSERT OR REPLACE INTO sheet_rows VALUES (?, ?, ?, ?, ?, ?)", values)
+
+
+def merge_worksheet(book: Gradebook, assignment: str, theirs: Mapping[str, SheetRow]) -> None:
+    """Takes a packet's rows as if they had been found beside a download, or its uploads would lose their extensions."""
+    stored = sheet_rows(book, "moodle", assignment)
+    newer, older, shortened = _compare(theirs, stored)
+    if newer and not older:
+        kept = set()
+    else:
+        kept = {who for who, old in stored.items() if who in theirs and theirs[who].saved <= old.saved}
+        kept |= {*(() if newer else stored if older else shortened)}
+    _store(book, "moodle", assignment, (row for who, row in theirs.items() if who not in kept))
+
+
 def save_sheet(
     book: Gradebook, roster: Roster, assignment: str, entries: Mapping[str, RosterRow], found: bool = False
 ) -> list[str]:
@@ -92,27 +135,16 @@ def save_sheet(
         return [f"pacgrade wrote {name}, so the rows that came from {platform.title()} are kept."]
     stored, now = sheet_rows(book, platform, assignment), clock.now().timestamp()
     rows = {who: SheetRow(who, entry.number, entry.cells, now) for who, entry in entries.items()}
-    changed = [(row, stored[who]) for who, row in rows.items() if who in stored and row[:3] != stored[who][:3]]
-    # Other numbers mean another assignment in Moodle, whose times say nothing about this one's.
-    pairs = [(row, old) for row, old in changed if row.number == old.number]
-    newer, older = any(_is_behind(old, row) for row, old in pairs), any(_is_behind(row, old) for row, old in pairs)
-    shortened = [row.student for row, old in pairs if _loses_time(row, old)]
+    changed = any(who in stored and row[:3] != stored[who][:3] for who, row in rows.items())
+    newer, older, shortened = _compare(rows, stored)
     notes = [f"{name} takes away the extension of {', '.join(shortened)}."] * bool(shortened)
     outdated = is_known(book, roster, assignment) or (older and not newer) or (found and platform == "canvas")
     if outdated:
         kept = set(stored)
-        notes = [f"{name} is older than {platform.title()}'s sheet that is here, whose rows are kept."] * bool(changed)
+        notes = [f"{name} is older than {platform.title()}'s sheet that is here, whose rows are kept."] * changed
     else:
         kept = set(shortened if found and not newer else ())
-    scope = _scope(platform, assignment)
-    book.db.executemany(
-        "INSERT OR REPLACE INTO sheet_rows VALUES (?, ?, ?, ?, ?, ?)",
-        [
-            (platform, scope, who, row.number, json.dumps(row.cells), now)
-            for who, row in rows.items()
-            if who not in kept
-        ],
-    )
+    _store(book, platform, assignment, (row for who, row in rows.items() if who not in kept))
     if platform == "moodle" and roster.has_teams:
         notes += set_teams(book, assignment, worksheet_teams(book, assignment))
     if roster.canvas_points:
@@ -130,6 +162,13 @@ def sheet_rows(book: Gradebook, platform: str, assignment: str = "") -> dict[str
         student: SheetRow(student, number, json.loads(cells), saved)
         for student, number, cells, saved in book.rows(query, platform, _scope(platform, assignment))
     }
+
+
+def rows_with(book: Gradebook, assignment: str, text: str, most: int) -> list[SheetRow]:
+    """The first few of a worksheet's rows that hold `text`, without reading the rest."""
+    query = "SELECT student, number, cells, saved FROM sheet_rows WHERE platform = 'moodle' AND assignment = ?"
+    rows = book.rows(f"{query} AND cells LIKE ? LIMIT ?", assignment, f"%{text}%", most)
+    return [SheetRow(student, number, json.loads(cells), saved) for student, number, cells, saved in rows]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -10,6 +10,7 @@ from ..course.disclosure import EARLY, Level, Showing, can_hand_in, level_for, s
 from ..course.release import Release
 from .attempts import Attempt, attempts_of
 from .late_days import free_days_for
+from .moodle_dates import with_latest_dates
 from .policy import load_policy, time_in_words
 from .store import Gradebook
 from .students import naming
@@ -20,7 +21,8 @@ class Disclosure:
     """What each student of one assignment may see at this moment. It reads `book` as it is asked."""
 
     def __init__(self, book: Gradebook, release: Release) -> None:
-        self.release, self.policy, self.now = release, load_policy(book, release), clock.now()
+        self.release, self.now = release, clock.now()
+        self.policy = with_latest_dates(book, release, load_policy(book, release))
         self._book, self._free_days = book, cache(free_days_for(book, release))
 
     @cached_property

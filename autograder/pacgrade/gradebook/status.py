@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..course.disclosure import can_hand_in
 from ..course.release import Release
+from .canvas_groups import unknown_teams
 from .late_days import by_due_date
 from .policy import time_in_words
 from .releases import current_releases
@@ -16,8 +17,8 @@ from .store import Gradebook
 from .totals import count_totals
 
 _DOUBTS = {
+    "regrade": ("to grade again", "grade"),  # first, since grading may settle a hold
     "upload": ("with an upload that is held", "held"),
-    "regrade": ("to grade again", "grade"),
     "mark": ("marked before the answer or rubric changed", "review"),
 }
 
@@ -51,6 +52,9 @@ def _progress(book: Gradebook, release: Release, others: list[Waiting]) -> Progr
         counts[status] += count
         causes[doubt if doubt and status != "excused" else status] += count
     waiting = [*(line for line in others if line.assignment == name), *_waiting(name, causes)]
+    if counts["missing"] and unknown_teams(book, name):
+        what = "with no work, who may be in a Canvas group"
+        waiting.insert(0, Waiting(name, counts["missing"], what, f"pacgrade teams {name} FILE"))
     disclosure = Disclosure(book, release)
     policy, now, last = disclosure.policy, disclosure.now, disclosure.last_deadline()
     is_open = can_hand_in(last, policy.published, now)

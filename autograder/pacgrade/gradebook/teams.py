@@ -1,11 +1,12 @@
 """Who works with whom on an assignment. Each member has their own attempt for an upload of their team's."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from .attempts import Arrival, Attempt, attempts_of, files_of, record, standing, update
+from .decisions import Fields, note_decision
 from .store import Gradebook
 
 LEFT_TEAM = "It was handed in for a team that this student is no longer in. Assign it if it should count."
@@ -66,12 +67,21 @@ def sharing(book: Gradebook, name: str, student: str) -> list[str]:
     return [student, *(a.student for a in theirs if a.student and a == standing(attempts_of(book, name, a.student))[0])]
 
 
+def placing_of(book: Gradebook, name: str, student: str) -> Fields | None:
+    """As a decision has it. None if nobody has said whom the student works with."""
+    team = book.value("SELECT team FROM teams WHERE assignment = ? AND student = ?", name, student)
+    return None if team is None else {"team": team}
+
+
 def set_teams(book: Gradebook, name: str, teams: Mapping[str, str]) -> list[str]:
     """Puts these students in these teams, or with no name in none. Returns what to tell staff.
 
     Work that is already here reaches a team's new members, and is held for those who have left."""
     with book.transaction():
         before = teams_of(book, name)
+        for student, given in teams.items():
+            if (was := placing_of(book, name, student)) != {"team": given}:
+                note_decision(book, name, "team", {"student": student}, was, {"team": given}, reason="")
         rows = [(name, student, team) for student, team in teams.items()]
         book.insert_rows("teams", ("assignment", "student", "team"), rows, "OR REPLACE")
         after, changes = teams_of(book, name), book.db.total_changes
@@ -87,6 +97,19 @@ def set_teams(book: Gradebook, name: str, teams: Mapping[str, str]) -> list[str]
         for student, team in moved.items():
             book.log(f"works with {', '.join(m for m in team.members if m != student) or 'nobody'}", name, student)
     return [f"That changes whose some uploads are. Run `pacgrade grade {name}`, and see what it holds."] * affected
+
+
+def fit_to_teams(book: Gradebook, name: str, uploads: Iterable[Attempt]) -> None:
+    """For uploads from a packet, whose teams may not be the course's."""
+    teams, stale = teams_of(book, name), {}
+    for attempt in uploads:
+        if attempt.student and placing_of(book, name, attempt.student):
+            team = teams.get(attempt.student, Team("", [attempt.student]))
+            _hold_if_left(book, name, attempt.student, {*attempt.mates} - {*team.members})
+            if {*team.members} - {*attempt.submitters}:
+                stale[team.name] = team.members
+    for members in stale.values():
+        _share_work(book, name, members)
 
 
 def _hold_if_left(book: Gradebook, name: str, student: str, former_mates: set[str]) -> None:
@@ -113,6 +136,18 @@ def _share_work(book: Gradebook, name: str, members: Sequence[str]) -> None:
                 update(book, stored._replace(team=json.dumps(mates), hold=hold, graded_with=graded_with))
             else:
                 copy_for(book, source, member, mates, RIVALS if len(uploads) > 1 else source.hold)
+    for member in members:
+        if counting := standing(attempts_of(book, name, member))[0]:
+            share_marks(book, counting, sharing(book, name, member)[1:])
+
+
+def share_marks(book: Gradebook, source: Attempt, mates: Sequence[str]) -> None:
+    """Gives the marks on an upload's parts to those who have come to share it, unless they have their own."""
+    columns = ", ".join(column for column in book.columns("marks") if column != "student")
+    copy = f"INSERT OR IGNORE INTO marks (student, {columns}) SELECT ?, {columns} FROM marks"
+    answers = source.summary.digests.items() if source.summary else ()
+    rows = [(mate, source.assignment, source.student, *answer) for mate in mates for answer in answers]
+    book.db.executemany(f"{copy} WHERE assignment = ? AND student = ? AND part = ? AND digest = ?", rows)
 
 
 def copy_for(book: Gradebook, source: Attempt, student: str, mates: Sequence[str], hold: str = "") -> None:

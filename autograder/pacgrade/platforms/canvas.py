@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..course.tables import column_key, inert
 from ..errors import PacgradeError
-from ..gradebook.attempts import Arrival, Attempt
+from ..gradebook.attempts import Arrival
 from ..gradebook.sheets import SheetRow, canvas_points, sheet_rows
 from ..gradebook.store import Gradebook
 from ..gradebook.students import by_canvas_id, import_sheet, match_account
@@ -73,23 +73,6 @@ def _users(book: Gradebook, wanted: set[str], near: Sequence[Path]) -> dict[str,
     return by_canvas_id(book)
 
 
-def group_upload(book: Gradebook, attempts: Sequence[Attempt]) -> str:
-    """The name of an upload that does not start with its student's, if there is one. Canvas cuts long names short."""
-    from anyascii import anyascii
-
-    rows = sheet_rows(book, "canvas")
-    for attempt in attempts:
-        if attempt.platform == "canvas" and not attempt.assigned and (row := rows.get(attempt.student or "")):
-            named = re.sub("_late$", "", attempt.origin.partition(f"_{row.number}_")[0], flags=re.IGNORECASE)
-            if not column_key(anyascii(_sortable_name(row))).startswith(column_key(anyascii(named))):
-                return attempt.origin
-    return ""
-
-
-def _sortable_name(row: SheetRow) -> str:
-    return row.cell("student") or f"{row.cell('lastname')}, {row.cell('firstname')}"
-
-
 class Column(NamedTuple):
     title: str
     points: float | None
@@ -128,6 +111,6 @@ def import_table(title: str, points: str, rows: Mapping[str, SheetRow], cells: M
     ]
     for student, cell in cells.items():
         row = rows[student]
-        details = [_sortable_name(row), row.number, row.cell("sisuserid"), row.cell("sisloginid"), row.cell("section")]
+        details = [row.sortable_name, row.number, row.cell("sisuserid"), row.cell("sisloginid"), row.cell("section")]
         table.append([*map(inert, details), cell])
     return table

@@ -3,25 +3,18 @@
 They are read in the assignment's zone. Where a row's Status then disagrees, by no more than zones can differ, it is the
 zone that is wrong, and the Status decides."""
 
-import re
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timezone
 from functools import cached_property
 
 from ..course.dates import parse_time
 from ..course.release import Release
 from ..errors import PacgradeError
+from ..gradebook.moodle_dates import EASTMOST, WESTMOST
 from ..gradebook.policy import local_time
 from ..gradebook.sheets import SheetRow, sheet_rows
 from ..gradebook.store import Gradebook
-
-WESTMOST, EASTMOST = timedelta(hours=-12), timedelta(hours=14)
-
-_MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
-_UNITS = {"year": 365 * 24 * _HOUR, "day": 24 * _HOUR, "hour": _HOUR, "min": _MINUTE, "sec": _MINUTE / 60}
-_AMOUNT = re.compile(rf"(\d{{1,3}}) ({'|'.join(_UNITS)})s?")
-_LATE = re.compile(rf"({_AMOUNT.pattern} )+late\b")
 
 
 class WorksheetTimes:
@@ -45,12 +38,11 @@ class WorksheetTimes:
         if not (written and due and status.startswith("Submitted")):
             return written, written
         due, zone = due.astimezone(timezone.utc), written.tzinfo
-        if not (late := _LATE.search(status)):
+        if not row.late_by:
             # Uploads keep their order, within the deadline's own minute.
             return written, written if written <= due else (due + (written - due) / 10_000).astimezone(zone)
-        # Moodle gives two units and drops the rest.
-        amount = sum((int(count) * _UNITS[unit] for count, unit in _AMOUNT.findall(late[0])), timedelta())
-        earliest, step = due + amount - amount % _MINUTE, _HOUR if amount >= _UNITS["day"] else _MINUTE
+        amount, step = row.late_by
+        earliest = due + amount
         return written, (earliest + (written - earliest) % step).astimezone(zone)
 
     @cached_property

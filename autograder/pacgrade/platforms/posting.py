@@ -8,12 +8,13 @@ from ..course.disclosure import Level
 from ..course.release import Release
 from ..errors import PacgradeError
 from ..gradebook.attempts import attempts_by_student, held_attempts
+from ..gradebook.canvas_groups import unknown_teams
 from ..gradebook.grades import Grade
 from ..gradebook.policy import time_in_words
 from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
 from ..gradebook.students import naming
-from ..gradebook.teams import are_settled, teams_of
+from ..gradebook.teams import teams_of
 from . import canvas, moodle
 from .moodle_times import WorksheetTimes, check_dates
 
@@ -72,7 +73,7 @@ class Posting:
                 f"Some uploads match nobody, so a missing student may have handed one in. Settle those in `pacgrade "
                 f"held {name}` before giving zeros."
             )
-        if missing and (doubt := self._unknown_teams()):
+        if missing and (doubt := unknown_teams(self.book, name)):
             raise PacgradeError(f"{doubt} Until then, nobody can be given a zero.")
         for cause, applies in [
             ("Left out, as they can still hand in", self._disclosure.can_hand_in),
@@ -80,16 +81,6 @@ class Posting:
         ]:
             self._notice(cause, [missing.pop(student).student for student in list(missing) if applies(student)])
         return list(missing.values())
-
-    def _unknown_teams(self) -> str:
-        name = self.release.name
-        attempts = [grade.attempt for grade in self.grades if grade.attempt]
-        if are_settled(self.book, name) or not (origin := canvas.group_upload(self.book, attempts)):
-            return ""
-        return (
-            f"Canvas did not name {origin} after its student, so it seems to be a group's. Export the group set from "
-            f"Canvas and run `pacgrade teams {name} FILE`, or `pacgrade teams {name} --none` if everyone worked alone."
-        )
 
     def _ready(self, platform: str, on_sheet: Collection[str], no_zero: Collection[str]) -> list[Grade]:
         ready = {grade.student for grade in [*self._scored(), *self._zeros(platform, no_zero)]}
@@ -128,7 +119,7 @@ class Posting:
         penalised = self._takes_penalty([grade.student for grade in ready if grade.penalty])
         cells = {grade.student: self._cell("Canvas", grade, points, penalised) for grade in ready}
         cells |= {grade.student: "EX" for grade in self.grades if grade.status == "excused" and grade.student in rows}
-        self.notices += filter(None, [self._unknown_teams()])
+        self.notices += filter(None, [unknown_teams(self.book, self.release.name)])
         if self._teams:
             self.steps.append(
                 "if Canvas has it as a group assignment, tick 'Assign Grades to Each Student Individually' in its "

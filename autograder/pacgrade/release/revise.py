@@ -16,6 +16,8 @@ from ..course.solution import CURRENT_RULES
 from ..errors import PacgradeError, did_you_mean
 from ..theory.parameters import from_stored
 
+NEWER_RULES = "pacgrade's credit rules"
+
 
 class Revision(NamedTuple):
     release: Release
@@ -42,7 +44,7 @@ def edited_files(course: Course, release: Release) -> list[str]:
     outdated = any(source.rules != CURRENT_RULES for source in release.editions.values())
     zone = read_course_file(course.root).timezone
     rezoned = bool(zone and zone != release.settings.timezone and "timezone" not in Document("", release.yaml).data)
-    return edited + ["course.yaml's time zone"] * rezoned + ["pacgrade's credit rules"] * outdated
+    return edited + ["course.yaml's time zone"] * rezoned + [NEWER_RULES] * outdated
 
 
 def unaccepted_notice(course: Course, release: Release) -> str:

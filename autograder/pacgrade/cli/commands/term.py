@@ -27,7 +27,7 @@ def status() -> None:
     from ...gradebook.status import Waiting, progress_of_term
     from ...gradebook.store import Gradebook
     from ...gradebook.students import enrolled
-    from ...release.revise import edited_files
+    from ...release.revise import NEWER_RULES, edited_files
 
     course = Course.find()
     with Gradebook.open(course) as book:
@@ -38,9 +38,17 @@ def status() -> None:
         later = [name for name in dict.fromkeys([*course_file_of(book).listed, *own]) if name not in known]
     waiting = []
     for progress in term:
-        name, edited = progress.release.name, [] if packet else edited_files(course, progress.release)
+        # Nobody has to move to newer rules, so they do not wait for staff.
+        name, edited = (
+            progress.release.name,
+            () if packet else {*edited_files(course, progress.release)} - {NEWER_RULES},
+        )
         waiting += progress.waiting
-        waiting.append(Waiting(name, len(edited), "edited since release", f"pacgrade release {name} --accept"))
+        waiting.append(
+            Waiting(
+                name, len(edited), f"edit{'s' * (len(edited) != 1)} since release", f"pacgrade release {name} --accept"
+            )
+        )
     waiting += [Waiting(name, n, "with no score", f"pacgrade scores {name} FILE") for name, n in outside.items()]
     waiting = [line for line in waiting if line.number]
 
