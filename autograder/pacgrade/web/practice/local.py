@@ -1,5 +1,6 @@
 """Practice on a student's own machine. What they have mastered is kept in one folder, a file for each problem."""
 
+import mimetypes
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -69,6 +70,8 @@ def _refusal(error: Exception) -> Response:
 @contextmanager
 def practice_app(course: Course, names: Sequence[str], folder: Path) -> Iterator[Flask]:
     """`names` are problems or folders of them; with none, all are offered."""
+    # Windows' registry may call scripts plain text, and browsers then refuse to run them.
+    mimetypes.add_type("text/javascript", ".js")
     known = course.problems()
     paths = {id: known[id] for id in (named(names, known) if names else sorted(known))}
     with Worker(course, trusted=True)() as work:

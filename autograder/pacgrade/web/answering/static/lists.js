@@ -27,13 +27,18 @@ export function steps(answer) {
   const news = element("p", { class: "unseen", role: "status" });
   const items = Object.fromEntries([...spare.children].map((item) => [item.dataset.letter, item]));
 
+  // Only the keyboard is followed down the page: a finger wants to add the next step.
+  let byKeyboard = false;
+  answer.place.addEventListener("keydown", () => (byKeyboard = true), true);
+  answer.place.addEventListener("pointerdown", () => (byKeyboard = false), true);
+
   function settle(item, control) {
     const letters = [...chosen.children].map((each) => each.dataset.letter);
     const place = letters.indexOf(item.dataset.letter) + 1;
     answer.write(letters.join(", "));
     show();
     news.textContent = `Step ${item.dataset.letter} is ${place ? `number ${place} of ${letters.length}` : "not used"}.`;
-    item.querySelector(control)?.focus();
+    item.querySelector(control)?.focus({ preventScroll: !byKeyboard });
   }
 
   function shift(item, by, control) {
@@ -113,6 +118,10 @@ export function grid(answer) {
   });
   answer.place.prepend(table);
   return {
+    heard() {
+      const empty = flat.filter((cell) => !cell.value.trim()).length;
+      if (!table.hidden && empty && answer.text) answer.echo.textContent = `Fill in every entry: ${empty} still empty.`;
+    },
     show() {
       const entries = answer.text.replace(/[[\]]/g, "").split("; ");
       flat.forEach((cell, index) => (cell.value = entries[index] === "?" ? "" : (entries[index] ?? "")));
