@@ -281,6 +281,36 @@ def test_each_course_gets_its_own_students_grades_until_it_is_disconnected(site,
     assert not sent(site, lms) and not launched(site, lms, OF_BEN, course="evening")
 
 
+def test_a_score_leaves_an_account_that_was_wrongly_matched(site, lms, at):
+    lms.members["ml"].append(person("u3"))
+    hand_in(site, lms)
+    at("12:00:00", AFTER)
+    assert ("hw", "u1", 6, 6) in sent(site, lms)
+    lms.prof.post(PAGE, {"form": "match", "account": "u3", "student": ADA})
+    assert sent(site, lms) == [("hw", "u1", None, None), ("hw", "u3", 6, 6)]
+    assert not sent(site, lms)
+
+
+def test_a_grade_waits_for_a_regrade_and_a_zero_waits_for_staff(site, lms, at):
+    launched(site, lms, PROF, assignment="hw")
+    site.student(ADA).answer("hw", **site.right("hw", ADA))
+    site.settle()
+    site.book.run("UPDATE attempts SET graded_with = 'an earlier release'")
+    at("12:00:00", AFTER)
+    assert not sent(site, lms) and "1 not final; 1 with nothing" in lms.prof.get(PAGE).text
+    site.room.cli("mark", "hw", BEN, "--score", "0")
+    assert sent(site, lms) == [("hw", "u2", 0, 6)]
+
+
+def test_behind_a_proxy_the_lms_is_given_the_public_address_and_a_cookie_that_comes_back(site, lms):
+    with running(site.room, "https://course.invalid/pac") as public:
+        client = public.app.test_client()
+        response = client.get("/lti/login", query_string={"iss": lms.address, "login_hint": "1"})
+        assert "redirect_uri=https%3A%2F%2Fcourse.invalid%2Fpac%2Flti%2Flaunch" in response.location
+        assert "Secure; HttpOnly; Path=/pac/lti/launch; SameSite=None" in response.headers["Set-Cookie"]
+        assert client.get("/lti/canvas.json").json["public_jwk_url"] == "https://course.invalid/pac/lti/keys"
+
+
 def test_the_private_key_is_in_backups_and_in_nothing_that_is_handed_out(site, tmp_path):
     published, secret = site.app.test_client().get("/lti/keys"), tool_key(site.book)["d"]
     assert set(published.json["keys"][0]) == {"alg", "e", "kid", "kty", "n", "use"}

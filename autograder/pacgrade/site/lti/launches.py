@@ -182,6 +182,7 @@ def _remember(book: Gradebook, launch: Launch) -> Launch:
 
 class Choice(NamedTuple):
     title: str
+    name: str
     points: float | None
     answer: str  # signed, for the LMS
 
@@ -198,7 +199,7 @@ def choices(launches: Launches, book: Gradebook, platform: Platform, launch: Lau
             link.set_lineitem(LineItem().set_score_maximum(points).set_label(title).set_resource_id(name).set_tag(TAG))
         message = {claim: value for claim, value in linker.get_message_jwt([]).items() if value is not None}
         message[f"{_LINKING}content_items"] = [link.to_dict() | {"window": {"targetName": "_blank"}}]
-        return Choice(title, points, linker.encode_jwt(message))
+        return Choice(title, name, points, linker.encode_jwt(message))
 
     releases = [site.release(book, name) for name in released_names(book)]
     points = [total_of(load_policy(book, release), release.usual_points) for release in releases]

@@ -18,6 +18,7 @@ from ...gradebook.lti import Cell, Column
 from ...gradebook.releases import released_names
 from ...gradebook.shown import Disclosure, record_shown
 from ...gradebook.store import Gradebook
+from ...gradebook.students import enrolled
 from ..standing import standing_of
 from ..state import Site
 from .connection import GRADE_SCOPE, Connection, LmsFailed, asking_lms
@@ -67,14 +68,16 @@ def _may_see(book: Gradebook, rule: Disclosure, student: str) -> bool:
 def entries(book: Gradebook, release: Release, column: Column) -> Iterator[Entry]:
     """Where each student's grade stands with one column. Those in another connected course are left out."""
     rule, cells, matched = Disclosure(book, release), lti.cells_of(book, column), lti.matched_accounts(book)
-    members = [member for member in lti.all_members(book) if member.role == "student" and member.account in matched]
-    here = {matched[member.account]: member.account for member in members if member.course == column.course}
-    anywhere = {matched[member.account] for member in members}
-    for grade in class_grades(book, release):
-        if account := here.get(grade.student):
+    members = [member for member in lti.all_members(book) if member.role == "student"]
+    grades, active = {grade.student: grade for grade in class_grades(book, release)}, set(enrolled(book))
+    for account in (member.account for member in members if member.course == column.course):
+        student = matched.get(account, "")
+        # After a wrong match is undone, the cell may still have someone else's score.
+        if student in grades or (account in cells and (not student or student in active)):
+            grade = grades.get(student) or Grade(student, 0)
             yield _entry(book, rule, grade, cells.get(account, Cell(column.url, account)))
-        elif grade.student not in anywhere:
-            yield Entry(grade.student, "no account")
+    anywhere = {matched.get(member.account) for member in members}
+    yield from (Entry(student, "no account") for student in grades if student not in anywhere)
 
 
 def linked_columns(site: Site, book: Gradebook) -> list[tuple[Column, Release]]:
@@ -110,10 +113,10 @@ class Passback:
         cell = cell._replace(tries=cell.tries + 1, retry_at=(clock.now() + wait).isoformat())
         with self.site.writing(book):
             # A class takes minutes to send, in which a grade, a deadline or a match may change.
-            grade = grade_of(book, release, student)
+            grade = grade_of(book, release, student) if student else Grade("", 0)
             latest = _entry(book, Disclosure(book, release), grade, cell).cell
             is_linked = any(column.url == cell.url for column in lti.all_columns(book))
-            if latest != cell or lti.student_of(book, cell.account) != student or not is_linked:
+            if latest != cell or (lti.student_of(book, cell.account) or "") != student or not is_linked:
                 return
             # Recorded first, since a score may arrive although the answer to it does not.
             lti.save_cell(book, cell)
