@@ -41,7 +41,7 @@ def course_site(site: Site, staff_book: Gradebook) -> Flask:
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
     )
-    app.extensions.update(site=site, work=work, forms=Forms(site), intakes=[])
+    app.extensions.update(site=site, work=work, forms=Forms(app, site), intakes=[])
     menu = [
         MenuItem("Assignments", "student.home", ("student",)),
         MenuItem("Assignments", "manage.home", STAFF),

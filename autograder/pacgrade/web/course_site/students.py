@@ -84,7 +84,7 @@ def home() -> Response:
 
 
 def _assignment_page(standing: Standing, report: PublicReport | None = None) -> Response:
-    book, summary = current_book(), _summary(standing)
+    book, summary, forms = current_book(), _summary(standing), current_app.extensions["forms"]
     texts = load_draft(book, standing.name, standing.student)
     if standing.can_answer:
         texts |= {name.removeprefix(FIELD): text for name, text in request.form.items() if name.startswith(FIELD)}
@@ -92,7 +92,9 @@ def _assignment_page(standing: Standing, report: PublicReport | None = None) -> 
         "site/assignment.html",
         standing=standing,
         summary=summary,
-        forms=current_app.extensions["forms"].of(standing.release, standing.variant) if standing.sees_questions else [],
+        forms=forms.html(standing.release, standing.variant, texts, not standing.can_answer)
+        if standing.sees_questions
+        else "",
         texts=texts,
         report=report,
         mates=[student_by_id(book, mate) for mate in teammates(book, standing)],
