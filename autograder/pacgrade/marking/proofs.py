@@ -113,7 +113,8 @@ def prove_class(
             for part in release.part_points
             if part in own
         ]
-        note_offered_sets(book, name, len(offers_in(outcomes)))
+        # None can be accepted until the class has moved to stored sets.
+        note_offered_sets(book, name, 0 if without_their_sets(release) else len(offers_in(outcomes)))
     return outcomes
 
 
