@@ -22,7 +22,7 @@ def hidden_cases(room):
             f"{variant.code} {task.name}": hashlib.sha256(encode_calls(calls)).hexdigest()[:16]
             for variant in all_variants(book, "hw")
             for task in variant.tasks(release)
-            if not task.part.exhaustive and (calls := task.part.ask(task).calls)
+            if (task.solution.rules > 1 or not task.part.exhaustive) and (calls := task.part.ask(task).calls)
         }
 
 
@@ -50,8 +50,9 @@ def test_a_stored_course_gives_the_same_variants_cases_and_grades(stored, tmp_pa
     assert room.grade("hw", force=True).ran == sum(bool(parts) for *_, parts in expected["scores"].values())
     assert scores(room) == expected["scores"]
     room.release("hw", "late")
-    # An upper bound's sets were not stored. Its results stand, as above, until staff move the class to today's sets.
-    assert hidden_cases(room) == {name: own for name, own in expected["hidden_cases"].items() if "_upper" not in name}
+    # Format 1 did not store an upper bound's sets. Its results stand, as above, until staff accept today's.
+    unstored = [name for name in expected["hidden_cases"] if "_upper" in name and stored.name == "format-1"]
+    assert hidden_cases(room) == {name: own for name, own in expected["hidden_cases"].items() if name not in unstored}
     assert [
         repr(to_stored(dict(room.params("hw", "late", index)))) for index in range(len(expected["late"]))
     ] == expected["late"]
