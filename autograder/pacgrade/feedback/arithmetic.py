@@ -14,7 +14,7 @@ def _days(count: int) -> str:
 
 
 def item_words(item: Item) -> str:
-    words = [_UNSCORED.get(item.status, ""), item.note and f"{item.note.capitalize()}."]
+    words = [_UNSCORED.get(item.status, ""), item.note and f"{item.note[:1].upper() + item.note[1:]}."]
     if item.status == "missing":
         words.append("Nothing was handed in.")
     if item.days_late:

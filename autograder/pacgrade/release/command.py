@@ -30,7 +30,7 @@ from ..gradebook.outside import outside_names
 from ..gradebook.policy import adjust, load_adjustments
 from ..gradebook.secret import read_secret
 from ..gradebook.store import Gradebook, exclusive
-from ..gradebook.students import all_students, enrolled, import_roster
+from ..gradebook.students import all_students, enrolled, import_roster, naming
 from ..grading.pool import Report, core_count, in_parallel, no_report
 from . import checking
 from .issuing import Issued, IssuingWorker, Order, folders_of
@@ -64,6 +64,7 @@ class ReleaseOutcome:
     moves: Sequence[Move] = ()  # at once, as when marks follow a rubric; the others come with the regrade
     others: Sequence[Release] = ()  # after accepting edits, the other assignments, which may share the files
     lacking: list[str] = field(default_factory=list)  # lines about students who are still without a kit
+    behind: Sequence[str] = ()  # after adding students, the other assignments that some lack
 
 
 def release(course: Course, name: str, options: ReleaseOptions, report: Report = no_report) -> ReleaseOutcome:
@@ -107,8 +108,13 @@ def release(course: Course, name: str, options: ReleaseOptions, report: Report =
         outcome.lacking = kitless_notice(book, name)
         if not outcome.first:
             behind = [other for other in releases.released_names(book) if other != name and kitless_notice(book, other)]
-            advice = f"Some students have no kit for {', '.join(behind)}. `pacgrade release --all` gives them one."
-            outcome.lacking += [advice] * bool(behind and outcome.added)
+            outcome.behind = behind if outcome.added else []
+        if options.only:
+            settled = {*newcomers, *load_adjustments(book, name).get("excused", {})}
+            counted = [student for student in enrolled(book) if student not in settled]
+            outcome.lacking += naming(
+                book, f"{name} still counts for these, unless you excuse them", counted
+            )
         return outcome
 
 

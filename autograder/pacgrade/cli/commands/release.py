@@ -88,6 +88,8 @@ def _release_one(course: "Course", assignment: str, options: "ReleaseOptions", a
     for unchanged in [outcome.revision.release] if outcome.unaccepted else outcome.others if alone else ():
         name_edits(course, unchanged)
     say(*outcome.lacking)
+    if outcome.behind and alone:
+        say(f"Some students have no kit for {', '.join(outcome.behind)}. `pacgrade release --all` gives them one.")
     if outcome.revision.release.settings.exam:
         say(f"It is a paper exam: print it with `pacgrade exam {assignment}`, and hand out nothing from {out}.")
         return
@@ -104,11 +106,12 @@ def _students(ids: list[str], named: int = 8) -> str:
 
 def _show_changes(name: str, outcome: "ReleaseOutcome", accepted: bool, retired: bool) -> None:
     _, edited, redrawn, unreached = outcome.revision
-    steps = []
+    steps, due = [], outcome.revision.release.settings.due_time
+    is_past = due is not None and due < clock.now()
     if outcome.added:
         say(f"Added {_students(outcome.added)}.")
         steps.append("send the new students their kits")
-        if (due := outcome.revision.release.settings.due_time) and due < clock.now():
+        if is_past:
             steps.append(f"its due date has passed, so `pacgrade extend` or `excuse` them, or {name} will count as 0")
     if outcome.rewritten:
         say(f"Rewrote the kits of {_students(outcome.rewritten)}.")
@@ -118,6 +121,8 @@ def _show_changes(name: str, outcome: "ReleaseOutcome", accepted: bool, retired:
     if redrawn:
         earlier = "earns nothing now" if retired else "still counts"
         say(f"Reissued {', '.join(redrawn)} with new numbers. Work on the earlier issue {earlier}.")
+        if retired and is_past:
+            steps.append("its due date has passed, so move it and --accept that, or new answers will be late")
         steps.append("send everyone their new kit")
     if unreached:
         say(
