@@ -1,6 +1,7 @@
 """What the commands let out and when, which sheet they believe, and which files they replace."""
 
 import io
+import json
 import os
 import re
 import zipfile
@@ -225,3 +226,11 @@ def test_feedback_waits_for_an_extension_in_the_worksheets_own_zone(room, status
     )
     said = room.cli("export", "hw", "--to", "feedback").stderr
     assert f"until 2026-10-{until} PDT (1): {JOSE}" in said and f"until 2026-10-18 23:59 PDT (1): {ZOE}" in said
+
+
+def test_work_that_only_moodle_has_is_no_zero_in_the_course_grade(room):
+    room.enrol(WORKSHEET)
+    room.set_day(30)
+    percents = {row["student"]: row["percent"] for row in json.loads(room.cli("grades", "--to", "json").stdout)}
+    assert (percents[WEI4], percents[THAO]) == (None, 0)
+    assert "hw: 3 handed in on Moodle, but not here" in room.cli("status").stdout

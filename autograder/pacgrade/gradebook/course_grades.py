@@ -16,6 +16,7 @@ from .late_days import by_due_date, course_file_of, takes_late_days
 from .outside import outside_names, outside_scores
 from .packets import packet_label
 from .releases import current_releases
+from .sheets import not_downloaded
 from .shown import Disclosure
 from .store import Gradebook
 from .students import enrolled
@@ -173,10 +174,12 @@ def _items(
         penalty = 0 if own.total_set else deadline.penalty(own.raw_score, own.days_late)
         return item._replace(score=round(own.raw_score - penalty, 6), penalty=penalty)
 
-    has_budget = takes_late_days(release)
+    has_budget, on_moodle = takes_late_days(release), not_downloaded(book, release.name)
     for student, own in totals.items():
         is_open = all_open or (some_open and disclosure.can_hand_in(student))
         item = item_of(own, left[student] if has_budget and own.days_late else 0, is_open)
+        if item.status == "missing" and student in on_moodle:
+            item = Item("pending", None, item.max_score, note="Moodle has an upload that has not been graded")
         left[student] -= item.free_days
         yield student, item
 

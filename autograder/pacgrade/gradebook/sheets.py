@@ -183,6 +183,18 @@ def worksheet_dates(book: Gradebook, assignment: str) -> dict[str, list[str]]:
     return {student: dates for student, cells in rows if (dates := _due_dates(cells))}
 
 
+def not_downloaded(book: Gradebook, assignment: str) -> set[str]:
+    """The enrolled who handed in, by Moodle's worksheet, but have no upload here, no total and no excusal."""
+    query = """
+        SELECT student, cells FROM sheet_rows s JOIN students ON id = student AND active
+        WHERE platform = 'moodle' AND assignment = ?1
+        AND NOT EXISTS (SELECT 1 FROM attempts WHERE assignment = ?1 AND student = s.student)
+        AND student NOT IN (SELECT student FROM marks WHERE assignment = ?1 AND score IS NOT NULL)
+        AND student NOT IN (SELECT target FROM adjustments WHERE assignment = ?1 AND kind = 'excused')"""
+    rows = (SheetRow(student, "", json.loads(cells), 0) for student, cells in book.rows(query, assignment))
+    return {row.student for row in rows if row.cell("status").startswith("Submitted")}
+
+
 def numbers_elsewhere(book: Gradebook, assignment: str) -> set[str]:
     """The participants' numbers of other assignments. A Moodle site uses each only once."""
     return {*book.column("SELECT number FROM sheet_rows WHERE platform = 'moodle' AND assignment != ?", assignment)}

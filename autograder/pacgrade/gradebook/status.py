@@ -12,6 +12,7 @@ from .canvas_groups import unknown_teams
 from .late_days import by_due_date
 from .policy import time_in_words
 from .releases import current_releases
+from .sheets import not_downloaded
 from .shown import Disclosure
 from .store import Gradebook
 from .totals import count_totals
@@ -55,6 +56,9 @@ def _progress(book: Gradebook, release: Release, others: list[Waiting]) -> Progr
     if counts["missing"] and unknown_teams(book, name):
         what = "with no work, who may be in a Canvas group"
         waiting.insert(0, Waiting(name, counts["missing"], what, f"pacgrade teams {name} FILE"))
+    if counts["missing"]:
+        unseen = len(not_downloaded(book, name))
+        waiting.append(Waiting(name, unseen, "handed in on Moodle, but not here", f"pacgrade grade {name} DOWNLOAD"))
     disclosure = Disclosure(book, release)
     policy, now, last = disclosure.policy, disclosure.now, disclosure.last_deadline()
     is_open = can_hand_in(last, policy.published, now)

@@ -112,9 +112,7 @@ def release(course: Course, name: str, options: ReleaseOptions, report: Report =
         if options.only:
             settled = {*newcomers, *load_adjustments(book, name).get("excused", {})}
             counted = [student for student in enrolled(book) if student not in settled]
-            outcome.lacking += naming(
-                book, f"{name} still counts for these, unless you excuse them", counted
-            )
+            outcome.lacking += naming(book, f"{name} still counts for these, unless you excuse them", counted)
         return outcome
 
 
