@@ -60,6 +60,10 @@ class Connection:
                     start_new_session=True,  # out of reach of Ctrl-C and of a kill of the grader's group
                 )
             self._descriptors = ours.pop_all()
+        if (niceness := os.nice(0)) > 0:
+            # Linux may share the cores out by session, and a new one would lose the caller's low priority.
+            with contextlib.suppress(OSError), open(f"/proc/{self._keeper.pid}/autogroup", "w") as group:
+                group.write(str(niceness))
         self._poll = select.poll()
         self._poll.register(self._statuses, select.POLLIN)
 
