@@ -126,9 +126,11 @@ def tally(course: Path, truths: dict[tuple[str, int], Truth]) -> Counter[str]:
     counts: Counter[str] = Counter()
     with Gradebook.open(Course(course)) as book:
         stored = {(scan.file, scan.file_page): scan for scan in scans.all_scans(book, "exam")}
+    untidy = {scan.code for scan in stored.values() if not scan.tidy}
     for where, truth in truths.items():
         scan = stored.get(where)
         place, read = ((scan.code, scan.page), scan.read) if scan else (("", 0), {})
+        read = {part: text for part, text in read.items() if text != "-" or place[0] not in untidy}
         outcomes = {"": "pages matched" if place == (truth.code, truth.page) else "PAGES MISPLACED"}
         if not place[0]:
             outcomes[""] = "pages unread"

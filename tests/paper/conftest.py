@@ -8,6 +8,7 @@ from made_up_scans import as_jpeg, sheet_of
 from pacgrade.gradebook.grades import grade_of
 from pacgrade.gradebook.releases import load_release, variant_by_code, variants_of
 from pacgrade.gradebook.scans import scans_of
+from pacgrade.grading.pool import in_parallel
 from pacgrade.paper.exam import print_class
 from pacgrade.paper.scanned import suggestions
 from pacgrade.paper.scanning.intake import take_scans
@@ -98,7 +99,7 @@ class Exam:
 
     def scan(self, *pictures):
         paths = [self.room.write(f"scan-{at}.jpg", as_jpeg(grey)) for at, grey in enumerate(pictures)]
-        return take_scans(self.book, self.release, paths)
+        return take_scans(self.book, self.release, paths, run=in_parallel)
 
     def scans(self, who):
         return scans_of(self.book, "mid", self.code(who))

@@ -192,6 +192,13 @@ def test_a_course_overrides_a_template(hall):
         print_single(hall.course, "mid", "ann")
 
 
+def test_a_template_that_does_not_report_its_boxes_prints_papers_to_type(hall):
+    original = (BUNDLED / "student_template/pdf/exam.typ").read_text(encoding="utf-8")
+    hall.write("student_template/pdf/exam.typ", original.replace(", boxes: boxes, size: size", ""))
+    assert "typed in but not scanned" in " ".join(print_class(hall.course, "mid").warnings)
+    assert "are typed in" in hall.run("scan", "mid", "out/mid/staff/papers.pdf", ok=False).stderr
+
+
 def test_workers_print_after_this_process_has(room):
     assert pdf_faults("Typst has now started its threads.") == []
     room.sums().release("hw", *(f"s{number}" for number in range(12)), pdf=True)

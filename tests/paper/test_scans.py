@@ -3,6 +3,8 @@
 import json
 import re
 import zipfile
+from contextlib import nullcontext
+from functools import partial
 
 import cv2
 import numpy as np
@@ -23,11 +25,13 @@ from pacgrade.gradebook.merge import merge
 from pacgrade.gradebook.packets import write_packets
 from pacgrade.gradebook.releases import spare_variants
 from pacgrade.gradebook.store import Gradebook
+from pacgrade.grading.pool import despite_crashes, in_parallel
 from pacgrade.marking import queue
 from pacgrade.paper.entry import enter_answers
 from pacgrade.paper.exam import print_class, print_single
-from pacgrade.paper.scanned import read_box, settle_merged, suggestions, survey
+from pacgrade.paper.scanned import move_scan, read_box, settle_merged, suggestions, survey
 from pacgrade.paper.scanning import pictures
+from pacgrade.paper.scanning.intake import take_scans
 from pacgrade.web.review import review_app
 from pacgrade.web.review.desk import Desk
 from web_helpers import Visitor
@@ -70,8 +74,64 @@ def test_the_machine_reads_only_what_has_one_reading(exam, part, write, expected
     sheet = exam.sheet("ann")
     write(sheet)
     exam.scan(spoiled(sheet.grey, exam.rng))
-    assert exam.scans("ann")[0].read.get(part) == expected
-    assert expected or exam.grade("ann").parts[part].verdict == "pending"
+    (scan,) = exam.scans("ann")
+    if expected:
+        assert scan.read[part] == expected and scan.tidy
+    else:
+        assert exam.grade("ann").parts[part].verdict == "pending"
+
+
+@pytest.mark.parametrize(
+    ("page", "x", "y", "verdict"),
+    [
+        (1, 60, 58, "unanswered"),  # a signature
+        (2, 60, 14, "unanswered"),  # on the line for the name
+        (1, 60, 200, "pending"),
+        (2, 150, 29, "pending"),
+        (2, 203, 160, "pending"),
+        (2, 60, 272, "pending"),
+    ],
+)
+def test_an_empty_box_waits_if_there_is_writing_anywhere_on_its_paper(exam, page, x, y, verdict):
+    sheets = {number: exam.sheet("ann", number) for number in (2, 1)}
+    sheets[2].answer(SHARE)
+    sheets[page].write(x, y, 4)
+    for sheet in sheets.values():
+        exam.scan(spoiled(sheet.grey, exam.rng))
+    assert exam.grade("ann").parts[TOTAL].verdict == verdict
+    shown = Visitor(review_app(Desk(exam.room.course, exam.book))).get(f"/mid/scans/box/{TOTAL}").text
+    assert (f"Scan of page {page}" in shown) == (verdict == "pending")
+
+
+def test_an_empty_box_waits_for_the_back_of_its_sheet(exam):
+    front = exam.written("ann")
+    back = cv2.line(np.full_like(front, 250), (400, 400), (402, 422), 120, 2)  # a small 1, in pencil
+    path = write_pdf(exam.room.root / "both.pdf", map(as_jpeg, [front, back]))
+    take_scans(exam.book, exam.release, [path], run=in_parallel)
+    assert exam.grade("ann").parts[ALL].verdict == "pending"
+    (scan,) = survey(exam.book, exam.release).unreadable
+    move_scan(exam.book, exam.release, scan, scans.Place(set_aside=True))
+    assert exam.grade("ann").parts[ALL].verdict == "unanswered"
+
+
+def test_work_goes_on_after_a_process_dies():
+    results = despite_crashes(partial(nullcontext, eval), enumerate(["__import__('os')._exit(1)", "1 + 1"]), 1)
+    assert dict(results) == {0: None, 1: 2}
+
+
+def test_a_crash_loses_only_its_page(exam):
+    def run(worker, items, processes):
+        def crashes(item):
+            return 1 in item[1] if isinstance(item, tuple) else item.name == "worse.pdf"
+
+        with worker() as work:
+            yield from ((tag, None if crashes(item) else work(item)) for tag, item in items)
+
+    pages = [as_jpeg(exam.written(who)) for who in ("ann", "bob", "cy")]
+    paths = [write_pdf(exam.room.root / name, pages) for name in ("worse.pdf", "bad.pdf")]
+    intake = take_scans(exam.book, exam.release, paths, run=run)
+    assert [row.student for row in intake.rows] == ["ann", None, "cy"]
+    assert "worse.pdf was not read" in intake.refusals[0] and "bad.pdf, page 2, was not read" in intake.refusals[1]
 
 
 def shrunk(grey):
@@ -166,7 +226,7 @@ def test_scanning_again_changes_nothing_and_copies_must_agree(exam):
 
 def test_an_unused_paper_is_not_a_zero_and_a_spare_waits_for_its_student(exam):
     spare = min(spare_variants(exam.book, "mid"))
-    exam.scan(exam.sheet("cy").grey, exam.written(spare), exam.written("ann"))
+    exam.scan(exam.sheet("cy", 1).grey, exam.sheet("cy").grey, exam.written(spare), exam.written("ann"))
     found = survey(exam.book, exam.release)
     assert (found.unused, found.unclaimed, exam.grade("cy").status) == ([exam.code("cy")], [spare], "missing")
     ta = Visitor(review_app(Desk(exam.room.course, exam.book)))

@@ -62,6 +62,7 @@ class Scan(NamedTuple):
     turns: int = 0
     set_aside: bool = False
     straight: bool = False
+    tidy: bool = False
     read: Mapping[str, str] = {}
     doubts: Mapping[str, str] = {}
 
@@ -137,6 +138,18 @@ def scans_with(book: Gradebook, name: str, code: str, part: str) -> list[Scan]:
     papers = {printing: printed_paper(book, name, code, printing) for printing in {scan.printing for scan in pages}}
     places = {(key, box.page) for key, paper in papers.items() if paper for box in paper.boxes if box.part == part}
     return [scan for scan in pages if (scan.printing, scan.page) in places]
+
+
+def neighbours(book: Gradebook, name: str, scan: Scan) -> list[Scan]:
+    """The pages before and after it in its file. One of them may be its back."""
+    return _select(book, name, "file = ? AND file_page IN (?, ?)", scan.file, scan.file_page - 1, scan.file_page + 1)
+
+
+def scans_with_writing(book: Gradebook, name: str, pages: Sequence[Scan]) -> list[Scan]:
+    """Where an answer may stand if its box is empty: a paper's untidy pages, and unplaced ones that came with them."""
+    beside = {(scan.file, scan.file_page + step) for scan in pages for step in (-1, 1)}
+    unplaced = _select(book, name, "code = '' AND NOT set_aside")
+    return [scan for scan in pages if not scan.tidy] + [one for one in unplaced if (one.file, one.file_page) in beside]
 
 
 def scan_by_digest(book: Gradebook, name: str, digest: str) -> Scan:

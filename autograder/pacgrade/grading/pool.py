@@ -15,6 +15,7 @@ Tag = TypeVar("Tag")
 Worker = Callable[[], AbstractContextManager[Callable[[Any], Any]]]
 Report = Callable[[int, int], None]
 
+_AHEAD = 4  # items submitted at once, for each process
 _process_state = ExitStack()
 _work: list[Any] = []
 
@@ -76,15 +77,41 @@ def in_parallel(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int
         with worker() as work:
             yield from ((tag, work(item)) for tag, item in items)
         return
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor
+
+    try:
+        yield from _in_processes(worker, items, processes)
+    except BrokenExecutor:
+        raise PacgradeError("A worker process was killed. Run the command again to finish.") from None
+
+
+def despite_crashes(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int) -> Iterator[tuple[Tag, Any]]:
+    """As `in_parallel`, but never in this process. An item that kills its process has the result None."""
+    from concurrent.futures import BrokenExecutor
+
+    left, processes = dict(items), max(1, processes)
+    while left:
+        try:
+            for tag, result in _in_processes(worker, list(left.items()), processes):
+                del left[tag]
+                yield tag, result
+        except BrokenExecutor:
+            # Any item that had been submitted may be the cause, so each is tried alone.
+            for tag in list(left)[: _AHEAD * processes]:
+                try:
+                    yield from _in_processes(worker, [(tag, left.pop(tag))], 1)
+                except BrokenExecutor:
+                    yield tag, None
+
+
+def _in_processes(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int) -> Iterator[tuple[Tag, Any]]:
+    from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     # Typst keeps a pool of threads, which a forked process lacks and would wait for without end.
     context = get_context("spawn" if "typst" in sys.modules else None)
     executor = ProcessPoolExecutor(min(processes, 60), context, _start_process, (worker,))
     try:
-        yield from as_finished(lambda item: executor.submit(_apply, item), items, 4 * processes)
-    except BrokenProcessPool:
-        raise PacgradeError("A worker process was killed. Run the command again to finish.") from None
+        yield from as_finished(lambda item: executor.submit(_apply, item), items, _AHEAD * processes)
     finally:
         executor.shutdown(cancel_futures=True)

@@ -24,11 +24,11 @@ from .stored import PLATFORM, papers_with_code, withdraw
 
 
 def _is_written_on(book: Gradebook, name: str, pages: Sequence[Scan]) -> bool:
-    """Whether any box on these pages of one paper is not surely empty."""
+    """Whether any box on these pages of one paper is not surely empty, or there is writing outside the boxes."""
     for scan in pages:
         paper = scans.printed_paper(book, name, scan.code, scan.printing)
         boxes = [box.part for box in paper.boxes if box.part and box.page == scan.page] if paper else []
-        if any(scan.read.get(part) != BLANK for part in boxes):
+        if not scan.tidy or any(scan.read.get(part) != BLANK for part in boxes):
             return True
     return False
 
@@ -88,7 +88,8 @@ def move_scan(book: Gradebook, release: Release, scan: Scan, place: Place) -> No
         is_gone = all(other.page != scan.page for other in scans.scans_of(book, release.name, scan.code))
         if scan.code and (is_gone or (place.code, place.page) != (scan.code, scan.page)):
             _take_back(book, release, scan)
-        for code in filter(None, {scan.code, place.code}):
+        beside = (other.code for other in scans.neighbours(book, release.name, scan))
+        for code in filter(None, {scan.code, place.code, *beside}):
             settle(book, release, code)
 
 

@@ -30,11 +30,14 @@ def all_answers(book: Gradebook, attempt: Attempt) -> Transcript:
         return typed
     pages = scans.scans_of(book, name, code)
     cells: dict[str, str] = {}
+    is_tidy = not scans.scans_with_writing(book, name, pages)
     papers = {printing: scans.printed_paper(book, name, code, printing) for printing in {s.printing for s in pages}}
     for scan in pages:
         for box in (papers[scan.printing] or latest).boxes:
             if box.part and box.page == scan.page:
                 text = scan.read.get(box.part, UNREAD)
+                if text == BLANK and not is_tidy:
+                    text = UNREAD
                 # Copies of a page must agree.
                 cells[box.part] = text if cells.get(box.part, text) == text else UNREAD
     unread = {box.part: UNREAD for box in latest.boxes if box.part}

@@ -82,6 +82,15 @@ def scanned_page(book: Gradebook, name: str, scan: Scan) -> ScannedPage:
     return ScannedPage(scan, scans.picture_of(book, scan), boxes, size)
 
 
+def pages_to_search(book: Gradebook, name: str, copies: Sequence[ScannedPage], part: str) -> list[ScannedPage]:
+    """If a box may be empty, the pages on which its answer could be, with its own first."""
+    own = [copy.scan for copy in copies]
+    if not any(scan.read.get(part) == "-" or part in scan.doubts for scan in own):
+        return []
+    found = scans.scans_with_writing(book, name, scans.scans_of(book, name, own[0].code))
+    return [scanned_page(book, name, scan) for scan in sorted(found, key=lambda scan: scan not in own)]
+
+
 def pages_with(book: Gradebook, name: str, code: str, part: str) -> list[ScannedPage]:
     """Every copy of the page of a paper that has this part's box."""
     return [scanned_page(book, name, scan) for scan in scans.scans_with(book, name, code, part)]

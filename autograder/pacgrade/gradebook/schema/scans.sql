@@ -25,6 +25,7 @@ CREATE TABLE scans (
     turns INTEGER NOT NULL,  -- quarter turns clockwise with which it is shown
     set_aside INTEGER NOT NULL,
     straight INTEGER NOT NULL,  -- the picture is the whole sheet, upright, so its boxes can be cut out
+    tidy INTEGER NOT NULL DEFAULT 0,  -- there is surely no writing on it outside its boxes
     read TEXT NOT NULL,  -- JSON: for each box that the machine is sure of, its text
     doubts TEXT NOT NULL,  -- JSON: for each that it is unsure of, why
     width INTEGER NOT NULL,  -- pixels

@@ -3,8 +3,7 @@
 It answers only where there is one reading. Lengths are in mm, and darkness runs from 0 for paper to 1 for a mark.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -20,7 +19,8 @@ from .pictures import Grey
 TRACE, INK, FIRM = 0.09, 0.16, 0.3  # darkness
 SPECK = 0.5  # mm² of ink that may be dust
 _SHIFT, _AROUND, _OVERSHOOT, _TAIL, _STROKE = 3, 5, 1.1, 3, 1.4
-_TOP, _BOTTOM, _SIDE = 24, 19, 15  # margins, which hold the name, the codes and the marks
+_RIM, _CORNER = 5, 22  # where a sheet's edge casts a shadow, and where it is stapled
+_NAME_LINE = 10, 20  # its top and bottom
 
 Darkness = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -54,14 +54,16 @@ def _area(box: PrintedBox) -> Area:
 
 
 def _spread(mask: Mask, by: float) -> Mask:
-    return cv2.dilate(mask.astype(np.uint8), np.ones((2 * round(by * PIXELS_PER_MM) + 1,) * 2, np.uint8)) > 0
+    return cv2.dilate(mask.view(np.uint8), np.ones((2 * round(by * PIXELS_PER_MM) + 1,) * 2, np.uint8)) > 0
 
 
 def _amount(mask: Mask) -> float:
     """In mm², without specks."""
-    if not mask.any():
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    if not width:
         return 0
-    sizes = cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:, cv2.CC_STAT_AREA] / PIXELS_PER_MM**2
+    inked = mask[top : top + height, left : left + width].view(np.uint8)
+    sizes = cv2.connectedComponentsWithStats(inked)[2][1:, cv2.CC_STAT_AREA] / PIXELS_PER_MM**2
     return float(sizes[sizes > SPECK].sum())
 
 
@@ -79,51 +81,79 @@ def _is_two_strokes(mask: Mask) -> bool:
     return len(left) <= max(0.1 * len(offsets), SPECK * PIXELS_PER_MM**2)
 
 
-def read_boxes(
-    sheet: Grey, boxes: Sequence[PrintedBox], as_printed: Callable[[], Grey]
-) -> tuple[dict[str, str], dict[str, str]]:
-    """For the boxes of one page: the texts that are sure, and the doubts. A box with writing in it is in neither."""
+class PageReading(NamedTuple):
+    """The fields of a `Scan`. A box with writing in it is neither read nor in doubt."""
+
+    tidy: bool
+    read: dict[str, str]
+    doubts: dict[str, str]
+
+
+def read_page(sheet: Grey, printed: Grey, boxes: Sequence[PrintedBox], is_cover: bool) -> PageReading:
     height, width = (side / PIXELS_PER_MM for side in sheet.shape)
     # A grey copy's black is grey.
     black = np.median([sheet[Area.of(x - 1, y - 1, 2, 2).pixels].mean() for x, y in mark_centres(width, height)])
-    dark = (255 - cv2.GaussianBlur(sheet, (3, 3), 0)).astype(np.float32) / np.float32(max(255 - black, 60))
-    read, doubts, as_printed = {}, {}, cache(as_printed)
-    for box in (box for box in boxes if box.part):
+    smooth, depth = cv2.GaussianBlur(sheet, (3, 3), 0), float(max(255 - black, 60))
+    boxes, read, doubts = [box for box in boxes if box.part], {}, {}
+    for box in boxes:
         inside = Area(box.x + 3, box.y + 6, box.x + box.width - 3, box.y + box.height - 3)
-        if not box.squares and _amount(dark[inside.pixels] > FIRM) > 4:
+        if not box.squares and _amount(smooth[inside.pixels] < round(255 - FIRM * depth)) > 4:
             continue
         try:
-            view = _View(dark, as_printed(), box)
-            read[box.part] = view.chosen() or view.nothing([_area(other) for other in boxes if other != box])
+            view = _View(smooth, depth, printed, box)
+            read[box.part] = view.chosen() or view.nothing()
         except Doubt as doubt:
             doubts[box.part] = str(doubt)
-    return read, doubts
+    # What runs over the edge of a box belongs to it, unless the box is empty.
+    expected = [_area(box).grown(0 if read.get(box.part) == BLANK else 2) for box in boxes]
+    expected += _name_frame(printed) if is_cover else []
+    return PageReading(_is_tidy(smooth < round(255 - INK * depth), printed, expected), read, doubts)
+
+
+def _name_frame(printed: Grey) -> list[Area]:
+    """The first frame on the cover, in which students sign."""
+    outlines = cv2.findContours((printed < 160).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    shapes = (Area.of(*(length / PIXELS_PER_MM for length in cv2.boundingRect(outline))) for outline in outlines)
+    frames = [shape for shape in shapes if shape.right - shape.left > 100 and 10 < shape.bottom - shape.top < 50]
+    return [min(frames, key=lambda frame: frame.top).grown(2)] if frames else []
+
+
+def _is_tidy(dark: Mask, printed: Grey, expected: Sequence[Area]) -> bool:
+    """Whether all the ink on a page is where it is expected."""
+    height, width = np.minimum(dark.shape, printed.shape)
+    ink = dark[:height, :width] & ~_spread(printed[:height, :width] < 235, 0.8)
+    right, bottom = width / PIXELS_PER_MM, height / PIXELS_PER_MM
+    corners = (Area.of(x, y, _CORNER, _CORNER) for x in (0, right - _CORNER) for y in (0, bottom - _CORNER))
+    for area in (*expected, *corners, Area(0, _NAME_LINE[0], right, _NAME_LINE[1])):
+        ink[area.pixels] = False
+    return not _amount(ink[Area(0, 0, right, bottom).grown(-_RIM).pixels])
 
 
 class _View:
-    """One box, with the scan moved so that it lies exactly on the print there."""
+    """One box and what is near it, with the scan moved so that it lies exactly on the print there."""
 
-    def __init__(self, dark: Darkness, printed: Grey, box: PrintedBox) -> None:
-        self.box, self.area = box, _area(box)
-        self.print = printed < 235
-        rows, columns = self.area.grown(1).pixels
-        pattern = cv2.GaussianBlur(255 - printed[rows, columns], (5, 5), 0).astype(np.float32)
-        reach = _SHIFT * PIXELS_PER_MM
-        around = dark[rows.start - reach : rows.stop + reach, columns.start - reach : columns.stop + reach]
-        if around.shape != (pattern.shape[0] + 2 * reach, pattern.shape[1] + 2 * reach):
+    def __init__(self, smooth: Grey, depth: float, printed: Grey, box: PrintedBox) -> None:
+        margin, reach = _AROUND + 2, _SHIFT * PIXELS_PER_MM
+        near = _area(box).grown(margin).pixels
+        printed = printed[near]
+        around = smooth[tuple(slice(max(0, side.start - reach), side.stop + reach) for side in near)]
+        if around.shape != (printed.shape[0] + 2 * reach, printed.shape[1] + 2 * reach):
             raise Doubt("the box is at the edge of the page")
-        across, down = cv2.minMaxLoc(cv2.matchTemplate(np.minimum(around, 0.5), pattern, cv2.TM_CCOEFF))[3]
-        move = np.array([(1, 0, reach - across), (0, 1, reach - down)], np.float32)
-        self.dark = cv2.warpAffine(dark, move, printed.shape[::-1], flags=cv2.INTER_NEAREST)
+        self.box = box._replace(x=box.x - near[1].start / PIXELS_PER_MM, y=box.y - near[0].start / PIXELS_PER_MM)
+        self.area, self.print = _area(self.box), printed < 235
+        rows, columns = self.area.grown(1).pixels
+        dark: Darkness = (255 - around).astype(np.float32) / np.float32(depth)
+        pattern = cv2.GaussianBlur(255 - printed[rows, columns], (5, 5), 0).astype(np.float32)
+        within = dark[rows.start : rows.stop + 2 * reach, columns.start : columns.stop + 2 * reach]
+        across, down = cv2.minMaxLoc(cv2.matchTemplate(np.minimum(within, 0.5), pattern, cv2.TM_CCOEFF))[3]
+        self.dark = dark[down : down + printed.shape[0], across : across + printed.shape[1]]
         lines = printed[rows, columns] < 60
         if not lines.any() or _spread(self.dark[rows, columns] > INK, 0.4)[lines].mean() < 0.97:
             raise Doubt("part of the box is hidden or too pale")
 
     def _ink(self, area: Area, darkness: float, clearance: float, but: Sequence[Area] = ()) -> float:
         """The amount in an area, away from what is printed."""
-        found = np.zeros_like(self.print)
-        wider = area.grown(2).pixels
-        found[wider] = (self.dark[wider] > darkness) & ~_spread(self.print[wider], clearance)
+        found = (self.dark > darkness) & ~_spread(self.print, clearance)
         for other in but:
             found[other.pixels] = False
         return _amount(found[area.pixels])
@@ -165,13 +195,7 @@ class _View:
         quarters = [quarter.mean() for rows in np.split(strokes, [half]) for quarter in np.split(rows, [half], axis=1)]
         return "crossed" if min(quarters) > 0.3 * max(quarters) else "ticked"
 
-    def nothing(self, others: Sequence[Area]) -> str:
-        """An answer may stand anywhere between the box above and the box below."""
+    def nothing(self) -> str:
         if self._ink(self.area, TRACE, 1):
             raise Doubt("there is ink outside the squares" if self.box.squares else "there is a little or faint ink")
-        height, width = (side / PIXELS_PER_MM for side in self.print.shape)
-        top = max((other.bottom for other in others if other.bottom <= self.area.top), default=_TOP)
-        bottom = min((other.top for other in others if other.top >= self.area.bottom), default=height - _BOTTOM)
-        if self._ink(Area(_SIDE, top, width - _SIDE, bottom), INK, 0.8, [other.grown(1) for other in others]):
-            raise Doubt("the box is empty, but there is ink outside it")
         return BLANK

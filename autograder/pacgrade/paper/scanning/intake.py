@@ -1,12 +1,12 @@
 """Reads files of scans on all cores, and stores their pages."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import pypdfium2 as pdfium
@@ -18,16 +18,20 @@ from ...gradebook.packets import packet_label
 from ...gradebook.releases import issued_codes
 from ...gradebook.scans import PrintedPaper, Scan
 from ...gradebook.store import Gradebook
-from ...grading.pool import Report, core_count, in_parallel, no_report
+from ...grading.pool import Report, Worker, core_count, despite_crashes, no_report
 from ..page_marks import POINTS_PER_MM, PageCode
 from ..scanned import settle
-from .ink import read_boxes
+from .ink import read_page
 from .locating import PIXELS_PER_MM, Points, find_codes, is_blank, straightened
 from .pictures import Grey, Pictures, Unreadable, jpeg, reduced, rendered
 
 BATCH = 8  # pages that a process reads in one go
 _KEPT_SIDE = 1800  # pixels, of a picture that could not be straightened
 _CLUTTER = ("thumbs.db", "desktop.ini")
+_CRASHED = "it stopped the decoder, so it may be damaged"
+
+Job = tuple[Path, range]
+Runner = Callable[[Worker, Iterable[tuple[Any, Any]], int], Iterator[tuple[Any, Any]]]
 
 
 class Found(NamedTuple):
@@ -67,7 +71,7 @@ class _Reader:
     def __init__(self, book: Gradebook, name: str) -> None:
         self.book, self.name = book, name
 
-    def batch(self, job: tuple[Path, range]) -> list[Found]:
+    def batch(self, job: Job) -> list[Found]:
         # The file is opened for each batch, since PDFium keeps all that it has read until it is closed.
         path, indices = job
         self._printed = lru_cache(1)(lambda file: pdfium.PdfDocument(self._pdf(file)))
@@ -76,8 +80,9 @@ class _Reader:
             for index in indices:
                 try:
                     found += self._pages(pictures.page(index), Found(str(path), index + 1))
-                except Unreadable as cause:
-                    found.append(Found(str(path), index + 1, remark=str(cause), refused=True))
+                except (Unreadable, cv2.error) as error:
+                    cause = str(error) if isinstance(error, Unreadable) else _CRASHED
+                    found.append(Found(str(path), index + 1, remark=cause, refused=True))
         return found
 
     @lru_cache(2)  # noqa: B019
@@ -110,14 +115,12 @@ class _Reader:
         others = [corners for other, copies in codes.items() if other != code for corners in copies]
         if (sheet := straightened(grey, codes[code], others, paper.width, paper.height)) is None:
             return None
-
-        def as_printed() -> Grey:
-            page = self._printed(paper.file)[paper.first_page + code.page - 1]
-            return rendered(page, PIXELS_PER_MM / POINTS_PER_MM)
-
-        read, doubts = read_boxes(sheet, [box for box in paper.boxes if box.page == code.page], as_printed)
-        digest = f"{scan.digest} {code}"
-        return scan._replace(**code._asdict(), digest=digest, straight=True, read=read, doubts=doubts), sheet
+        page = self._printed(paper.file)[paper.first_page + code.page - 1]
+        boxes = [box for box in paper.boxes if box.page == code.page]
+        reading = read_page(sheet, rendered(page, PIXELS_PER_MM / POINTS_PER_MM), boxes, is_cover=code.page == 1)
+        return scan._replace(
+            **code._asdict(), **reading._asdict(), digest=f"{scan.digest} {code}", straight=True
+        ), sheet
 
 
 def _with_picture(where: Found, scan: Scan, grey: Grey) -> Found:
@@ -125,10 +128,36 @@ def _with_picture(where: Found, scan: Scan, grey: Grey) -> Found:
 
 
 @contextmanager
-def _reading(gradebook: Path, name: str) -> Iterator[Callable[[tuple[Path, range]], list[Found]]]:
+def _reading(gradebook: Path, name: str) -> Iterator[Callable[[Job], list[Found]]]:
     cv2.setNumThreads(1)
     with Gradebook(gradebook) as book:
         yield _Reader(book, name).batch
+
+
+def _page_count(path: Path) -> int | str:
+    """Or why the file cannot be read."""
+    try:
+        with closing(Pictures(path)) as pictures:
+            return pictures.count
+    except Unreadable as cause:
+        return str(cause)
+
+
+def _counting() -> AbstractContextManager[Callable[[Path], int | str]]:
+    return nullcontext(_page_count)
+
+
+def _batches(run: Runner, worker: Worker, jobs: Sequence[Job], processes: int) -> Iterator[tuple[int, list[Found]]]:
+    """Each job's number with its pages. Where the decoder crashes, only that page is lost."""
+    singles: dict[tuple[int, int], Job] = {}
+    for number, batch in run(worker, enumerate(jobs), processes):
+        if batch is None:
+            path, indices = jobs[number]
+            singles |= {(number, index): (path, range(index, index + 1)) for index in indices}
+        else:
+            yield number, batch
+    for (number, index), batch in run(worker, singles.items(), 1):
+        yield number, batch or [Found(str(jobs[number][0]), index + 1, remark=_CRASHED, refused=True)]
 
 
 def _files(paths: Sequence[Path]) -> list[Path]:
@@ -142,7 +171,9 @@ def _files(paths: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def take_scans(book: Gradebook, release: Release, paths: Sequence[Path], report: Report = no_report) -> Intake:
+def take_scans(
+    book: Gradebook, release: Release, paths: Sequence[Path], report: Report = no_report, run: Runner = despite_crashes
+) -> Intake:
     """Stores every page, then judges each paper as far as it is read. Taking the same pages again changes nothing."""
     name, intake, jobs = release.name, Intake(), []
     if packet_label(book):
@@ -152,16 +183,17 @@ def take_scans(book: Gradebook, release: Release, paths: Sequence[Path], report:
             f"No paper of {name} has been printed with page codes, so scans cannot be matched. Print with `pacgrade "
             f"exam {name}`. Papers that have no codes are typed in, with `pacgrade answers`."
         )
-    for path in _files(paths):
-        try:
-            with closing(Pictures(path)) as pictures:
-                jobs += [(path, range(at, min(at + BATCH, pictures.count))) for at in range(0, pictures.count, BATCH)]
-        except Unreadable as cause:
-            intake.refusals.append(f"{path} was not read: {cause}.")
+    files = _files(paths)
+    counts = dict(run(_counting, zip(files, files), 1))
+    for path in files:
+        if isinstance(count := counts[path], int):
+            jobs += [(path, range(at, min(at + BATCH, count))) for at in range(0, count, BATCH)]
+        else:
+            intake.refusals.append(f"{path} was not read: {count or _CRASHED}.")
     total, done = sum(len(indices) for _, indices in jobs), 0
     pages: list[tuple[int, Found]] = []
     processes = min(core_count(), total // (2 * BATCH))
-    for number, batch in in_parallel(partial(_reading, book.path, name), enumerate(jobs), processes):
+    for number, batch in _batches(run, partial(_reading, book.path, name), jobs, processes):
         with book.transaction():
             for found in batch:
                 if found.scan and scans.save_scan(book, name, found.scan, found.jpeg):
@@ -170,14 +202,14 @@ def take_scans(book: Gradebook, release: Release, paths: Sequence[Path], report:
                     intake.known += 1
                     found = found._replace(scan=scans.scan_by_digest(book, name, found.scan.digest))
                 pages.append((number, found._replace(jpeg=b"")))
-        report(done := done + len(jobs[number][1]), total)
+        report(done := done + len({found.page for found in batch}), total)
     if intake.new:
         book.log(f"scanned {intake.new} pages", name)
     # Pages that were known count too, in case an earlier run was stopped before this step.
     for code in sorted({found.scan.code for _, found in pages if found.scan and found.scan.code}):
         settle(book, release, code)
     holders = issued_codes(book, name)
-    for _, found in sorted(pages, key=lambda pair: pair[0]):
+    for _, found in sorted(pages, key=lambda pair: (pair[0], pair[1].page)):
         place = found.scan.place if found.scan else scans.Place()
         intake.rows.append(Row(found.file, found.page, holders.get(place.code), place.page or None))
         intake.blank += not (found.scan or found.remark)

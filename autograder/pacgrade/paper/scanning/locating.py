@@ -30,7 +30,11 @@ def is_blank(grey: Grey) -> bool:
     """Nothing but specks on it, away from its edges."""
     height, width = grey.shape
     inner = evened(grey, max(grey.shape) // 25)[height // 20 : -height // 20, width // 20 : -width // 20]
-    return inner.size > 0 and int(np.count_nonzero(cv2.blur(inner, (3, 3)) < 205)) < inner.size / 20_000
+    if not inner.size:
+        return False
+    blots = cv2.connectedComponentsWithStats((cv2.blur(inner, (3, 3)) < 215).view(np.uint8))[2][1:, cv2.CC_STAT_AREA]
+    # One small digit makes a blot that is larger than any speck.
+    return bool(blots.sum() < inner.size / 10_000 and blots.max(initial=0) < inner.size / 50_000)
 
 
 def _versions(grey: Grey) -> Iterator[tuple[Grey, float]]:

@@ -55,8 +55,10 @@ class Pictures:
             if path.stat().st_size > MAX_BYTES:
                 raise Unreadable(f"it is over {MAX_BYTES // 10**9} GB; split it")
             with path.open("rb") as file:
-                is_pdf = b"%PDF-" in file.read(1024)
-            if is_pdf:
+                start = file.read(1024)
+            if start[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1"):
+                raise Unreadable("it is a HEIC photo; save it as JPEG")
+            if b"%PDF-" in start:
                 self._file = pdfium.PdfDocument(path)
                 self.count = len(self._file)
             else:

@@ -20,7 +20,7 @@ from ...marking.written import Pile, written_parts
 from ...paper.judging import BLANK, WRONG
 from ...paper.scanned import read_box, suggestions
 from ...paper.stored import PLATFORM
-from ...render.scanned import pages_with
+from ...render.scanned import pages_to_search, pages_with
 from ..site import field, number_field, number_text, page, refusable
 from .anonymity import handles_of, names_hidden
 from .dealing import Spot, deal, is_anothers
@@ -119,6 +119,7 @@ def box(live: LiveGrades, part: str) -> Response:
         result = result_of(live.book, grade.attempt) if grade.attempt else None
         seen, reading = _seen(live, grade, part), scans.readings_of(live.book, live.name, grade.variant).get(part)
     task, question = _task(live, grade, part)
+    copies = pages_with(live.book, live.name, grade.variant, part)
     return page(
         "box.html",
         live=live,
@@ -128,7 +129,8 @@ def box(live: LiveGrades, part: str) -> Response:
         feedback=part_feedback(task, result.parts.get(part) if result else None, grade.parts[part], solution=True),
         graded=grade.parts[part],
         reading=reading,
-        copies=pages_with(live.book, live.name, grade.variant, part),
+        copies=copies,
+        elsewhere=pages_to_search(live.book, live.name, copies, part),
         suggestions=suggestions(task),
         person=None if hidden else live.students[student],
         shared=bool(here and student in pile.waiting and is_anothers(live, here)),

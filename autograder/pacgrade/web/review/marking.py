@@ -14,7 +14,7 @@ from ...marking.names import without_name
 from ...marking.written import answer_of, mark_answer, pile_of, why_unused, written_parts
 from ...release.revise import unaccepted_notice
 from ...render.markup import one_line
-from ...render.scanned import pages_with
+from ...render.scanned import pages_to_search, pages_with
 from ..site import field, number_field, number_text, page, paged, refusable, typed
 from .anonymity import handles_of, names_hidden
 from .dealing import Spot, deal, is_anothers
@@ -89,6 +89,7 @@ def mark(live: LiveGrades, part: str) -> Response:
         person=None if hidden else person,
         paper=grade.variant if grade.attempt and grade.attempt.platform == "paper" else "",
         copies=copies,
+        elsewhere=pages_to_search(live.book, live.name, copies, part),
         attached=[one._replace(text=without_name(one.text, person)) for one in attached] if hidden else attached,
         upload=grade.attempt.id if grade.attempt else 0,
         no_code=grade.has("no_code"),
