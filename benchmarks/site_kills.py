@@ -80,6 +80,10 @@ class Ledger:
         return lost + self.refusals
 
 
+def _receipts(ledgers: list[Ledger]) -> int:
+    return sum(len(ledger.receipts) for ledger in ledgers)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=20)
@@ -103,9 +107,13 @@ def main() -> None:
         for _ in range(options.kills):
             with serving(course, port) as (server, _):
                 clients = [threading.Thread(target=each.work, args=[random.Random(rng.random())]) for each in ledgers]
+                before, give_up = _receipts(ledgers), time.monotonic() + 60
                 for client in clients:
                     client.start()
-                time.sleep(rng.uniform(0.3, 2.5))
+                # However slow the machine, each kill then has a fresh receipt to lose.
+                while _receipts(ledgers) == before and time.monotonic() < give_up:
+                    time.sleep(0.01)
+                time.sleep(rng.uniform(0, 1.5))
                 server.kill()
                 for client in clients:
                     client.join()
@@ -118,7 +126,7 @@ def main() -> None:
             faults += [f"{g.student} is {g.status}" for g in grades if g.attempt and g.status != "graded"]
             if sittings != [sitting_of(book, "timed", ledger.student.id) for ledger in ledgers]:
                 faults.append("an exam's clock has changed")
-    receipts, saves = sum(len(each.receipts) for each in ledgers), sum(each.saves for each in ledgers)
+    receipts, saves = _receipts(ledgers), sum(each.saves for each in ledgers)
     if any(faults) or not (receipts and saves):
         raise SystemExit(
             "\n".join([f"Seed {options.seed}: {receipts} receipts, {saves} saves.", *filter(None, faults)])
