@@ -197,6 +197,15 @@ def test_orders_of_growth(limit, key, right, wrong):
     assert all(" as " in judgements[answer].message for answer in wrong)
 
 
+@pytest.mark.parametrize("where", ["d < m", "2 * d <= m", "100 * d < m"])
+def test_an_order_is_tight_where_a_condition_keeps_variables_apart(where):
+    settings = f"variables: {RANGES}, where: {where}, up_to: order, limit: {{m: inf, d: inf, eps: 0}}"
+    [task] = tasks(f=(settings, "d ln(2m/d) + ln(1/eps)"))
+    assert task.judge("5d log2(3m/d) + ln(2/eps)").credit == 1
+    assert task.judge("d ln(m) + ln(1/eps)").credit == 0  # too large when m is a multiple of d
+    assert task.judge("d + ln(1/eps)").credit == 0
+
+
 @pytest.mark.parametrize(
     ("settings", "key", "weakness"),
     [

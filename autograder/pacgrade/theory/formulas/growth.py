@@ -22,6 +22,7 @@ MAX_DRIFT = 1.3  # of the ratio between a near and a far point
 _RUNGS = ((2**60, 2**400), (80, 480), (24, 144))
 _HELD = 4  # the power for a variable that waits while others move
 _FASTER = (3, 50)
+_HEAD_STARTS = (2, 10)  # powers of 2 by which a variable may lead, to meet a condition such as 2k <= d
 
 Speeds = tuple[int, ...]  # of each variable that has a limit
 
@@ -38,10 +39,17 @@ def _paths(count: int) -> list[Speeds]:
     return sets + [tuple(speed if i == j else 1 for j in range(count)) for i, speed in leads]
 
 
-def _moved(domain: Domain, speeds: Speeds, power: int, two: Scalar) -> Iterator[tuple[str, Scalar]]:
+def _leads(count: int) -> Iterator[Speeds]:
+    """Head starts for the variables, least first. They can set three in order, as in k < d < m."""
+    yield (0,) * count
+    ranks = sorted((ranks for ranks in itertools.product(range(3), repeat=count) if 0 < sum(ranks) <= 3), key=sum)
+    yield from (tuple(step * rank for rank in each) for step in _HEAD_STARTS for each in ranks)
+
+
+def _moved(domain: Domain, speeds: Speeds, leads: Speeds, power: int, two: Scalar) -> Iterator[tuple[str, Scalar]]:
     ranges = {variable.name: variable for variable in domain.variables}
-    for (name, limit), speed in zip(domain.limits, speeds):
-        variable, size = ranges[name], 3 * two ** (speed * power or _HELD)
+    for (name, limit), speed, lead in zip(domain.limits, speeds, leads):
+        variable, size = ranges[name], 3 * two ** ((speed * power or _HELD) + lead)
         if limit == math.inf:
             yield name, size + max(math.ceil(variable.low), 0)
         else:
@@ -55,9 +63,11 @@ def _like(two: Scalar, value: Fraction) -> Scalar:
     return two * value.numerator / (2 * value.denominator)
 
 
-def _allows(domain: Domain, values: Mapping[str, object]) -> bool:
+def _allows(domain: Domain, start: Mapping[str, object], speeds: Speeds, leads: Speeds) -> bool:
+    """Tries the further point first, since a head start can hide for a while that a path leaves the domain."""
+    points = ({**start, **dict(_moved(domain, speeds, leads, power, Fraction(2)))} for power in (48, 24))
     try:
-        return domain.allows(values)
+        return all(map(domain.allows, points))
     except NO_VALUE:
         return False
 
@@ -69,13 +79,13 @@ def _routes(domain: Domain) -> list[tuple[Speeds, list[list[Scope]]]]:
     starts = pairs(domain)[: 1 if len(domain.limits) == len(domain.variables) else 3]
     routes = []
     for (start, _), speeds in itertools.product(starts, _paths(len(domain.limits))):
-        values: Mapping[str, object] = {**start.values, **dict(_moved(domain, speeds, 24, Fraction(2)))}
-        if _allows(domain, values):
+        if leads := next((each for each in _leads(len(speeds)) if _allows(domain, start.values, speeds, each)), None):
             fixed = balls().scope(
                 {name: value for name, value in start.values.items() if name not in dict(domain.limits)}
             )
             two = flint().arb(2)
-            routes.append((speeds, [[fixed | dict(_moved(domain, speeds, p, two)) for p in rung] for rung in _RUNGS]))
+            rungs = [[fixed | dict(_moved(domain, speeds, leads, power, two)) for power in rung] for rung in _RUNGS]
+            routes.append((speeds, rungs))
     return routes
 
 
