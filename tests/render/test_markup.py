@@ -34,6 +34,9 @@ from pacgrade.render import markup
         (r"\arg\max_x \binom{n}{k}^2", "arg max_x(n choose k)^2"),
         (r"\begin{pmatrix} 1 & 2 \end{pmatrix}^T", "(1, 2)^T"),
         (r"\begin{aligned} a &= b \\ &= c \end{aligned}", "a = b; = c"),
+        (r"\begin{eqnarray*} a & = & b \\ & = & c \label{eq:c} \end{eqnarray*}", "a = b; = c"),
+        (r"\begin{gather} a \\ \ensuremath{b} \end{gather}", "a; b"),
+        (r"\operatornamewithlimits{arg\, max}_x f", "arg max_x f"),
     ],
 )
 def test_formulas_read_as_they_would_be_typed(tex, typed):
@@ -110,6 +113,15 @@ def test_a_bar_in_a_formula_does_not_split_a_cell(cell, shown):
 def test_prices_stay_in_their_cells_and_a_lost_cell_is_a_fault():
     assert markup.html("| a | b |\n|-|-|\n| $5 | $6 |").count("<td>$") == 2
     assert "more cells" in markup.math_faults("| a | b |\n|-|-|\n| 1 | 2 | 3 |")[0]
+
+
+@pytest.mark.parametrize("name", ["equation", "align*", "eqnarray*", "gather", "multline"])
+def test_a_display_environment_needs_no_dollars(name):
+    formula = f"\\begin{{{name}}}\nx^2 = \\theta\n\\end{{{name}}}"
+    text = f"So\n{formula}\nholds."
+    assert markup.math_faults(text) == []
+    assert markup.html(text) == markup.html(f"So\n$${formula}$$\nholds.")
+    assert "<math" not in markup.html(f"```\n{formula}\n```")
 
 
 def test_latexs_other_brackets_make_formulas():

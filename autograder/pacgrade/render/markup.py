@@ -30,7 +30,10 @@ _NUMBER = re.compile(
 _PUNCTUATED = re.compile(r"(\(?)<math>.*?</math>([).,;:?]*)")
 _VERBATIM_OR_TAG = re.compile(r"(\\.|(`+).*?\2|\$\$.*?\$\$|\$.*?\$)|<(?=[A-Za-z/!?])", re.S)
 _VERBATIM_OR_BRACKETED = re.compile(
-    r"\\\((?P<inline>.{1,1000}?)\\\)|\\\[(?P<display>.{1,2000}?)\\\]|\\.|(`+).*?\3|\$\$.*?\$\$|\$.*?\$", re.S
+    r"\\\((?P<inline>.{1,1000}?)\\\)|\\\[(?P<display>.{1,2000}?)\\\]"
+    r"|\\begin\{(?P<environment>(?:equation|align|eqnarray|gather|multline)\*?)\}.{1,2000}?\\end\{(?P=environment)\}"
+    r"|\\.|(?P<ticks>`+).*?(?P=ticks)|\$\$.*?\$\$|\$.*?\$",
+    re.S,
 )
 _TABLE = re.compile(r"^[^|\n]*\|.*\n(?=.*\|)(?P<rule>[ >|]*:?-[-:| ]*)$(\n *[^ \n].*)*", re.M)
 _SPAN = re.compile(r"`[^`]+`|(?<!\\)\$[^$]+\$")
@@ -77,11 +80,13 @@ def _with_dollars(markdown: str) -> str:
     """LaTeX's other brackets for a formula. Square ones with no sign of maths in them are Markdown's escapes."""
 
     def dollars(found: re.Match[str]) -> str:
+        if found["environment"]:
+            return f"$${found[0]}$$"
         if found["inline"]:
             return f"${found['inline'].strip()}$"
         return f"$${found['display']}$$" if re.search(r"[\\^_=]", found["display"] or "") else found[0]
 
-    return _VERBATIM_OR_BRACKETED.sub(dollars, markdown) if "\\(" in markdown or "\\[" in markdown else markdown
+    return _VERBATIM_OR_BRACKETED.sub(dollars, markdown) if re.search(r"\\(?:[(\[]|begin)", markdown) else markdown
 
 
 def _cell_count(row: str) -> int:

@@ -22,7 +22,11 @@ _ALPHABETS = {
 _UNSAFE_ATTRIBUTES = {"href", "style", "class", "id", "src"}
 # Common LaTeX that the converter gets wrong, and another way to write it.
 _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-    (r"\\(begin|end)\{(?:aligned|split|gathered)\}", r"\\\1{align*}"),
+    (r"\\(begin|end)\{(?:aligned|split|gathered|gather\*?|multline\*?)\}", r"\\\1{align*}"),
+    (r"\\begin\{eqnarray\*?\}", r"\\begin{array}{rcl}"),
+    (r"\\end\{eqnarray\*?\}", r"\\end{array}"),
+    (r"\\label\{[^{}]*\}|\\(?:ensuremath|protect)(?![A-Za-z])", ""),
+    (r"\\operatornamewithlimits", r"\\operatorname"),
     (r"\\arg(?:\s*(?:\\,)?\s*\\)?(max|min)(?![A-Za-z])", r"\\operatorname{arg\1}"),
     (r"\\operatorname\*?\{([^{}]*)\}", lambda found: r"\operatorname{" + re.sub(r"\\[,;: ]", "", found[1]) + "}"),
     (r"(?<!\\)&\s*(?=\\end)", "& {}"),
