@@ -1,7 +1,6 @@
 """Draws variants from a keyed hash, so that no draw depends on any order, and rejects the unfair ones."""
 
 import hmac
-import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from functools import lru_cache
@@ -34,8 +33,7 @@ def keyed(secret: bytes, *labels: object) -> str:
 
 
 def _unfit(task: Task) -> str | None:
-    # Only NumPy and the libraries on it turn exact numbers into floats, so no other key is worked out to see.
-    rounds = re.search("numpy|scipy|pandas|sklearn", task.solution.source) and task.solution.rules > 1
+    rounds = task.solution.may_round and task.solution.rules > 1
     return task.part.unfit(task) or (task.rounding_fault() if rounds else None)
 
 

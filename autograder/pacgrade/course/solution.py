@@ -73,6 +73,11 @@ class Solution:
         self.guarded("loading it", lambda: exec(compile(self.source, self.path, "exec"), namespace))
         return namespace
 
+    @cached_property
+    def may_round(self) -> bool:
+        """Only NumPy and the libraries on it turn exact numbers into floats, so no other key is worked out to see."""
+        return bool(re.search("numpy|scipy|pandas|sklearn", self.source))
+
     def call(self, function: Function, filled: Mapping[str, Any]) -> Any:
         """Call with exact values. Most of NumPy and SciPy refuses fractions, and then they are disguised as floats."""
         try:

@@ -9,9 +9,10 @@ from ..course.variant import Question, Variant
 from ..errors import AuthorError
 from ..render.pages import template_text
 from ..render.question import AssignmentView, assignment_view
+from ..render.typesetting import png
 from ..runtime.kit.folder import ISSUED, RUNTIME, fingerprint
 from .handout import handout_of
-from .notebook import as_json, notebook_cells
+from .notebook import Raster, as_json, notebook_cells
 from .public_tests import public_checks, test_files
 from .runtime_zip import kit_runtime, readers_of
 from .stub import script_of
@@ -20,8 +21,8 @@ _COPIED = ("check.py", "tests/support/test_answers.py")
 
 
 class KitMaker:
-    def __init__(self, course: Course, release: Release) -> None:
-        self._course, self._release = course, release
+    def __init__(self, course: Course, release: Release, raster: Raster = png) -> None:
+        self._course, self._release, self._raster = course, release, raster
         extra = course.root / "student_template" / "extra"
         self._extra = {
             path.relative_to(extra).as_posix(): path.read_bytes() for path in extra.rglob("[!.]*") if path.is_file()
@@ -37,7 +38,7 @@ class KitMaker:
     def files_of(self, view: AssignmentView, questions: Sequence[Question]) -> dict[str, str | bytes]:
         course, release, checks = self._course, self._release, public_checks(questions)
         tests = test_files(course, release, view, checks)
-        script, cells = script_of(course, view), notebook_cells(course, view, checks, tests)
+        script, cells = script_of(course, view), notebook_cells(course, view, checks, tests, raster=self._raster)
         code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
         files: dict[str, str | bytes] = {
             f"{release.name}.py": script,

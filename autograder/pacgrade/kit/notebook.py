@@ -4,7 +4,7 @@ import base64
 import json
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -29,6 +29,7 @@ _METADATA = {
 }
 # Jupyter's and Colab's ways to fold a cell.
 _FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form", "deletable": False}
+Raster = Callable[[str], bytes]  # SVG to PNG
 
 
 def notebook(
@@ -50,14 +51,15 @@ def notebook_cells(
     checks: Mapping[str, Sequence[Check]],
     tests: Mapping[str, str],
     answers: Mapping[str, str] = {},
+    raster: Raster = png,
 ) -> list[dict[str, Any]]:
     start = opening(course, view, "notebook.md")
     header = f"{view.header.line()}\n# Keep the line above: it says which numbers are yours.\n"
-    cells = list(_cells(start._replace(code=header + start.code)))
+    cells = list(_cells(start._replace(code=header + start.code), raster))
     cells.append(_code("set-up", _set_up(course, view, tests), _FOLDED))
     for question in view.questions:
         for cell in question_cells(question, answers):
-            cells += _cells(cell)
+            cells += _cells(cell, raster)
         cells.append(_code(f"{question.key}-check", f'grader.check("{question.key}")'))
         for name in (check["name"] for check in checks[question.key] if is_drawable(check)):
             cells.append(_code(f"{name}-plot", f'plot_answer("{name}")  # draws your points and witnesses'))
@@ -85,25 +87,26 @@ def _code(name: str, source: str, metadata: Mapping[str, Any] = {}) -> dict[str,
     return cell | {"execution_count": None, "outputs": []}
 
 
-def _cells(cell: Cell) -> Iterator[dict[str, Any]]:
+def _cells(cell: Cell, raster: Raster) -> Iterator[dict[str, Any]]:
     heading = f"{'#' * cell.level} {markup.literal(cell.heading) if cell.level < 3 else cell.heading}"
-    text = [heading, *map(_markdown, filter(None, cell.paragraphs)), *map(_image, cell.pictures)]
+    text = [heading, *(_markdown(paragraph, raster) for paragraph in cell.paragraphs if paragraph)]
+    text += [_image(picture, raster) for picture in cell.pictures]
     yield {"cell_type": "markdown", "id": _cell_id(f"{cell.name}-text"), "metadata": {}, "source": "\n\n".join(text)}
     if cell.code:
         yield _code(cell.name, cell.code)
 
 
-def _markdown(text: str) -> str:
+def _markdown(text: str, raster: Raster) -> str:
     def embedded(address: re.Match[str]) -> str:
         if not (image := image_at(address[0])):
             return address[0]
-        return (Image("png", png(image.data.decode())) if image.format == "svg" else image).uri
+        return (Image("png", raster(image.data.decode())) if image.format == "svg" else image).uri
 
     return ADDRESS.sub(embedded, markup.without_tags(text))
 
 
-def _image(picture: Mapping[str, Any]) -> str:
+def _image(picture: Mapping[str, Any], raster: Raster) -> str:
     """Colab shows no embedded SVG."""
     drawing, alt = svg(picture), escape(picture["alt"]).replace("$", "&#36;")
     width = drawing.partition(' width="')[2].partition('"')[0]
-    return f'<img alt="{alt}" src="data:image/png;base64,{base64.b64encode(png(drawing)).decode()}" width="{width}">'
+    return f'<img alt="{alt}" src="{Image("png", raster(drawing)).uri}" width="{width}">'

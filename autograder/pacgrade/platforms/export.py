@@ -7,13 +7,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..course.disclosure import Level
 from ..course.folder import Course
 from ..course.release import Release
 from ..course.tables import csv_text, for_excel, inert
-from ..feedback.reasons import Rubrics, reason_lines, remarks_on_total, rubrics_as_marked
 from ..files import folder_name
 from ..gradebook.attempts import dropped_with_work, held_attempts, results_of
 from ..gradebook.grades import Grade, class_grades, kitless_notice
@@ -26,6 +25,9 @@ from ..zips import zipped
 from .differences import gradescope_differences
 from .moodle_times import check_dates
 from .posting import Posting, PostingOptions, number_text
+
+if TYPE_CHECKING:
+    from ..feedback.reasons import Rubrics
 
 # Each format, and the endings that its file may have.
 ENDINGS = {"json": [".json"], "otter": [".json"], "feedback": [".zip"], "xlsx": [".xlsx"]}
@@ -90,7 +92,9 @@ def workbook_of(rows: _Rows, numeric: Collection[int]) -> bytes:
     return buffer.getvalue()
 
 
-def _record(release: Release, grade: Grade, result: Result | None, rubrics: Rubrics) -> dict[str, Any]:
+def _record(release: Release, grade: Grade, result: Result | None, rubrics: "Rubrics") -> dict[str, Any]:
+    from ..feedback.reasons import reason_lines, remarks_on_total
+
     parts = {}
     for name, part in grade.parts.items():
         message = " ".join(reason_lines(part, result.parts.get(name) if result else None, rubrics.get(name, ())))
@@ -117,7 +121,9 @@ class _Exporter:
     def _table(self, rows: _Rows, numeric: Collection[int]) -> str | bytes:
         return workbook_of(rows, numeric) if self.options.workbook else csv_text(rows)
 
-    def _with_results(self) -> Iterator[tuple[Grade, Result | None, Rubrics]]:
+    def _with_results(self) -> Iterator[tuple[Grade, Result | None, "Rubrics"]]:
+        from ..feedback.reasons import rubrics_as_marked
+
         rubrics = (rubrics_as_marked(self.book, self.release, grade) for grade in self.grades)
         return zip(self.grades, results_of(self.book, (grade.attempt for grade in self.grades)), rubrics)
 

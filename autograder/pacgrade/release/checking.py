@@ -114,7 +114,8 @@ def question_faults(question: Question, skipped: Container[str] = ()) -> list[st
 
 
 def leak_faults(course: Course, release: Release, variant: Variant, questions: Sequence[Question]) -> list[str]:
-    files = KitMaker(course, release).files(variant, "", questions)
+    # No PNG is searched, and once this process has drawn one, its workers cannot be forked from it.
+    files = KitMaker(course, release, raster=lambda svg: b"").files(variant, "", questions)
     return [f"an answer shows in the kit: {leak}" for leak in find_leaks(files, questions)]
 
 

@@ -56,7 +56,7 @@ def _fonts(folder: Path | None) -> "typst.Fonts":
     return typst.Fonts(font_paths=[folder] if folder and folder.is_dir() else [])
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def png(svg: str, scale: float = 1.5) -> bytes:
     """For a viewer that shows no SVG. Typst's own font stands in on a machine that has no other."""
     import typst

@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -196,5 +196,10 @@ def last_place(value: Fraction, digits: int) -> Fraction:
     """The place value of the last of a non-zero number's first `digits` significant digits."""
     size = abs(value)
     exponent = math.floor(math.log10(size.numerator) - math.log10(size.denominator))
-    exponent += (size >= Fraction(10) ** (exponent + 1)) - (size < Fraction(10) ** exponent)
-    return Fraction(10) ** (exponent + 1 - digits)
+    exponent += (size >= _ten_to(exponent + 1)) - (size < _ten_to(exponent))
+    return _ten_to(exponent + 1 - digits)
+
+
+@lru_cache(maxsize=256)
+def _ten_to(exponent: int) -> Fraction:
+    return Fraction(10) ** exponent
