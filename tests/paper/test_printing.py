@@ -6,6 +6,7 @@ from dataclasses import replace
 import openpyxl
 import pikepdf
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 
 from pacgrade.course.drawing import draw_question, draw_variant
@@ -189,6 +190,19 @@ def test_a_course_overrides_a_template(hall):
     assert "Good luck" in texts(path)[0]
     hall.write("student_template/pdf/exam.typ", "#nonsense")
     with pytest.raises(PacgradeError, match="exam.typ.*nonsense"):
+        print_single(hall.course, "mid", "ann")
+
+
+def test_a_template_shows_a_logo_that_lies_beside_it(hall):
+    original = (BUNDLED / "student_template/pdf/exam.typ").read_text(encoding="utf-8")
+    hall.write("student_template/pdf/exam.typ", original.replace("Check that", '#box(image("logo.png")) Check that'))
+    folder = hall.course.root / "student_template/pdf"
+    Image.new("RGB", (37, 11), "red").save(folder / "logo.png")
+    (folder / "._exam.typ").write_bytes(b"\0\5\x16\7\xff")  # macOS leaves these
+    (path,) = print_single(hall.course, "mid", "ann").files
+    assert (37, 11) in [picture.image.size for picture in PdfReader(path).pages[0].images]
+    (folder / "exam.typ").write_bytes("café".encode("latin-1"))
+    with pytest.raises(PacgradeError, match="student_template/pdf/.*UTF-8"):
         print_single(hall.course, "mid", "ann")
 
 

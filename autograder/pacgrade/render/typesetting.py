@@ -71,13 +71,14 @@ def png(svg: str, scale: float = 1.5) -> bytes:
 
 class Typesetter:
     def __init__(self, course: Course) -> None:
-        self._course = course
+        folders = (root / "student_template" / "pdf" for root in course.roots)
+        self._folders = [folder for folder in folders if folder.is_dir()]
         self._fonts = course.root / "student_template" / "fonts"
 
     def sources(self, template: str) -> dict[str, bytes]:
         """A template, and the files beside it that it may use, such as a logo. The course's own come first."""
-        folders = [root / "student_template" / "pdf" for root in reversed(self._course.roots)]
-        files = {path.name: path.read_bytes() for folder in folders for path in folder.glob("*.*") if path.is_file()}
+        paths = (path for folder in reversed(self._folders) for path in folder.glob("[!.]*.*"))
+        files = {path.name: path.read_bytes() for path in paths if path.is_file()}
         return files | {"main.typ": files[template]}
 
     def _compiler(self, template: str, data: Mapping[str, Any]) -> "typst.Compiler":
@@ -85,8 +86,13 @@ class Typesetter:
 
         module = _Writer().module(data)
         images = {address: image.as_svg for address in set(ADDRESS.findall(module)) if (image := image_at(address))}
-        project: Any = self.sources(template) | images | {"data.typ": module.encode(errors="replace")}
-        return typst.Compiler(project, font_paths=_fonts(self._fonts))
+        # Typst takes only text from memory. It finds any other file, such as a logo, in its root.
+        templates = {name: source for name, source in self.sources(template).items() if name.endswith(".typ")}
+        project: Any = templates | images | {"data.typ": module.encode(errors="replace")}
+        try:
+            return typst.Compiler(project, root=self._folders[0], font_paths=_fonts(self._fonts))
+        except RuntimeError as error:
+            raise AuthorError(f"Typst cannot read a template in student_template/pdf/: {error}.") from None
 
     def pdf(self, template: str, data: Mapping[str, Any], tagged: bool = False) -> bytes:
         """Tags serve screen readers. As PDF/A, a letter that no font has is an error instead of an empty square."""
