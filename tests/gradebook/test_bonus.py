@@ -6,8 +6,10 @@ import pytest
 
 from helpers import SUMS_SOLUTION, SUMS_YAML
 from lms_helpers import JOSE, ZOE, released_room
-from pacgrade.course.loader import load_assignment
+from pacgrade.course.drawing import draw_question
+from pacgrade.course.loader import load_assignment, load_problem
 from pacgrade.errors import AuthorError, PacgradeError
+from pacgrade.feedback.page import _subtotal
 from pacgrade.gradebook.course_grades import student_term
 from pacgrade.gradebook.releases import load_release, save_release
 from pacgrade.grading.result import Result
@@ -36,6 +38,12 @@ def test_a_bonus_is_in_the_score_and_not_in_the_total(room):
     assert [(entry["score"], entry["max_score"]) for entry in entries] == [(10, 10), (4, 4), (6, 0)]
     with room.book() as book:
         assert student_term(book, JOSE, as_student=False).grades[0].so_far == pytest.approx(100 * 20 / 14)
+
+
+def test_feedback_keeps_a_problems_bonus_apart(room):
+    room.plant(JOSE, (10, 0, 4))
+    question = draw_question(load_problem(room.course, "sums"), "q1", "seed").question
+    assert _subtotal(question, room.grade_of(JOSE)) == "10 of 14 points + 4 of 6 bonus points"
 
 
 @pytest.mark.parametrize(

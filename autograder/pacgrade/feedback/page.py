@@ -217,5 +217,9 @@ def _subtotal(question: Question, grade: Grade) -> str:
     if not parts:
         return worth_text(question.problem)
     so_far = " so far" * any(part.verdict in ("pending", "grader_error") for part in parts)
-    worth = points_text(sum(part.in_total for part in parts), sum(part.max_score for part in parts if part.bonus))
-    return f"{score_text(sum(part.score for part in parts), sum(part.in_total for part in parts))} of {worth}{so_far}"
+    shares = []
+    for bonus in sorted({part.bonus for part in parts}):
+        alike = [part for part in parts if part.bonus == bonus]
+        most = sum(part.max_score for part in alike)
+        shares.append(f"{score_text(sum(part.score for part in alike), most)} of {part_points_text(most, bonus)}")
+    return " + ".join(shares) + so_far
