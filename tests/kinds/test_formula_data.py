@@ -122,6 +122,8 @@ def test_every_way_of_writing_it_has_numpys_value(settings, expected, texts):
         (DATA, "x y", "cannot multiply a vector of length N and a vector of length N"),
         (DATA, "ln(x)", "must be a number"),
         (DATA, "x2", "unknown name"),
+        (DATA, "N if N <= 3 else 3", "one formula for all cases"),
+        (DATA, r"\begin{cases} N & N \le 3 \\ 3 & N > 3 \end{cases}", "one formula for all cases"),
         (DESIGN, "X X w", "cannot multiply a matrix of size N by d and a matrix.*character 3"),
         (DESIGN, "X^-1 y", "cannot take a power"),
         (DESIGN, "(X^T X + lambda)^-1 X^T y", "cannot add"),
@@ -204,6 +206,7 @@ def test_an_order_is_tight_where_a_condition_keeps_variables_apart(where):
     assert task.judge("5d log2(3m/d) + ln(2/eps)").credit == 1
     assert task.judge("d ln(m) + ln(1/eps)").credit == 0  # too large when m is a multiple of d
     assert task.judge("d + ln(1/eps)").credit == 0
+    assert where in task.part.paper_instructions(task)
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def rules(domain: Domain, on_paper: bool) -> str:
         return spelt(variable.name) + (f" ({facts})" if facts else "")
 
     text = f"It may use {_listed([*map(described, domain.variables)])}" if domain.variables else "It has no variables"
-    if domain.conditions and not on_paper:
+    if domain.conditions and (domain.limits or not on_paper):  # an order of growth can turn on them
         text += f", where {_listed([f'`{condition}`' for condition in domain.conditions])}"
     if domain.limits:
         goals = _listed([f"{spelt(name)} goes to {_place(limit)}" for name, limit in domain.limits])

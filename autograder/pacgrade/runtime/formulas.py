@@ -16,6 +16,7 @@ from .grammar import ExpressionError, Node
 MAX_LENGTH = 500
 
 _RELATION = re.compile(r"[:~<>=]?=|[<>≥≤⩾⩽≳≲≈≃≡∝∈:]|\bproportional to\b")
+_CASES = re.compile(r"\b(?:if|else|otherwise)\b|\{cases\}")
 _LOWER_LIMIT = re.compile(r"(?:sum|prod|[ΣΠ]) *_\w *$")
 _NAME_WITH_ARGUMENTS = re.compile(r"\s*\|?\s*[^\W\d_][\w{}]*\s*\|?(?:\([\w\s,;|{}]*\))?\s*")
 
@@ -42,6 +43,10 @@ def formula(value: Plain, variables: Variables, up_to: str | None = None) -> Rea
     try:
         return read(value, variables, up_to)
     except ExpressionError as problem:
+        if _CASES.search(value[:MAX_LENGTH]):
+            raise Invalid(
+                "The formula cannot be read: write one formula for all cases, with min, max or abs."
+            ) from None
         raise Invalid(f"The formula cannot be read: {problem}.") from None
 
 
