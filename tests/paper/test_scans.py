@@ -99,8 +99,10 @@ def test_an_empty_box_waits_if_there_is_writing_anywhere_on_its_paper(exam, page
     for sheet in sheets.values():
         exam.scan(spoiled(sheet.grey, exam.rng))
     assert exam.grade("ann").parts[TOTAL].verdict == verdict
-    shown = Visitor(review_app(Desk(exam.room.course, exam.book))).get(f"/mid/scans/box/{TOTAL}").text
+    ta = Visitor(review_app(Desk(exam.room.course, exam.book)))
+    shown = ta.get(ta.get(f"/mid/scans/box/{TOTAL}").request.full_path + "&names=hide").text
     assert (f"Scan of page {page}" in shown) == (verdict == "pending")
+    assert ("may show the name" in shown) == ((page, verdict) == (1, "pending"))
 
 
 def test_an_empty_box_waits_for_the_back_of_its_sheet(exam):

@@ -71,13 +71,13 @@ def _is_two_strokes(mask: Mask) -> bool:
     """Whether two straight lines cover nearly all of it."""
     angles, width = np.linspace(0, np.pi, 36, endpoint=False), _STROKE * PIXELS_PER_MM
     offsets = np.argwhere(mask) @ np.array([np.cos(angles), np.sin(angles)])
-    left = offsets
+    # With the angles far apart on one axis, one sorted array serves them all.
+    left = offsets + 4 * sum(mask.shape) * np.arange(len(angles))
     for _ in range(2):
         if len(left):
-            # For each point and angle, the points on the line through it.
-            on_line = np.abs(left[:, None] - left) < width / 2
-            point, angle = np.unravel_index(on_line.sum(axis=1).argmax(), left.shape)
-            left = left[~on_line[point, :, angle]]
+            ordered = np.sort(left, axis=None)
+            on_line = np.searchsorted(ordered, ordered + width / 2) - np.searchsorted(ordered, ordered - width / 2)
+            left = left[(np.abs(left - ordered[on_line.argmax()]) >= width / 2).all(axis=1)]
     return len(left) <= max(0.1 * len(offsets), SPECK * PIXELS_PER_MM**2)
 
 
@@ -113,8 +113,10 @@ def read_page(sheet: Grey, printed: Grey, boxes: Sequence[PrintedBox], is_cover:
 def _name_frame(printed: Grey) -> list[Area]:
     """The first frame on the cover, in which students sign."""
     outlines = cv2.findContours((printed < 160).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    shapes = (Area.of(*(length / PIXELS_PER_MM for length in cv2.boundingRect(outline))) for outline in outlines)
-    frames = [shape for shape in shapes if shape.right - shape.left > 100 and 10 < shape.bottom - shape.top < 50]
+    shapes = np.array([cv2.boundingRect(outline) for outline in outlines]) / PIXELS_PER_MM
+    frames = [
+        Area.of(x, y, width, height) for x, y, width, height in shapes.tolist() if width > 100 and 10 < height < 50
+    ]
     return [min(frames, key=lambda frame: frame.top).grown(2)] if frames else []
 
 
