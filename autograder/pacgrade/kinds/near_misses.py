@@ -46,7 +46,8 @@ def near_miss(given: Sequence[Fraction], key: Sequence[Fraction], precision: Pre
 
 def _has_too_few_digits(given: Fraction, key: Fraction) -> bool:
     """Whether it is the key rounded. One digit is too easily guessed."""
-    return bool(key) and any(Precision(digits).rounded(key) == given for digits in range(2, 12))
+    in_reach = abs(given - key) < abs(key) / 10
+    return in_reach and any(Precision(digits).rounded(key) == given for digits in range(2, 12))
 
 
 def _is_near(given: Fraction, key: Fraction, precision: Precision) -> bool:

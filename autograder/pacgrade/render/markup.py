@@ -115,6 +115,11 @@ def _prepared(markdown: str) -> str:
 
 def math_faults(markdown: str) -> list[str]:
     """A sentence for each formula that will not render."""
+    return _faults(markdown) if _faults(_shape(markdown)[0]) else []
+
+
+@lru_cache(maxsize=4096)
+def _faults(markdown: str) -> list[str]:
     faults = []
     for token in (child for block in parsed(markdown) for child in block.children or [block]):
         if token.type.startswith("math") and (fault := maths.parse(token.content).fault):
