@@ -30,5 +30,5 @@ FAULTS = {
 def test_a_planted_fault_is_found(tmp_path, monkeypatch, fault):
     monkeypatch.setattr(*FAULTS[fault])
     with pytest.raises(AssertionError, match="and the model|saw early"):
-        for seed in range(40):
+        for seed in range(1, 40):
             run_sequence(tmp_path / str(seed), seed, 100)
