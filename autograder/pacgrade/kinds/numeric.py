@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Hashable, Mapping
+from decimal import Context
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -217,7 +218,8 @@ class NumberPart(PrecisePart, Numeric):
         return self.missed(task, given, task.key)
 
     def comparable_key(self, task: Task) -> Hashable | None:
-        return significant(task.key, self.digits)
+        rounding = Context(self.digits)
+        return tuple(rounding.divide(entry.numerator, entry.denominator) for entry in entries(task.key))
 
     def _digits_shown(self, task: Task) -> int:
         """Enough that the key as shown would pass."""

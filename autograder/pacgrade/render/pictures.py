@@ -1,7 +1,9 @@
 """Draws a picture as SVG. Shapes and dashes carry what colours do, so it survives colour blindness and grey print."""
 
+import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from html import escape
 from itertools import cycle, groupby
 from typing import Any
@@ -44,6 +46,13 @@ class _Frame:
 
 def svg(picture: Mapping[str, Any]) -> str:
     """One element with no ids or styles, so that a page can hold any number of them."""
+    return _drawn(json.dumps(picture))
+
+
+@lru_cache(maxsize=512)
+def _drawn(stored: str) -> str:
+    """Cached, since a kit shows a figure twice and many students share one."""
+    picture = json.loads(stored)
     frame = _Frame(picture)
     below = frame.bottom + ROW * (1 + bool(picture.get("x_label")))
     legend, height = _legend(picture, frame, below + ROW)
