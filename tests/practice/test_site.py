@@ -49,6 +49,12 @@ def test_a_problem_is_withheld_until_every_student_may_have_its_key(room, monkey
     assert offered(room) == []
 
 
+def test_an_assignment_may_take_its_zone_from_the_course(room):
+    room.write("course.yaml", "timezone: Asia/Tokyo\npractice: [sums, vc/rays]\n")
+    room.edit("problems/assignments/hw.yaml", "timezone: UTC\n", "")
+    assert offered(room) == ["vc/rays"]
+
+
 def test_a_closed_assignment_that_is_not_published_still_withholds(room, monkeypatch):
     room.release("hw", "ann")
     monkeypatch.setenv("PACGRADE_NOW", "2032-01-01T00:00:00+00:00")

@@ -1,13 +1,14 @@
 """Which problems the course site may offer. Practice shows worked solutions, so when in doubt it offers nothing."""
 
+import os
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from ..course.assignment import AssignmentFile
 from ..course.course_file import read_course_file
 from ..course.disclosure import level_for
 from ..course.document import Document
-from ..course.folder import Course, read_text
+from ..course.folder import BUNDLED, Course, read_text
 from ..errors import PacgradeError
 from ..gradebook.releases import current_releases
 from ..gradebook.shown import Disclosure
@@ -15,9 +16,15 @@ from ..gradebook.store import Gradebook
 from .shelf import Shelved, matching
 
 
+_BANK = f"{BUNDLED / 'problems'}{os.sep}"
+_built_in = cache(Shelved.read)  # these files do not change while the site runs
+
+
 @lru_cache(maxsize=256)
 def _uses(name: str, text: str) -> list[str]:
-    settings = Document(f"problems/assignments/{name}.yaml", text).validate(AssignmentFile.model_validate)
+    # Only the problems matter here, so any zone does for times that take theirs from course.yaml.
+    document = Document(f"problems/assignments/{name}.yaml", text)
+    settings = document.validate(lambda data: AssignmentFile.model_validate(data | {"timezone": "UTC"}))
     return [use.use for entry in settings.problems.values() for use in entry.pool or [entry]]
 
 
@@ -35,15 +42,17 @@ class Offers:
             self.fault, self.unknown, self.ids = str(error), [], []
 
     def _read(self, id: str) -> Shelved:
-        return Shelved.read(id, self._paths[id])
+        path = self._paths[id]
+        return (_built_in if str(path).startswith(_BANK) and self._course.root != BUNDLED else Shelved.read)(id, path)
 
     def _in_use(self) -> Iterator[tuple[Shelved, str]]:
         """Each problem whose key some student may not have yet, and why."""
         releases = current_releases(self._book)
         for name, release in releases.items():
             rule = Disclosure(self._book, release)
-            if level_for(rule.last_deadline(), rule.policy.published, rule.now) != "solutions":
-                why = f"{name}, which is {'still open to someone' if rule.policy.published else 'not published yet'}"
+            published = rule.policy.published
+            if not published or level_for(rule.last_deadline(), published, rule.now) != "solutions":
+                why = f"{name}, which is {'still open to someone' if published else 'not published yet'}"
                 for source in release.editions.values():
                     yield Shelved(source.id, source.yaml, source.solution), why
                     if source.id in self._paths:

@@ -69,7 +69,8 @@ def _shared(one: str, other: str) -> float:
 
 def matching(name: str, known: Collection[str]) -> list[str]:
     """The problem with this id, or those in this folder."""
-    return [id for id in sorted(known) if f"{id}/".startswith(f"{name.rstrip('/')}/")]
+    name = name.rstrip("/")
+    return sorted(id for id in known if id.startswith(name) and id[len(name) : len(name) + 1] in ("", "/"))
 
 
 def named(names: Iterable[str], known: Collection[str]) -> list[str]:
