@@ -129,3 +129,12 @@ def test_latexs_other_brackets_make_formulas():
     assert markup.without_tags(r"\(x^2\)") == "$x^2$"
     for text in (r"See \[1\] and a_b \[2\]", r"`\(x\)`", r"$$a \\[2pt] b \\(c)$$"):
         assert markup.without_tags(text) == text
+
+
+@pytest.mark.parametrize(
+    ("inside", "stretches"), [("1 - x^2", False), (r"\frac a b", True), (r"\sum_i x_i", True), (r"\binom n k", True)]
+)
+def test_only_brackets_around_something_tall_stretch_and_none_is_parted_from_its_function(inside, stretches):
+    drawn = markup.html(rf"$\ln\left({inside}\right)$")
+    assert ('stretchy="true"' in drawn) == stretches
+    assert "mspace" not in drawn

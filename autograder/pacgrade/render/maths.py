@@ -38,6 +38,8 @@ _SPACES = "spaces"  # an attribute of ours: the sides on which a function's name
 _THIN_SPACE = '<mspace width="0.17em"></mspace>'
 _LONG_ROW = 10
 _BREAKS = set("=≤≥<>≈,+")
+_TALL = ("mfrac", "mtable", "msqrt", "mroot", "munder", "munderover")
+_LARGE_OPERATORS = set("∑∏∫∬∮⋃⋂⋁⋀")
 SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 OPENING, CLOSING = set("([{⟨⌈⌊"), set(")]}⟩⌉⌋")
 
@@ -123,6 +125,15 @@ def is_operator(node: Element | None) -> bool:
     return node.tag == "mo" and node.text not in CLOSING and node.text not in ("|", "‖", "!", "…", "⋯")
 
 
+def _is_fenced(node: Element) -> bool:
+    """Whether it was written between \\left and \\right."""
+    return node.tag == "mrow" and len(node) > 0 and bool(node[0].get("fence"))
+
+
+def _is_tall(node: Element) -> bool:
+    return node.tag in _TALL or "minsize" in node.attrib or node.text in _LARGE_OPERATORS
+
+
 def _tidy(node: Element) -> None:
     """Gives the spacing that TeX would."""
     for child in node:
@@ -140,6 +151,11 @@ def _tidy(node: Element) -> None:
     if node.tag in _ARITY:
         return
     children = list(node)
+    # Chromium leaves a gap beside brackets that can stretch, so those around nothing tall are made plain.
+    if _is_fenced(node) and not any(map(_is_tall, node.iter())):
+        for child in children:
+            if child.get("fence"):
+                child.set("stretchy", "false")
     if len(children) == 1 and children[0].text == ",":
         children[0].set("rspace", "0")
     for before, child, after in zip([None, *children], children, [*children[1:], None]):
@@ -148,6 +164,7 @@ def _tidy(node: Element) -> None:
         elif is_word(child):
             left = before is not None and not is_operator(before) and not is_word(before)
             right = after is not None and (after.tag != "mo" or is_word(after) or after.text in ("|", "‖"))
+            right = right and not (after is not None and _is_fenced(after) and after[0].text in OPENING)
             child.set(_SPACES, "<" * left + ">" * right)
 
 

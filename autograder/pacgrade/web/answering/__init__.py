@@ -3,7 +3,6 @@
 Its state is each part's text, of which kit/answers.py makes the script that is graded.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -27,9 +26,6 @@ from ...runtime.forms import MAX_TEXT
 
 FIELD = "answer:"
 MAX_PARTS = 500
-
-# Chromium leaves a gap beside brackets that can stretch, so those around nothing tall are made plain.
-_LOW_BRACKETS = re.compile(r"\\left\(((?:(?!\\(?:left|frac|sum|prod|binom|begin)).){1,200}?)\\right\)")
 
 
 class PartForm(NamedTuple):
@@ -113,7 +109,7 @@ def reading(task: Task, text: str) -> dict[str, Plain]:
         echo = task.part.web_echo(task, text)
     except Invalid as problem:
         return {"ok": False, "html": escape(str(problem))}
-    formula = Markup(mathml(r"\displaystyle " + _LOW_BRACKETS.sub(r"(\1)", echo.latex))) if echo.latex else ""
+    formula = Markup(mathml(r"\displaystyle " + echo.latex)) if echo.latex else ""
     return {"ok": True, "html": escape(echo.message) + formula + typeset(echo.prose), "drawing": echo.drawing}
 
 
