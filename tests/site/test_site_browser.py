@@ -39,6 +39,7 @@ def test_an_exam_outlasts_a_lost_connection_and_a_closed_page_and_ends_on_the_se
         check_access(page)
         page.goto(f"{address}/a/timed")
         page.get_by_role("button", name="Start the exam").press("Enter")
+        expect(page.locator("#clock")).to_contain_text(":")  # the page's script has started
         page.fill("#q1_total-text", right["q1_total"])
         page.keyboard.press("Enter")
         expect(page.locator("#saved")).to_have_text("Saved")
@@ -68,3 +69,24 @@ def test_an_exam_outlasts_a_lost_connection_and_a_closed_page_and_ends_on_the_se
         page.goto(f"{address}/manage/a/timed")
         check_access(page)
     assert not faults
+
+
+def test_an_old_tab_shows_and_hands_in_what_was_typed_elsewhere(site):
+    right = site.right("timed", ADA)
+    with playwright.sync_playwright() as driver, threaded(site.app) as address:
+        page = driver.chromium.launch(executable_path=CHROMIUM).new_page()
+        page.goto(f"{address}/link/{people.linked_students(site.book)[0].token}")
+        page.goto(f"{address}/a/timed")
+        page.get_by_role("button", name="Start the exam").click()
+        page.fill("#q1_total-text", "1")
+        expect(page.locator("#saved")).to_have_text("Saved")
+
+        site.student(ADA).answer("timed", "draft", q1_total=right["q1_total"])
+        page.evaluate("dispatchEvent(new Event('focus'))")
+        expect(page.locator("#q1_total-text")).to_have_value(right["q1_total"])
+
+        site.student(ADA).answer("timed", "draft", q1_share=right["q1_share"])
+        page.get_by_text("Finish", exact=True).click()
+        page.get_by_role("button", name="Hand in and end the exam").click()
+        expect(page.get_by_role("heading", name="Handed in")).to_be_visible()
+    assert load_draft(site.book, "timed", ADA) == {name: right[name] for name in ("q1_total", "q1_share")}

@@ -152,7 +152,8 @@ def draft(name: str) -> Response:
     standing = _standing(name)
     _work().save(current_book(), standing, texts_from(request.form))
     if _by_script():
-        return jsonify(seconds_left=_seconds_left(standing))
+        stored = load_draft(current_book(), name, standing.student) if "whole" in request.form else {}
+        return jsonify(seconds_left=_seconds_left(standing), answers=stored)
     flash("Your draft is saved.")
     return redirect(url_for(".assignment", name=name), 303)
 

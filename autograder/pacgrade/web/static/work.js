@@ -7,7 +7,10 @@ const status = document.getElementById("saved");
 const PAUSE = 600, LONGEST_PAUSE = 3000, RETRY = 3000; // milliseconds
 
 // By part, each text that the server may hold: more than one while a save has had no answer.
-const held = Object.fromEntries(Object.entries(answersOf(form)).map(([name, text]) => [name, [text]]));
+// It starts from what the server sent, since on a slow connection typing may begin before this script does.
+const held = Object.fromEntries(Object.keys(answersOf(form)).map((name) => [name, [form.elements[`answer:${name}`].defaultValue]]));
+// A page that comes back with a refusal may show texts that were never stored.
+if ("refused" in form.dataset) for (const texts of Object.values(held)) texts.push(null);
 const unsaved = () => Object.entries(answersOf(form)).filter(([name, text]) => held[name].some((other) => other !== text));
 const asFields = (answers) => Object.fromEntries(answers.map(([name, text]) => [`answer:${name}`, text]));
 
@@ -62,6 +65,26 @@ async function send() {
   }
 }
 
+// Another tab or device may have saved since this page was drawn. Its answers fill the boxes that were left alone here.
+async function catchUp() {
+  const { answers } = await ask(form.action, { whole: "" });
+  const typed = new Set(unsaved().map(([name]) => name));
+  const newer = Object.entries(answers).filter(([name, text]) => name in held && !typed.has(name) && held[name][0] !== text);
+  setAnswers(form, Object.fromEntries(newer));
+  const shown = answersOf(form);
+  for (const [name] of newer) held[name] = [shown[name]];
+  if (newer.length) await send();
+}
+const refresh = () => (turn = turn.then(catchUp).catch(() => {}));
+addEventListener("focus", refresh);
+addEventListener("pageshow", (event) => event.persisted && refresh());
+
+// A hand-in takes the stored draft, so it sends only what changed here, and an old page wipes nothing.
+form.addEventListener("formdata", ({ formData }) => {
+  const typed = asFields(unsaved());
+  for (const field of [...formData.keys()]) if (field.startsWith("answer:") && !(field in typed)) formData.delete(field);
+});
+
 form.addEventListener("input", (event) => {
   event.target.closest(".answer")?.querySelector(".checked")?.remove();
   if (!unsaved().length) return;
@@ -75,7 +98,7 @@ form.addEventListener("input", (event) => {
 let leaving = false;
 addEventListener("beforeunload", (event) => leaving || !unsaved().length || (save(), event.preventDefault()));
 addEventListener("online", save);
-document.addEventListener("visibilitychange", () => (document.hidden ? save() : askClock()));
+document.addEventListener("visibilitychange", () => (document.hidden ? save() : (askClock(), refresh())));
 
 async function runChecks(address) {
   say("Checking…");
