@@ -15,7 +15,6 @@ from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
 from .shelf import Shelved, matching
 
-
 _BANK = f"{BUNDLED / 'problems'}{os.sep}"
 _built_in = cache(Shelved.read)  # these files do not change while the site runs
 
