@@ -42,8 +42,9 @@ def grade(folder, *options, as_root=True):
 
 @pytest.mark.skipif(bool(modes.obstacle("landlock")), reason="needs Landlock")
 def test_a_non_root_grader_is_confined_by_landlock(open_folder):
-    mode, answer = grade(open_folder, as_root=False).splitlines()
-    assert mode == "landlock" and "Line 4: PermissionError" in answer
+    mode, *answers = grade(open_folder, as_root=False).splitlines()
+    assert mode == "landlock", mode  # or else why it could not start
+    assert len(answers) == 1 and "Line 4: PermissionError" in answers[0]
 
 
 @needs_root

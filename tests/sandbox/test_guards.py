@@ -1,6 +1,7 @@
 """Each guard stops what it should, and the same attempt succeeds with that guard off.
 
 Every target is a file, process or loopback server that the test itself sets up.
+The guards are switched off outside the student's interpreter, so a refusal made in Python would fail these tests.
 """
 
 import os
@@ -18,6 +19,7 @@ from pacgrade.runtime.answers import Ask, Program
 from pacgrade.sandbox import Limits, Sandbox, SandboxError, connection, modes, probe
 
 LIMITS = Limits(seconds=60, memory_mb=100)
+MODULES = ("fcntl", "os", "resource", "signal", "socket", "threading", "time")
 ALLOW_EVERYTHING = struct.pack("HBBI", 0x06, 0, 0, 0x7FFF0000)
 SWITCHES = {
     "files": {"rules": None, "jail": ""},
@@ -96,9 +98,12 @@ def targets(open_folder, bystander):
 
 def succeeds(sandbox, code, targets, pause=0):
     """Some limits are looked at now and then, so an attempt on one pauses until it is stopped."""
-    imports = f"import fcntl, os, resource, signal, socket, threading, time\npause = {pause}"
-    program = Program("a.py", [f"{imports}\ndef attempt(folder, pid, port, package): return bool(({code}))"])
-    answer = sandbox.run(program, [Ask("attempt", [list(vars(targets).values())])]).answers["attempt"]
+    # Only what it uses: out of its jail, the unprivileged user may be unable to reach the standard library.
+    imports = "".join(f"import {module}\n" for module in MODULES if f"{module}." in code)
+    source = f"{imports}pause = {pause}\ndef attempt(folder, pid, port, package): return bool(({code}))"
+    run = sandbox.run(Program("a.py", [source]), [Ask("attempt", [list(vars(targets).values())])])
+    assert not run.notes, "it failed before the attempt"
+    answer = run.answers["attempt"]
     assert getattr(answer, "verdict", "") != "timeout"
     return answer == [True]
 
@@ -135,7 +140,16 @@ def test_the_guard_is_what_stops_it(sandbox, targets, attempt, monkeypatch, open
         assert succeeds(unguarded, code, targets, pause=0.1)
 
 
-@pytest.mark.parametrize(("guard", "fault"), [("files", "can write"), ("seccomp", "connection"), ("fork", "start a")])
+@pytest.mark.parametrize(
+    ("guard", "fault"),
+    [
+        ("files", "can read"),
+        ("files", "can write"),
+        ("seccomp", "connection"),
+        ("seccomp", "can signal"),
+        ("fork", "start a"),
+    ],
+)
 def test_the_probe_notices_a_missing_guard_before_any_code_runs(confined_mode, guard, fault, monkeypatch, open_folder):
     switch_off(monkeypatch, [guard, "user"], open_folder)
     with Sandbox(LIMITS, mode=confined_mode) as sandbox, pytest.raises(SandboxError, match=fault):
