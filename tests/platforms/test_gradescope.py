@@ -54,7 +54,7 @@ def test_the_zip_holds_one_assignment_and_no_secret(room, tmp_path):
     room.sums().problem("other", "title: T\nparts: {x: {kind: integer}}", "def x():\n    return 424242 # ELSEWHERE\n")
     room.write("problems/assignments/next.yaml", "title: Next\nproblems: {q1: other}")
     room.release("next", "ab12", "zz99")
-    room.release("hw", "ab12")
+    room.release("hw", "ab12", only=True)  # zz99 is enrolled, and has no kit for it
     with zipfile.ZipFile(Layout(room, tmp_path / "a").zip) as archive:
         content = b"".join(map(archive.read, archive.namelist()))
         assert not [name for name in archive.namelist() if "/solutions/" in name or "/problems/" in name]
@@ -151,14 +151,15 @@ def test_the_gradebooks_adjustments_apply(room, tmp_path):
     room.sums(LATE).release("hw", "ab12")
     wrong = "q1_total = 1\nq1_share = 5\n"
     before = Layout(room, tmp_path / "a")
-    assert "It is " not in json.dumps(before.grade(key(before, extra=wrong), metadata(user("ab12"))))
+    a, b = (room.params("hw", "ab12")[name] for name in "ab")
+    unpublished = json.dumps(before.grade(key(before, extra=wrong), metadata(user("ab12"))))
+    assert not any(text in unpublished for text in (f"It is {a}", f"= {a + b}.", "Solution to"))
     changes = [("extension", "ab12", EXTENDED), ("given", "q1_total", ""), ("dropped", "q1_share", "")]
     layout = adjusted(room, tmp_path / "a", *changes, ("published", "", "2027-02-09T00:00:00+00:00"))
     results = layout.grade(key(layout, extra=wrong), metadata(user("ab12"), at=TWO_DAYS_LATE))
     assert (results["score"], scores(results)) == (5, {"q1_total": 2, "q1_share": 0, "q1_line": 3})
-    a, b = (room.params("hw", "ab12")[name] for name in "ab")
     solution = by_name(results)["Solution to q1_total"]
-    assert f"= {a + b}." in solution["output"] and solution["visibility"] == "hidden"
+    assert f"It is {a} + {b} = {a + b}." in solution["output"] and solution["visibility"] == "hidden"
     results = layout.grade(key(layout), metadata(user("ab12"), at="2027-06-01T00:00:00+00:00"))
     assert by_name(results)["Solution to q1_total"]["visibility"] == "after_published"
 
