@@ -22,11 +22,13 @@ _ZIP = {
     "aliases": f"student {_ISSUED}",
     "releases": f"id = (SELECT max(id) FROM releases WHERE {_ASSIGNMENT})",
     "variants": _ASSIGNMENT,
-    "adjustments": _ASSIGNMENT,
+    # `release --only` excuses the rest of the class, whom the zip need not name.
+    "adjustments": f"{_ASSIGNMENT} AND (kind != 'excused' OR target {_ISSUED})",
 }
 _PACKET = _ZIP | {
     "students": "1",
     "aliases": "1",
+    "adjustments": _ASSIGNMENT,
     "sheet_rows": "assignment IN (:name, '')",
     "attempts": _THEIRS,
     "summaries": _THEIR_ATTEMPTS,
