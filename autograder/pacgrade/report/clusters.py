@@ -46,7 +46,8 @@ def describe(task: Task, judged: PartResult) -> Miss:
     if judged.message:
         pattern = _LISTS.sub("(…)", _NUMBERS.sub("…", judged.message))[:LONGEST_TEXT]
         descriptions.append(f"{VERDICTS[judged.verdict][0]}: {pattern}")
-    return Miss(judged.message or answer, descriptions)
+    # The student's message stands in only where the kind's example would add nothing to its label.
+    return Miss(answer if label and not label.endswith(answer) else judged.message or answer, descriptions)
 
 
 def _relations(task: Task, given: Numbers, key: Numbers) -> Iterator[str]:
