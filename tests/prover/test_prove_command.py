@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from helpers import DATA, Classroom
+from lms_helpers import Room
 from pacgrade.errors import PacgradeError
 from pacgrade.feedback.page import part_feedback, part_html
 from pacgrade.gradebook.attempts import attempts_of, files_of, result_of
@@ -16,7 +17,8 @@ from pacgrade.gradebook.grades import class_grades
 from pacgrade.gradebook.releases import load_release, variants_of
 from pacgrade.kinds import decks
 from pacgrade.marking.grade import GradeOptions
-from pacgrade.marking.proofs import deal_to_class, offers_in, prove_class
+from pacgrade.marking.proofs import Proved, deal_to_class, offers_in, prove_class
+from pacgrade.prover.proving import Proof
 
 RIGHT = """
 def q1_upper(points):
@@ -88,12 +90,12 @@ def test_refuting_sets_are_offered_then_dealt_to_everyone(graded):
     assert scores(graded)["hidden"] == 0
 
 
-def test_a_format_1_course_keeps_its_results_until_the_whole_class_moves(tmp_path):
+def test_a_format_1_course_keeps_its_results_until_the_whole_class_moves(tmp_path, monkeypatch):
     (tmp_path / ".pacgrade").mkdir()
     shutil.copy(DATA / "format-1" / "secret", tmp_path / ".pacgrade")
     with closing(sqlite3.connect(tmp_path / ".pacgrade" / "gradebook.sqlite")) as db:
         db.executescript((DATA / "format-1/gradebook.sql").read_text(encoding="utf-8") + "PRAGMA user_version = 1;")
-    room = Classroom(tmp_path)
+    room = Room(tmp_path)
     with room.book() as book:
         name = book.value("SELECT assignment FROM releases WHERE release LIKE '%vc/halfspaces-plane%'")
         release = load_release(book, name)
@@ -114,6 +116,14 @@ def test_a_format_1_course_keeps_its_results_until_the_whole_class_moves(tmp_pat
     assert outcome.grades[0].status == "held" and "--accept" in outcome.faults[part]
     with pytest.raises(PacgradeError, match="earlier version's point sets"):
         deal_to_class(room.course, name, [], GradeOptions())
+
+    offer = ("deck", ((0, 0), (1, 0), (0, 1), (1, 1)), False)
+    found = Proved(grade.student, part, Proof("refuted", "On a square.", offer=offer), grade.attempt.id)
+    monkeypatch.setattr("pacgrade.marking.proofs.prove_class", lambda *arguments: [found])
+    said = " ".join(room.cli("prove", name).stdout.split())
+    assert f"{grade.student}, {part}: On a square." in said and f"`pacgrade release {name} --accept`" in said
+    with pytest.raises(PacgradeError, match="earlier version's point sets"):
+        room.cli("prove", name, "--accept")
 
     room.write(f"problems/assignments/{name}.yaml", release.yaml.encode())
     for source in (source for source in release.editions.values() if source.id not in room.course.problems()):

@@ -131,6 +131,18 @@ def offers_in(outcomes: Sequence[Proved]) -> list[Offer]:
     return list(dict.fromkeys(each.proof.offer for each in outcomes if each.proof.offer))
 
 
+def must_move_first(release: Release) -> str:
+    """How to move a release that cannot take new sets yet. Empty if it can."""
+    if not without_their_sets(release):
+        return ""
+    name = release.name
+    return (
+        f"{name} was released with an earlier version's point sets, so none can be added yet. See who would move with "
+        f"`pacgrade grade {name} --dry-run`, move the class with `pacgrade release {name} --accept` and `pacgrade "
+        f"grade {name}`, then run `pacgrade prove {name}` again."
+    )
+
+
 def deal_to_class(
     course: Course, name: str, outcomes: Sequence[Proved], options: GradeOptions, report: Report = no_report
 ) -> GradeOutcome:
@@ -138,11 +150,8 @@ def deal_to_class(
     offers = offers_in(outcomes)
     with exclusive(course), Gradebook.open(course) as book:
         frozen = releases.load_release(book, name)
-        if without_their_sets(frozen):
-            raise PacgradeError(
-                f"{name} was released with an earlier version's point sets, so none can be added yet. See who would "
-                f"move with `pacgrade grade {name} --dry-run`, then run `pacgrade release {name} --accept`."
-            )
+        if notice := must_move_first(frozen):
+            raise PacgradeError(notice)
         revised = with_added_sets(frozen, offers)
         if not options.dry_run:
             with book.transaction():

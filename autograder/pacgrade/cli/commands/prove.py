@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...errors import PacgradeError
 from ..console import Assignment, Trust, progress, say, table
 from ..gradebooks import opened, renew_zip
 
@@ -27,7 +28,7 @@ def prove(
 ) -> None:
     """Check graded VC upper bounds for all real coordinates, with a solver."""
     from ...marking.grade import GradeOptions
-    from ...marking.proofs import deal_to_class, offers_in, prove_class
+    from ...marking.proofs import deal_to_class, must_move_first, offers_in, prove_class
     from ..summaries import show_moves, show_trouble
 
     if as_json and accept:
@@ -44,6 +45,11 @@ def prove(
         _show(assignment, outcomes)
         if not (offers := offers_in(outcomes)):
             say(*["There are no new sets to deal."] * accept)
+            return
+        if notice := must_move_first(release):
+            if accept:
+                raise PacgradeError(notice)
+            say("", f"No grade has changed. {notice}")
             return
         sets = f"{len(offers)} new set{'s' * (len(offers) != 1)}"
         say("", f"{'Dealing' if accept else 'Trying'} {sets}, found by the solver, on the whole class.")
