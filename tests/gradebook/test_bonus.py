@@ -34,9 +34,9 @@ def standing(room, student=JOSE):
 def test_a_bonus_is_in_the_score_and_not_in_the_total(room):
     room.plant(JOSE, (10, 4, 6))
     assert [standing(room), standing(room, ZOE)] == [(20, 14), (None, 14)]
-    entries = scored_entries(room.grade_of(JOSE), Result(), "visible")
-    assert [(entry["score"], entry["max_score"]) for entry in entries] == [(10, 10), (4, 4), (6, 0)]
     with room.book() as book:
+        entries = scored_entries(load_release(book, "hw"), room.grade_of(JOSE), Result(), "visible")
+        assert [(entry["score"], entry["max_score"]) for entry in entries] == [(10, 10), (4, 4), (6, 0)]
         assert student_term(book, JOSE, as_student=False).grades[0].so_far == pytest.approx(100 * 20 / 14)
 
 

@@ -112,8 +112,8 @@ def test_two_commands_at_once_corrupt_nothing(room):
         (lambda state: (state / "secret").unlink(), "secret .* is missing"),
         (lambda state: (state / "secret").write_text("0" * 64), "not the secret"),
         (lambda state: (state / "gradebook.sqlite").unlink(), "gradebook .* is missing"),
-        (lambda state: (state / "gradebook.sqlite").write_bytes(b""), "empty or damaged"),
-        (lambda state: (state / "gradebook.sqlite").write_bytes(b"x" * 5000), "cannot be opened"),
+        (lambda state: (state / "gradebook.sqlite").write_bytes(b""), "is damaged: it is empty"),
+        (lambda state: (state / "gradebook.sqlite").write_bytes(b"x" * 5000), "is damaged: file is not a database"),
         (lambda state: os.rename(state, state.with_name("gone")), "gradebook .* is missing"),
     ],
 )

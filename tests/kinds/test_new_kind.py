@@ -73,6 +73,8 @@ def toss(room, tmp_path, monkeypatch):
     """The assignment `coin`, of one part of the new kind, released to four made-up students."""
     (tmp_path / "toss.py").write_text(MODULE)
     monkeypatch.setattr(kinds, "__path__", [*kinds.__path__, str(tmp_path)])
+    # A spawned worker would not have that path, so the variants are checked in this process.
+    monkeypatch.setattr("pacgrade.authoring.verify.core_count", lambda: 1)
     known_kinds.cache_clear()
     scaffold(room.course, "bent", "toss", None)
     room.write("problems/assignments/coin.yaml", "title: Coin\nspares: 0\nproblems: {q1: bent}\n")

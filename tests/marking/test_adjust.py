@@ -25,7 +25,8 @@ def test_an_extension_removes_the_penalty_everywhere(tmp_path):
 
     def everywhere():
         record, row = room.records()[ZOE], next(row for row in room.table("csv") if row[0] == ZOE)
-        return record["score"], record["penalty"], row[5], room.table("canvas")[2][-1], record["flags"]
+        canvas = room.table("canvas", "--late-penalty", "pacgrade")
+        return record["score"], record["penalty"], row[5], canvas[2][-1], record["flags"]
 
     assert everywhere() == (16, 4, "16", "16", ["2 days late"])
     assert "upload the new" in room.cli("extend", "hw", "zmuller", "11 October 2026", "--reason", "ill").stdout

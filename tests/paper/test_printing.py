@@ -105,7 +105,7 @@ def test_variants_share_pages_and_boxes_whatever_their_pool_and_length(hall, pap
     template = boxes(staff / "template.pdf")
     assert len(template) == printed.pages and printed.pages % 2 == 0
     assert sum(map(len, template)) == 5  # the name box, three for the pool's larger problem, and one
-    assert len(boxes(staff / "papers.pdf")) == 24 * printed.pages
+    assert len(boxes(staff / "papers.pdf")) == (24 + 3) * printed.pages  # ann, bob and cy are enrolled too
     print_single(hall.course, "end", "s3")
     for file in ("papers.pdf", "spares.pdf", "single/s3.pdf"):
         assert_same_boxes(boxes(staff / file), template)
