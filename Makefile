@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Tests and benchmarks start many processes, which should not each compile the code again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo site test lint docs pictures benchmark
 
 demo: .venv/ready
@@ -11,7 +14,7 @@ site: .venv/ready
 	$(BIN)/pacgrade demo --students 30 --serve
 
 test: .venv/ready-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadfile
 
 lint: .venv/ready-dev
 	$(BIN)/ruff check .

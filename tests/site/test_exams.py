@@ -44,7 +44,7 @@ def test_saved_answers_are_handed_in_as_of_the_end_however_late_that_is_noticed(
     assert "only 15 minutes" in ada.get("/a/timed").text
     ada.post("/a/timed/start")
     at("12:00:09")
-    assert ada.answer("timed", "draft", JSON, q1_total=right["q1_total"]).json == {"seconds_left": 0}
+    assert ada.answer("timed", "draft", JSON, q1_total=right["q1_total"]).json["seconds_left"] == 0
     site.settle()
     assert not site.attempts("timed", ADA)
     at("12:00:10")

@@ -455,3 +455,4 @@ CREATE TRIGGER totals_students_delete AFTER DELETE ON students BEGIN
 END;
 COMMIT;
 PRAGMA user_version = 2;
+PRAGMA journal_mode = WAL;
