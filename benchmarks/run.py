@@ -54,7 +54,7 @@ class Benchmark:
         best = min(rates, key=rates.__getitem__)
         ours = median_of(3, lambda: self.work.grade_from_empty("scripts"))
         label = "Grade 1,000 scripts, three questions"
-        self.table.add(label, ours, f"Otter's API, {best} processes", 1000 * rates[best], times=100)
+        self.table.add(label, ours, f"Otter's API, {best} processes", 1000 * rates[best], times=250)
         self.table.add(label, ours, "nbgrader", 1000 * self.peers.nbgrader(12))
         self.table.add(label, ours, "a pytest process each", 1000 * self.peers.pytest(12))
         again = median_of(3, lambda: pacgrade(self.work.course, "grade", "three", "scripts"))
@@ -91,7 +91,7 @@ class Benchmark:
         shutil.copy(submission, kit)
         ours = median_of(5, lambda: timed([BIN / "python", "check.py"], kit))
         theirs = median_of(3, lambda: timed([BIN / "otter", "check", "three.py"], kit))
-        self.table.add("`python check.py`", ours, "`otter check`", theirs, times=10)
+        self.table.add("`python check.py`", ours, "`otter check`", theirs, times=30)
 
     def vc_homework(self) -> None:
         for size in (40, 400):
