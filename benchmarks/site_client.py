@@ -2,6 +2,7 @@
 
 import csv
 import re
+import secrets
 import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,8 +11,6 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from harness import BIN, ENVIRONMENT
-
-_BOUNDARY = "pacgrade-benchmark-boundary"
 
 
 class Refused(Exception):
@@ -36,12 +35,13 @@ class Student:
         return self._ask("POST", path, urlencode({"csrf": self._token, **fields}), headers)
 
     def upload(self, assignment: str, script: str) -> str:
+        boundary = secrets.token_hex(16)  # browsers pick a new one each time, which costs the server something
         parts = [('name="csrf"', self._token), (f'name="files"; filename="{assignment}.py"', script)]
         body = "".join(
-            f"--{_BOUNDARY}\r\nContent-Disposition: form-data; {what}\r\n\r\n{text}\r\n" for what, text in parts
+            f"--{boundary}\r\nContent-Disposition: form-data; {what}\r\n\r\n{text}\r\n" for what, text in parts
         )
-        headers = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
-        return self._ask("POST", f"/a/{assignment}/upload", f"{body}--{_BOUNDARY}--\r\n", headers)
+        headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+        return self._ask("POST", f"/a/{assignment}/upload", f"{body}--{boundary}--\r\n", headers)
 
     def _ask(self, method: str, path: str, body: str | None, headers: Mapping[str, str]) -> str:
         connection = HTTPConnection("127.0.0.1", self._link.port, timeout=60)

@@ -12,9 +12,11 @@ from pathlib import Path
 from harness import Table, exported, pacgrade
 from site_client import Student, serving, students_of
 
-from pacgrade.course.folder import BUNDLED
+from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.demo.run import made_up_roster
 from pacgrade.files import write_tree
+from pacgrade.gradebook.drafts import awaiting_grades
+from pacgrade.gradebook.store import Gradebook
 
 RATE, SECONDS = 40, 20
 OPEN = "timezone: UTC\nopens: 2000-01-01\ndue: 2999-01-01\n"
@@ -42,13 +44,13 @@ def _key(course: Path, student: Student) -> str:
     return (course / "out/hw1/staff/keys" / student.id / "hw1.py").read_text(encoding="utf-8")
 
 
-def _hand_in(student: Student, script: str) -> None:
-    """Until the receipt shows its checks, by which time it has been graded too."""
+def _hand_in(student: Student, script: str, graded: bool = False) -> None:
+    """Until the receipt shows its checks and, if asked, until it has been graded too."""
     page, give_up = student.upload("hw1", script), time.monotonic() + 60
-    while "public checks pass" not in page:
+    while "public checks pass" not in page or (graded and "data-reload" in page):
         if time.monotonic() > give_up:
             raise SystemExit(f"The hand-in of {student.id} was not graded in a minute.")
-        time.sleep(0.2)
+        time.sleep(0.01 if graded else 0.2)
         page = student.get(student.last_page)
 
 
@@ -60,10 +62,10 @@ def add_hand_in_rows(table: Table, folder: Path, seed: int, otter_seconds: float
         alone = []
         for student, script in zip(students[:40], scripts):
             start = time.perf_counter()
-            _hand_in(student, script)
+            _hand_in(student, script, graded=True)
             alone.append(time.perf_counter() - start)
         peer = ("Otter's entry point, on three", otter_seconds, 30) if otter_seconds else ()
-        table.add("Site: hand in ten problems, to the checked receipt", statistics.median(alone), *peer)
+        table.add("Site: hand in ten problems, until it is checked and graded", statistics.median(alone), *peer)
 
         endless = set(random.Random(seed).sample(range(size), max(1, size // 100)))
         begin = time.perf_counter()
@@ -80,8 +82,13 @@ def add_hand_in_rows(table: Table, folder: Path, seed: int, otter_seconds: float
 
         with ThreadPoolExecutor(64) as clients:
             times = sorted(clients.map(on_time, range(size)))
-        label = f"Site: {size} hand-ins at {RATE} a second, 1% endless, 95th percentile"
+        label = f"Site: {size} hand-ins at {RATE} a second, 1% endless, 95th percentile to the checked receipt"
         table.add(label, times[int(0.95 * size) - 1], within=0.3)
+        stopped, honest = time.perf_counter(), {s.id for n, s in enumerate(students) if n not in endless}
+        with Gradebook.open(Course(course)) as book:
+            while any(student in honest for _, student in awaiting_grades(book)):
+                time.sleep(0.1)
+        table.add("The same: from the last receipt until all but the endless are graded", time.perf_counter() - stopped)
     rows = exported(course, "hw1")
     if lost := [
         s.id for n, s in enumerate(students) if n not in endless and rows[s.id]["score"] != rows[s.id]["max_score"]

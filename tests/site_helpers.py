@@ -12,7 +12,7 @@ from pacgrade.gradebook.drafts import awaiting_grades
 from pacgrade.gradebook.grades import grade_of
 from pacgrade.site.running import BACKGROUND
 from pacgrade.site.state import Site
-from pacgrade.site.workers import Workers
+from pacgrade.site.workers import SECONDS, Workers
 from pacgrade.web.course_site import course_site
 
 CLASS = ADA, BEN = ("ada01", "ben02")
@@ -104,7 +104,7 @@ class Here:
     def run(self, key, worker, item):
         with self.turn:
             if key not in self.opened:
-                self.opened[key] = self.stack.enter_context(replace(worker, seconds=600)())
+                self.opened[key] = self.stack.enter_context(replace(worker, seconds=600, niceness=0)())
             return self.opened[key](item)
 
     def close(self):
@@ -117,7 +117,7 @@ def running(room, address="http://127.0.0.1:8000", cluster=None):
     with Site(room.course, address, 1, cluster) as site, room.book() as book, room.book() as staff_book:
         if not cluster:
             site.workers.close()
-            site.workers = Workers(Here(), 1, Here(), 1)
+            site.workers = Workers({lane: Here() for lane in SECONDS}, dict.fromkeys(SECONDS, 1))
         app = course_site(site, staff_book)
         app.testing = True
         yield Running(room, site, app, book)

@@ -1,6 +1,7 @@
 """Drafts, hand-ins, receipts and feedback, as a student meets them."""
 
 import io
+import threading
 import zipfile
 
 import pytest
@@ -9,6 +10,7 @@ from pacgrade.gradebook.drafts import load_draft
 from pacgrade.gradebook.shown import showings
 from pacgrade.gradebook.teams import set_teams
 from pacgrade.site import limits, work
+from pacgrade.site import running as site_running
 from pacgrade.site.workers import Busy
 from site_helpers import ADA, BEN, JSON, running
 from web_helpers import HOSTILE
@@ -122,3 +124,21 @@ def test_a_rate_allows_its_burst_and_then_its_pace_to_each_person(monkeypatch):
     rate.spend(ADA)
     with pytest.raises(Busy):
         rate.spend(ADA)
+
+
+def test_a_receipt_shows_its_checks_while_grading_is_behind(site, monkeypatch):
+    monkeypatch.setattr(site_running, "WAIT_SECONDS", 600)
+    gate, behind = threading.Event(), site.site.workers._lanes["behind"].pool
+    grade = behind.run
+    monkeypatch.setattr(behind, "run", lambda *job: gate.wait(600) and grade(*job))
+    page = site.student(ADA).answer("hw", **site.right("hw", ADA)).text
+    assert "3 of 3 public checks pass" in page and "waits its turn" in page
+    gate.set()
+    assert site.grade("hw", ADA).score == 6
+
+
+def test_an_upload_that_only_grading_can_refuse_is_refused_on_its_receipt(site, monkeypatch):
+    monkeypatch.setattr(site_running, "WAIT_SECONDS", 600)
+    ada = site.student(ADA)
+    page = ada.upload("/a/hw/upload", {"hw.py": "q1_total = 1\n", "hw-old.py": "q1_total = 2\n"}).text
+    assert "give different answers" in page and "public checks pass" not in page

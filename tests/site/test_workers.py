@@ -29,7 +29,7 @@ class Gated:
 @contextmanager
 def queue(width):
     quick, slow = Gated(True), Gated(False)
-    pool = Workers(quick, width, slow, 2)
+    pool = Workers({"quick": quick, "behind": quick, "slow": slow}, {"quick": width, "behind": 1, "slow": 2})
     yield pool, quick, slow
     pool.close()
 

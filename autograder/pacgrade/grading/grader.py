@@ -174,6 +174,13 @@ class Grader:
         run = self._sandbox.run(program, asks_for(questions), deadline)
         return Result(parts=judge_questions(questions, run.answers), notes=run.notes)
 
+    def only_file(self, job: Job) -> str:
+        """The file that will be graded. Raises Invalid if it takes grading to tell."""
+        tiers = find_candidates(self.release, expand(job.files), job.file).tiers
+        if sum(map(len, tiers)) != 1:
+            raise Invalid("The upload does not hold exactly one file that could be the answer.")
+        return tiers[0][0].path
+
     def public_report(self, job: Job, result: Result, deadline: float | None = None) -> PublicReport:
         """The kit's checks, in a process that never holds a hidden case, so no message can carry one out."""
         files = expand(job.files)

@@ -16,6 +16,7 @@ from ..runtime.portable import WORKER_ENVIRONMENT, import_root
 from ..runtime.supervisor import WorkerFault
 from . import scratch, syscalls
 from .confinement import Setup
+from .priority import pass_on_priority
 
 _KILL_SECONDS = 300
 _STALE_SECONDS = 60
@@ -60,10 +61,7 @@ class Connection:
                     start_new_session=True,  # out of reach of Ctrl-C and of a kill of the grader's group
                 )
             self._descriptors = ours.pop_all()
-        if (niceness := os.nice(0)) > 0:
-            # Linux may share the cores out by session, and a new one would lose the caller's low priority.
-            with contextlib.suppress(OSError), open(f"/proc/{self._keeper.pid}/autogroup", "w") as group:
-                group.write(str(niceness))
+        pass_on_priority(self._keeper.pid)
         self._poll = select.poll()
         self._poll.register(self._statuses, select.POLLIN)
 

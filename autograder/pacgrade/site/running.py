@@ -1,6 +1,6 @@
 """Runs students' work on the site's workers, and stores what comes of it."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -22,16 +22,18 @@ from ..grading.result import Hold, Result
 from ..kit.answers import in_boxes
 from ..runtime.answers import Invalid
 from .state import Site, log
-from .workers import Ticket
+from .workers import LaneName, Ticket
 
-WAIT_SECONDS = 1.0  # for an upload's result, before the page goes out without it
+WAIT_SECONDS = 1.0  # for an upload's checks or result, before the page goes out without them
+_GLANCE_SECONDS = 0.04  # for its result, once its checks have something to show
 _AHEAD = timedelta(minutes=10)
 BACKGROUND = ("background",)  # owns the jobs for which nobody waits, so together they take one person's share
 
 
 class Order(NamedTuple):
     job: Job
-    graded: bool  # otherwise only the public checks run
+    graded: bool
+    to_check: bool = True
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,10 @@ class _Worker:
             sandbox.prove()
 
             def run(order: Order, deadline: float | None) -> tuple[Result, PublicReport | None]:
-                result = grader.grade(order.job, deadline) if order.graded else Result(file=order.job.file)
+                result = grader.grade(order.job, deadline) if order.graded else Result()
                 with suppress(Invalid):
-                    if not result.held:
+                    if order.to_check and not result.held:
+                        result = result if order.graded else Result(file=grader.only_file(order.job))
                         report = grader.public_report(order.job, result, deadline)
                         return result, _by_box(report, order.job.files.get(result.file, b"").decode(errors="replace"))
                 return result, None
@@ -88,7 +91,7 @@ class Runner:
         return report or PublicReport([], ["Your answers could not be read."])
 
     def keep_warm(self, book: Gradebook) -> None:
-        """Has each quick worker open what has just been released or opened, so that no student waits for that."""
+        """Has the workers open what has just been released or opened, so that no student waits for that."""
         workers, now = self._site.workers, clock.now()
         for name in releases.released_names(book):
             release = self._site.release(book, name)
@@ -98,10 +101,44 @@ class Runner:
                 code = next(iter(releases.issued_codes(book, name)), "")
                 if variant := releases.variant_by_code(book, name, code):
                     order = partial(Order, self._draft_job(release, variant, {}), graded=True)
-                    for place in range(workers.width):
-                        workers.submit(Ticket((BACKGROUND, place), *self._worker(book, release), order))
+                    for lane in ("quick", "behind"):
+                        for place in range(workers.widths[lane]):
+                            workers.submit(Ticket((BACKGROUND, place), *self._worker(book, release), order), lane)
 
-    def grade(self, book: Gradebook, release: Release, student: str, owner: Hashable) -> Ticket | None:
+    def answer(self, book: Gradebook, release: Release, student: str) -> None:
+        """Runs a hand-in's public checks, which its receipt shows, and has it graded behind everyone's checks."""
+        if not (attempt := self._due(book, release.name, student)):
+            return
+        workers, order = self._site.workers, Order(job_for(book, attempt), graded=False)
+        reports: dict[Attempt, PublicReport] = {}
+
+        def store(future: "Future[Any]") -> None:
+            # Without a report, the checks run again with the grading.
+            if not future.exception() and (report := future.result()[1]):
+                with self._site.book() as book, self._site.writing(book):
+                    if attempts.attempt_by_id(book, release.name, attempt.id).student == student:
+                        drafts.save_report(book, attempt.id, report)
+                        reports[attempt] = report
+
+        check = Ticket(student, *self._worker(book, release), lambda: order)
+        check.future.add_done_callback(store)
+        workers.wait_briefly(workers.submit(check), WAIT_SECONDS)
+        is_slow = check.tried.is_set() and not check.future.done()
+        ticket = self.grade(book, release, student, student, "slow" if is_slow else "behind", reports)
+        if ticket and check.future.done():
+            # An upload with nothing to show may be held, which the student should hear at once.
+            has_work = any(outcome.passed for report in reports.values() for outcome in report.outcomes)
+            workers.wait_briefly(ticket, _GLANCE_SECONDS if has_work else WAIT_SECONDS)
+
+    def grade(
+        self,
+        book: Gradebook,
+        release: Release,
+        student: str,
+        owner: Hashable,
+        lane: LaneName = "behind",
+        checked: Container[Attempt] = (),
+    ) -> Ticket | None:
         """Queues the student's latest upload that needs a result. The one before follows, if this one is held."""
         if not (attempt := self._due(book, release.name, student)):
             return None
@@ -111,7 +148,7 @@ class Runner:
             with self._site.book() as book:
                 due = self._due(book, release.name, student)
                 taken[:] = [due] if due and due.id == attempt.id else []
-                return Order(job_for(book, taken[0]), graded=True) if taken else None
+                return Order(job_for(book, taken[0]), graded=True, to_check=taken[0] not in checked) if taken else None
 
         def store(future: "Future[Any]") -> None:
             with self._site.book() as book:
@@ -127,12 +164,12 @@ class Runner:
         if (queued := self._queued.setdefault(attempt.id, ticket)) is not ticket:
             return queued
         ticket.future.add_done_callback(store)
-        return self._site.workers.submit(ticket)
+        return self._site.workers.submit(ticket, lane)
 
     def grade_for_staff(self, name: str, student: str) -> None:
         """A slow upload is left to finish by itself, so that it holds up nobody's page."""
         with self._site.book() as book:
-            if ticket := self.grade(book, self._site.release(book, name), student, student):
+            if ticket := self.grade(book, self._site.release(book, name), student, student, "quick"):
                 self._site.workers.wait_briefly(ticket, WAIT_SECONDS)
 
     def catch_up(self, book: Gradebook) -> None:

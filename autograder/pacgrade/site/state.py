@@ -20,7 +20,7 @@ from ..grading.pool import core_count
 from ..grading.warm import WarmPool
 from ..kit.answers import Texts, answers_script
 from .limits import Rate
-from .workers import Workers
+from .workers import SECONDS, LaneName, Workers
 
 KEPT_VARIANTS = 500
 
@@ -129,16 +129,17 @@ class Site:
 
 
 def _local_workers(processes: int) -> Workers:
-    # Each lane has two at least, so that no one person can fill it.
-    quick, slow = max(2, processes), max(2, processes // 2)
-    return Workers(WarmPool(quick), quick, WarmPool(slow), slow)
+    # Each lane has two at least, so that no one person can fill it. The quick one has a place for an endless loop too.
+    widths: dict[LaneName, int] = {"quick": processes + 1, "behind": max(2, processes), "slow": max(2, processes // 2)}
+    return Workers({lane: WarmPool(width) for lane, width in widths.items()}, widths)
 
 
 def _cluster_workers(cluster: Cluster, name: str, processes: int | None) -> Workers:
     from ..grading.cluster import ClusterPool
 
     files = cluster.ca_file, cluster.certificate, cluster.key
-    quick, slow = (ClusterPool(cluster.address, files, f"{name}-{lane}") for lane in ("quick", "slow"))
+    pools = {lane: ClusterPool(cluster.address, files, f"{name}-{lane}") for lane in SECONDS}
     # The lanes share Dask's threads, and slow jobs must never have them all.
-    threads = min(processes or quick.threads, quick.threads)
-    return Workers(quick, max(1, threads - threads // 2), slow, max(1, threads // 2))
+    threads = min(processes or pools["quick"].threads, pools["quick"].threads)
+    share = max(1, threads // 2)
+    return Workers(pools, {"quick": max(1, threads - share), "behind": max(1, threads // 4), "slow": share})

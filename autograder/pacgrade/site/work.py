@@ -20,7 +20,7 @@ from ..grading.grader import PublicReport
 from ..runtime.answers import Invalid
 from .exams import GRACE, end_of
 from .limits import MAX_STORED_BYTES
-from .running import BACKGROUND, WAIT_SECONDS, Runner
+from .running import BACKGROUND, Runner
 from .standing import Standing
 from .state import Site, log
 
@@ -90,9 +90,9 @@ class Work:
             attempt = _record(book, release, [student, *mates], files, at)
             if standing.sitting:
                 drafts.close_sitting(book, release.name, student, finished=True)
-        ticket, *_ = [self.runner.grade(book, release, member, student) for member in (student, *mates)]
-        if ticket:
-            self.site.workers.wait_briefly(ticket, WAIT_SECONDS)
+        self.runner.answer(book, release, student)
+        for mate in mates:
+            self.runner.grade(book, release, mate, student)
         return attempt
 
     def start(self, book: Gradebook, standing: Standing) -> None:

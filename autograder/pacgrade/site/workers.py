@@ -1,25 +1,27 @@
 """A fair queue in front of warm workers.
 
-Every job is first tried in the quick lane, where it has a moment to finish. One that does not is run again from the
-start in the slow lane, at a low priority and with all its time, so its result never depends on the lane. In each lane
-people take turns, and nobody has more than one job running.
+A job is first tried in the quick lane if somebody waits for it, and otherwise in the lane behind, which gets the cores
+that are left. In either it has a moment to finish. One that does not is run again from the start in the slow lane,
+with all its time, so its result never depends on the lane. In each lane people take turns, and nobody has more than one
+job running.
 """
 
-import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from ..errors import PacgradeError
 from ..grading.pool import Worker
+from ..sandbox.priority import lower_priority
 
-QUICK_SECONDS = 0.4
-SLOW_NICENESS = 10
+LaneName = Literal["quick", "behind", "slow"]
+SECONDS: Mapping[LaneName, float | None] = {"quick": 0.3, "behind": 2, "slow": None}
+NICENESS: Mapping[LaneName, int] = {"quick": 0, "behind": 5, "slow": 10}
 # Each holds one of the web server's threads, and the rest must stay free to save drafts.
 MAX_WAITING, MAX_WAITING_LONG, MAX_WAITING_EACH = 48, 16, 2
 
@@ -43,11 +45,11 @@ class _InLane:
 
     worker: TimedWorker
     seconds: float | None
+    niceness: int = 0
 
     @contextmanager
     def __call__(self) -> Iterator[Callable[[object], tuple[bool, object]]]:
-        if self.seconds is None:
-            os.nice(max(0, SLOW_NICENESS - os.nice(0)))
+        lower_priority(self.niceness)
         with self.worker() as work:
 
             def run(item: object) -> tuple[bool, object]:
@@ -71,8 +73,8 @@ class Ticket:
 
 
 class _Lane:
-    def __init__(self, pool: Pool, width: int, seconds: float | None, overflow: "_Lane | None" = None) -> None:
-        self.pool, self.width, self._seconds, self._overflow = pool, width, seconds, overflow
+    def __init__(self, name: LaneName, pool: Pool, width: int, overflow: "_Lane | None" = None) -> None:
+        self._name, self.pool, self._overflow = name, pool, overflow
         self._lines: dict[Hashable, deque[Ticket]] = {}  # of each owner who has a job waiting or running
         self._turns: deque[Hashable] = deque()  # owners with a job waiting and none running
         self._change = threading.Condition()
@@ -109,7 +111,7 @@ class _Lane:
 
     def _run(self, ticket: Ticket) -> None:
         try:
-            item, worker = ticket.item(), _InLane(ticket.worker, self._seconds)
+            item, worker = ticket.item(), _InLane(ticket.worker, SECONDS[self._name], NICENESS[self._name])
             finished, outcome = (True, None) if item is None else self.pool.run(ticket.key, worker, item)
         except Exception as error:
             ticket.future.set_exception(error)
@@ -122,20 +124,20 @@ class _Lane:
 
 
 class Workers:
-    def __init__(self, quick: Pool, width: int, slow: Pool, slow_width: int) -> None:
-        self._slow = _Lane(slow, slow_width, None)
-        self._quick = _Lane(quick, width, QUICK_SECONDS, self._slow)
-        self.width = width
+    def __init__(self, pools: Mapping[LaneName, Pool], widths: Mapping[LaneName, int]) -> None:
+        slow = _Lane("slow", pools["slow"], widths["slow"])
+        self._lanes = {name: slow if name == "slow" else _Lane(name, pools[name], widths[name], slow) for name in pools}
+        self.widths = widths
         self._lock = threading.Lock()
         self._waiting: list[Hashable] = []
         self._waiting_long: list[Hashable] = []
 
     def close(self) -> None:
-        self._quick.close()
-        self._slow.close()
+        for lane in self._lanes.values():
+            lane.close()
 
-    def submit(self, ticket: Ticket, slow: bool = False) -> Ticket:
-        (self._slow if slow else self._quick).add(ticket)
+    def submit(self, ticket: Ticket, lane: LaneName = "quick") -> Ticket:
+        self._lanes[lane].add(ticket)
         return ticket
 
     def run(self, owner: Hashable, key: Hashable, worker: TimedWorker, item: object, slow: bool = False) -> Any:
@@ -154,11 +156,11 @@ class Workers:
                     ticket.item = lambda: None
                     raise
                 if slow:
-                    self.submit(ticket, slow=True)
+                    self.submit(ticket, "slow")
             return ticket.future.result()
 
     def wait_briefly(self, ticket: Ticket, seconds: float) -> None:
-        """Until it has had its try in the quick lane, if that is soon and a thread can be spared."""
+        """Until it has had its first try, if that is soon and a thread can be spared."""
         try:
             with self._place(ticket.owner, self._waiting, MAX_WAITING):
                 ticket.tried.wait(seconds)
