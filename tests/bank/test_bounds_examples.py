@@ -6,13 +6,13 @@ from pacgrade.course.drawing import draw_question
 from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
 from pacgrade.course.variant import Question
-from pacgrade.theory.parameters import exact
+from pacgrade.theory.parameters import as_parameter
 
 
 def pinned(name, **params):
     problem = load_problem(Course(BUNDLED), f"bounds/{name}")
     drawn = draw_question(problem, "q", "seed").question.params
-    return {task.id: task for task in Question("q", problem, {**drawn, **exact(params)}, "seed").tasks}
+    return {task.id: task for task in Question("q", problem, {**drawn, **as_parameter(params)}, "seed").tasks}
 
 
 TEXTBOOK = {"H": 1000, "d": 3, "eps": 0.1, "delta": 0.05, "M": 10_000, "available": 10_000}

@@ -13,8 +13,8 @@ from sklearn.naive_bayes import BernoulliNB
 from pacgrade.course.drawing import draw_question
 from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
-from pacgrade.course.task import fresh_arguments
 from pacgrade.release.checking import question_faults
+from pacgrade.runtime.calls import fresh_arguments
 from pacgrade.runtime.plain import Converter
 from pacgrade.theory.parameters import floats
 

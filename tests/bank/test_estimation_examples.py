@@ -11,7 +11,7 @@ from pacgrade.course.loader import load_problem
 from pacgrade.course.problem import Problem
 from pacgrade.course.variant import Question
 from pacgrade.grading.judge import judge_questions
-from pacgrade.theory.parameters import exact, to_stored
+from pacgrade.theory.parameters import as_parameter, to_stored
 
 TEN_HEADS = {"N1": 10, "N0": 2, "a": 2, "b": 5}
 BAG = [40, 50, 80, 10, 20]
@@ -24,7 +24,7 @@ def pinned(name, **params):
 
 
 def stored(params):
-    return {name: to_stored(exact(value)) for name, value in params.items()}
+    return {name: to_stored(as_parameter(value)) for name, value in params.items()}
 
 
 def keys(question):
@@ -100,7 +100,7 @@ def test_any_tied_coin_is_accepted(flips, tied):
 @pytest.mark.parametrize(("tails", "height"), [(0, "1"), (1, "1/4"), (2, "4/27"), (4, "256/3125")])
 def test_the_likelihoods_peak_falls(tails, height):
     problem = load_problem(Course(BUNDLED), "estimation/likelihood-peak")
-    question = Question("q", problem, exact({"N1": 1, "N0": tails, "M1": 1, "M0": 1}), "seed")
+    question = Question("q", problem, as_parameter({"N1": 1, "N0": tails, "M1": 1, "M0": 1}), "seed")
     assert keys(question)["before"] == Fraction(height)
 
 

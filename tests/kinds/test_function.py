@@ -12,9 +12,9 @@ from pacgrade.course.drawing import draw_question
 from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem
 from pacgrade.course.problem import Problem, Source
-from pacgrade.course.task import fresh_arguments
 from pacgrade.errors import AuthorError
 from pacgrade.release.checking import question_faults
+from pacgrade.runtime.calls import fresh_arguments
 from pacgrade.runtime.checks import ask_for, run_check
 from pacgrade.runtime.plain import Converter
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import AuthorError
-from ..theory.parameters import exact, to_stored
+from ..theory.parameters import as_parameter, to_stored
 from ..theory.stream import Stream
 from .problem import Problem
 from .release import Release, Slot
@@ -43,7 +43,9 @@ def _attempts(problem: Problem, key: str, seed: str, rejected: Counter[str]) -> 
         params: dict[str, object] = {}
         for name in problem.order:
             try:
-                params[name] = exact(problem.samplers[name].draw(Stream(seed, attempt, name), params, problem.solution))
+                params[name] = as_parameter(
+                    problem.samplers[name].draw(Stream(seed, attempt, name), params, problem.solution)
+                )
             except (ValueError, TypeError) as error:
                 raise problem.document.fault(("params", name), f"cannot draw '{name}': {error}") from error
         if broken := next((rule for rule in problem.file.require if not holds(rule, params)), None):

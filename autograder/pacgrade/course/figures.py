@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 
 from ..errors import AuthorError
 from ..theory.expressions import Expression
-from ..theory.parameters import exact, from_stored, to_stored
+from ..theory.parameters import as_parameter, from_stored, to_stored
 from . import templates
 from .picture import Picture, Series, point_set
 from .samplers import Rule
@@ -91,7 +91,7 @@ class Figure(Model):
 
     def _trace(self, rule: Expression, params: Mapping[str, Any], low: Fraction, high: Fraction) -> Trace:
         values = {name: params[name] for name in sorted(rule.names - {self.variable}) if name in params}
-        return _traced(rule, self.variable, low, high, json.dumps(to_stored(exact(values))))
+        return _traced(rule, self.variable, low, high, json.dumps(to_stored(as_parameter(values))))
 
     def _bars(self, params: Mapping[str, Any]) -> Picture:
         categories = [templates.show(item) for item in _listed(self.categories, params)]

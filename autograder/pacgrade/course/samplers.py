@@ -11,7 +11,7 @@ from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 from ..errors import AuthorError, did_you_mean
 from ..theory.distributions import DISTRIBUTIONS
 from ..theory.expressions import CONSTANTS, Expression
-from ..theory.parameters import exact
+from ..theory.parameters import as_parameter
 from ..theory.stream import Stream
 from .schema import Model, Name, fault_at
 from .solution import Solution, arguments_of
@@ -106,8 +106,8 @@ class Computed(Sampler):
 
     def draw(self, stream: Stream, values: Values, solution: Solution) -> Any:
         function = solution.function(self.computed)
-        filled = {name: stream if name == "rng" else exact(values[name]) for name in arguments_of(function)}
-        return exact(solution.guarded(f"'{self.computed}'", lambda: solution.call(function, filled)))
+        filled = {name: stream if name == "rng" else as_parameter(values[name]) for name in arguments_of(function)}
+        return as_parameter(solution.guarded(f"'{self.computed}'", lambda: solution.call(function, filled)))
 
 
 class Integer(Sampler):

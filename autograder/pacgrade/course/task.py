@@ -16,15 +16,15 @@ from ..errors import AuthorError
 from ..mistakes import Function, Mistake, name_of
 from ..runtime import forms
 from ..runtime.answers import Answer, Ask, Failure, Invalid, Plain
-from ..runtime.calls import with_arrays
+from ..runtime.calls import results_of
 from ..runtime.checks import Check, run_check
 from ..runtime.plain import Converter
-from ..theory.parameters import exact, floats
+from ..theory.parameters import as_parameter, floats
 from ..theory.stream import Stream
 from . import templates
 from .images import with_addresses
 from .schema import Amount, Model, Text
-from .solution import Solution, arguments_of, copied, optional_arguments_of
+from .solution import Solution, arguments_of, optional_arguments_of
 from .web_input import Echo, Verbatim, WebInput, python_literal
 
 T = TypeVar("T")
@@ -101,7 +101,7 @@ class Task:
         raise AuthorError(f"{self.solution.path}: '{name}' is neither a parameter nor an earlier part with a value.")
 
     def float_value(self, name: str) -> Any:
-        return floats(exact(self.value(name)))
+        return floats(as_parameter(self.value(name)))
 
     def arguments_of(self, function: Function) -> Sequence[str]:
         """What a solution's function is given. A default counts only where the problem has no value of that name."""
@@ -170,7 +170,7 @@ class Task:
         found = namespace[self.name]
         if ask.calls is None:
             return Converter().plain(found)
-        return [_result_of(found, arguments, ask.arrays) for arguments in ask.calls]
+        return results_of(found, ask.calls, ask.arrays)
 
 
 class Part(Model):
@@ -371,17 +371,3 @@ def function_source(task: Task, function: Function, arguments: Sequence[str]) ->
 @lru_cache(maxsize=256)
 def _compiled(source: str) -> CodeType:
     return compile(source, "<key>", "exec")
-
-
-def fresh_arguments(arguments: Sequence[Any], arrays: bool) -> list[Any]:
-    """Copies for a function to change as it likes, as a student's function gets them."""
-    if not arrays:
-        return [copied(argument) for argument in arguments]
-    return with_arrays([copied(argument) if type(argument) is dict else argument for argument in arguments])
-
-
-def _result_of(function: Function, arguments: Any, arrays: bool) -> Answer:
-    try:
-        return Converter().plain(function(*fresh_arguments(arguments, arrays)))
-    except Exception as error:
-        return Failure("error", f"{type(error).__name__}: {error}")

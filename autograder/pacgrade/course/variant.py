@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..runtime.header import Header
-from ..theory.parameters import exact, from_stored
+from ..theory.parameters import as_parameter, from_stored
 from ..theory.stream import Stream
 from . import templates
 from .images import with_addresses
@@ -73,7 +73,7 @@ class Question:
         for name in problem.order:
             # A fix to the wording may have added a derived parameter since this was drawn.
             if name not in params:
-                params[name] = exact(problem.samplers[name].draw(Stream(draw.seed), params, problem.solution))
+                params[name] = as_parameter(problem.samplers[name].draw(Stream(draw.seed), params, problem.solution))
         return cls(draw.key, problem, params, draw.seed)
 
     @property

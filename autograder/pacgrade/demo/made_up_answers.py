@@ -16,7 +16,7 @@ from ..kinds.precision import PrecisePart
 from ..kinds.value import ValuePart, entries
 from ..report.values import numeric_key
 from ..runtime import forms
-from ..theory.parameters import exact
+from ..theory.parameters import as_parameter
 from ..theory.stream import Stream
 
 # Each way to misbehave, as an expression, and the verdict that it must get.
@@ -93,7 +93,9 @@ def _earns_nothing(task: Task, value: Any, earlier: Mapping[str, Any] = {}) -> b
     for size in range(1, len(used) + 1):
         for names in itertools.combinations(used, size):
             with contextlib.suppress(AuthorError):
-                rewarded.append(part.expected(task, task.reference, **{name: exact(earlier[name]) for name in names}))
+                rewarded.append(
+                    part.expected(task, task.reference, **{name: as_parameter(earlier[name]) for name in names})
+                )
     margin = Fraction(15, 10**digits) if (digits := task.part.digits_asked(task)) else 0
     if digits and getattr(part, "close_credit", 0):
         margin = max(margin, Fraction(6, 100))  # rounding to two digits can move a number by 5%

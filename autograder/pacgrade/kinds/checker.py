@@ -12,7 +12,7 @@ from ..errors import AuthorError
 from ..mistakes import Mistake
 from ..runtime import forms
 from ..runtime.answers import Answer, Plain
-from ..theory.parameters import exact
+from ..theory.parameters import as_parameter
 from . import typed
 from .numeric import number_literal
 from .value import ValuePart, plain_result
@@ -49,7 +49,7 @@ class CheckerPart(ValuePart):
         return self._reader() | ({"shape": forms.shape_of(task.key)} if fixed else {})
 
     def interpret(self, task: Task, result: Any) -> Any:
-        return exact(forms.read(self._reader(), plain_result(result)))
+        return as_parameter(forms.read(self._reader(), plain_result(result)))
 
     def instructions(self, task: Task) -> str:
         what = {"integer": "a whole number", "number": "a number", "text": "text"}.get(self.answer)
@@ -87,7 +87,7 @@ class CheckerPart(ValuePart):
         return self._checked(task, self.mistaken(task, mistake)).credit == 1
 
     def judge(self, task: Task, answer: Answer, earlier: Mapping[str, Any]) -> Judgement:
-        given = exact(self.read(task, answer))
+        given = as_parameter(self.read(task, answer))
         shape = forms.shape_of(given)
         if self.any_length and (not shape[0] or shape[1:] != forms.shape_of(task.key)[1:]):
             entry = forms.shape_words(forms.shape_of(task.key)[1:])

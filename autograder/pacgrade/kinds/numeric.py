@@ -18,7 +18,7 @@ from ..mistakes import Mistake
 from ..runtime import forms
 from ..runtime.answers import Answer, Invalid, Plain
 from ..runtime.precision import Precision
-from ..theory.parameters import Whole, exact, number_text
+from ..theory.parameters import Whole, as_parameter, number_text
 from . import typed
 from .near_misses import NEAR, UNEXPLAINED, near_miss
 from .precision import PrecisePart
@@ -251,7 +251,7 @@ class VectorPart(NumberPart):
         value = forms.array(plain_result(result), whole=self.whole)
         if len(forms.shape_of(value)) != self.depth or not entries(value):
             raise Invalid(f"A {self.kind} cannot be {forms.shape_words(forms.shape_of(value))}.")
-        return exact(value) if self.whole else value
+        return as_parameter(value) if self.whole else value
 
     def instructions(self, task: Task) -> str:
         rows = ", as a list of rows" if self.depth == 2 else ""

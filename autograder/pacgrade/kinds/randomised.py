@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 from ..course.samplers import Rule
 from ..course.schema import Model, fault_at
 from ..errors import AuthorError
-from ..theory.parameters import exact
+from ..theory.parameters import as_parameter
 from ..theory.stream import Stream
 from .noise import leaves
 
@@ -47,7 +47,7 @@ class Randomised(Model):
         """By Hoeffding's inequality, and a union bound over all the numbers that are compared."""
         rules = (self.average_of, *(self.between or ()))
         try:
-            given = {name: exact(values[name]) for name in self.names() if name in values}
+            given = {name: as_parameter(values[name]) for name in self.names() if name in values}
             count, low, high = (float(rule.evaluate(given)) for rule in rules if rule)
         except (ValueError, TypeError) as error:
             raise AuthorError(f"`random` cannot be worked out: {error}") from error

@@ -8,17 +8,18 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from ..course.solution import arguments_of, optional_arguments_of
-from ..course.task import Judgement, Task, diagnosis, fresh_arguments
+from ..course.task import Judgement, Task, diagnosis
 from ..errors import AuthorError
 from ..mistakes import Function
 from ..runtime import forms
 from ..runtime.answers import Answer, Failure, Invalid
+from ..runtime.calls import fresh_arguments
 from ..runtime.checks import call_text
 from ..runtime.plain import Converter
 from ..runtime.precision import Precision
 from ..runtime.results import Comparison, first_wrong
 from ..runtime.wire import SharedCalls
-from ..theory.parameters import exact, floats
+from ..theory.parameters import as_parameter, floats
 from . import noise
 from .cases import Case, Inputs
 from .checker import SHORT_OF_THE_TASK, read_outcome
@@ -71,7 +72,8 @@ class Tester:
         task, arrays, names = self.task, self.plan.arrays, [*self.plan.names, *extra]
         wanted = {*task.arguments_of(function), *set(extra).intersection(optional_arguments_of(function))}
         fixed = {
-            name: floats(exact(own[name])) if name in own else task.float_value(name) for name in wanted - set(names)
+            name: floats(as_parameter(own[name])) if name in own else task.float_value(name)
+            for name in wanted - set(names)
         }
         places = [place for place, name in enumerate(names) if name in wanted]
         order = [*(names[place] for place in places), *fixed]

@@ -13,7 +13,7 @@ from ..runtime import forms
 from ..runtime.answers import Answer, Invalid, Plain
 from ..runtime.checks import Check
 from ..runtime.plain import Converter
-from ..theory.parameters import exact
+from ..theory.parameters import as_parameter
 from .typed import tidied
 
 CARRIED = "This follows from your earlier answer, so it earns its marks."
@@ -172,5 +172,5 @@ def _own_answers(
         if name in earlier and name in task.earlier:
             before = task.earlier[name]
             if isinstance(before.part, ValuePart) and counts(before, before.part, earlier[name]):
-                own[name] = exact(earlier[name]) if isinstance(earlier[name], int | list) else earlier[name]
+                own[name] = as_parameter(earlier[name]) if isinstance(earlier[name], int | list) else earlier[name]
     return own

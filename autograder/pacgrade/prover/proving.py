@@ -80,7 +80,8 @@ def prove_answer(task: Task, source: str | Program, sandbox: Sandbox | None = No
 @cache
 def _tracer_files() -> dict[str, bytes]:
     """As bytecode, since compiling them in each student's process would take longer than most proofs."""
-    sources = {name: Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("__init__", "orders", "tracer")}
+    names = "__init__", "orders", "unknowns", "tracer"
+    sources = {name: Path(__file__).with_name(f"{name}.py").read_bytes() for name in names}
     return {
         f"{_PACKAGE}/{name}.pyc": MAGIC_NUMBER + bytes(12) + marshal.dumps(compile(source, name, "exec"))
         for name, source in sources.items()

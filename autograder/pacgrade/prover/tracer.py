@@ -1,10 +1,9 @@
 """Unrolls a function of points into a decision tree, by calling it on unknowns and answering each comparison both ways.
 
-This file is copied into the student's confined process, so it imports only orders.py. Nothing that it returns is
-trusted: tree.py reads it as plain data, and the solver checks every branch and leaf.
+This file is copied into the student's confined process, so it imports only orders.py and unknowns.py. Nothing that it
+returns is trusted: tree.py reads it as plain data, and the solver checks every branch and leaf.
 """
 
-import builtins
 import math
 import numbers
 import operator
@@ -13,10 +12,11 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations, product
-from types import BuiltinFunctionType, FrameType
+from types import FrameType
 from typing import Any, NoReturn
 
 from .orders import ANY, EQUAL, LESS, MIRRORED, MORE, Order, fit_together
+from .unknowns import Number, Opaque, teach_the_standard_library
 
 # All limits count work, so that an outcome does not depend on the machine or its load.
 MAX_PATHS = 10_000
@@ -35,154 +35,6 @@ _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fra
 
 class Lost(BaseException):
     """The function did something that unknowns cannot follow. Its argument is a key of tree.REASONS."""
-
-
-def _comparison(mask: int) -> Callable[[Any, object], Any]:
-    def compare(self: "Number", other: Any) -> Any:
-        tracer = self._tracer
-        if type(other) is not Number:
-            if isinstance(other, float) and not math.isfinite(other):
-                return bool(mask & LESS if other > 0 else mask & MORE if other < 0 else mask == LESS | MORE)
-            if (other := tracer.number(other)) is None:
-                return NotImplemented
-        return tracer.holds(self, other, mask)
-
-    return compare
-
-
-def _arithmetic(sign: str, reflected: bool = False) -> Callable[[Any, object], Any]:
-    def calculate(self: "Number", other: Any) -> Any:
-        tracer = self._tracer
-        if type(other) is not Number:
-            if isinstance(other, float):
-                tracer.doubt = "rounding"
-            if (other := tracer.number(other)) is None:
-                return NotImplemented
-        return tracer.calculate(sign, other, self) if reflected else tracer.calculate(sign, self, other)
-
-    return calculate
-
-
-def _losing(reason: str) -> Callable[..., NoReturn]:
-    return lambda self, *_: self._tracer.lose(reason)
-
-
-class Opaque:
-    """Whatever would reveal a value, or need one, ends the path or is noted, so that no branch goes unseen."""
-
-    _tracer: "Tracer"
-
-    def __hash__(self) -> int:
-        # Unknowns still find each other in a set, but never meet the constants in it.
-        self._tracer.doubt = "hashing"
-        return 0
-
-    def __repr__(self) -> str:
-        self._tracer.doubt = "text"
-        return "?"
-
-    def __format__(self, specification: str) -> str:
-        return repr(self)
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        self._tracer.lose("operation")
-
-    def __deepcopy__(self, memo: object = None) -> "Opaque":
-        return self
-
-    __copy__ = __deepcopy__
-    __float__ = __complex__ = _losing("float")
-    __int__ = __index__ = __round__ = __trunc__ = __floor__ = __ceil__ = _losing("integer")
-
-
-for _name in (
-    "add",
-    "sub",
-    "mul",
-    "truediv",
-    "floordiv",
-    "mod",
-    "divmod",
-    "pow",
-    "and",
-    "or",
-    "xor",
-    "lshift",
-    "rshift",
-):
-    setattr(Opaque, f"__{_name}__", _losing("operation"))
-    setattr(Opaque, f"__r{_name}__", _losing("operation"))
-
-
-class Number(Opaque):
-    """A ratio of polynomials in the coordinates, known by its values at two random sets of points."""
-
-    def __init__(self, tracer: "Tracer", recipe: tuple[Any, ...], samples: tuple[Any, Any], fraction: bool) -> None:
-        self._tracer, self._recipe, self._samples, self._fraction = tracer, recipe, samples, fraction
-        self._index, self._constant = len(tracer.expressions), samples[0] == samples[1]
-        self._questions: dict[int, tuple[Any, ...]] = {}  # by the index of what it was compared with
-
-    __lt__, __le__, __eq__ = _comparison(LESS), _comparison(LESS | EQUAL), _comparison(EQUAL)
-    __gt__, __ge__, __ne__ = _comparison(MORE), _comparison(MORE | EQUAL), _comparison(LESS | MORE)
-    __add__, __sub__, __mul__, __truediv__ = map(_arithmetic, "+-*/")
-    __radd__, __rsub__, __rmul__, __rtruediv__ = (_arithmetic(sign, reflected=True) for sign in "+-*/")
-    __hash__ = Opaque.__hash__
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        return Fraction if self._fraction else int
-
-    def __bool__(self) -> bool:
-        return self != 0
-
-    def __neg__(self) -> "Number":
-        return self * -1
-
-    def __pos__(self) -> "Number":
-        return self
-
-    def __abs__(self) -> "Number":
-        return -self if self < 0 else self
-
-    def __pow__(self, power: Any) -> Any:
-        if power == 0.5:
-            return self.sqrt()
-        if isinstance(power, Opaque) or power not in range(40):
-            self._tracer.lose("operation")
-        return math.prod([self] * int(power), start=type(power)(1))
-
-    def sqrt(self) -> "Root":
-        if self < 0:
-            raise ValueError("math domain error")
-        self._tracer.doubt = "rounding"
-        return Root(self)
-
-    conjugate = __pos__
-
-
-def _root_comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
-    def through_squares(self: "Root", other: Any) -> bool:
-        if type(other) is Root:
-            return compare(self._square, other._square)
-        return compare(0, -1) if other < 0 else compare(self._square, other * other)
-
-    return through_squares
-
-
-class Root(Opaque):
-    """A square root, as of a distance. It can be compared, which is enough to find where such code fails."""
-
-    def __init__(self, square: Number) -> None:
-        self._tracer, self._square = square._tracer, square
-
-    __lt__, __le__, __eq__ = map(_root_comparison, (operator.lt, operator.le, operator.eq))
-    __gt__, __ge__, __ne__ = map(_root_comparison, (operator.gt, operator.ge, operator.ne))
-    __hash__ = Opaque.__hash__
-
-    def __bool__(self) -> bool:
-        return bool(self._square)
 
 
 class Tracer:
@@ -242,7 +94,7 @@ class Tracer:
         frame.f_trace_lines = False
         return None if frame.f_globals.get("__name__", "").partition(".")[0] in _LIBRARIES else self.watch
 
-    def number(self, value: Any) -> Number | None:
+    def number(self, value: object) -> Number | None:
         """A constant as an unknown, or None for what is no number, such as an array."""
         if isinstance(value, Opaque):
             return value if type(value) is Number else None
@@ -399,45 +251,12 @@ def _label(value: Any) -> Any:
     return value if isinstance(value, bool | str) else float(value)
 
 
-def _teach_the_standard_library() -> None:
-    """Lets `Fraction` and the lengths in `math` take unknowns. The process ends with the tracing."""
-
-    def also(original: Callable[..., Any], for_unknowns: Callable[..., Any]) -> Callable[..., Any]:
-        def either(*arguments: Any, **options: Any) -> Any:
-            flat = (item for given in arguments for item in (given if type(given) in (list, tuple) else [given]))
-            traced = any(type(item) is Number for item in flat)
-            return for_unknowns(*arguments) if traced else original(*arguments, **options)
-
-        return either
-
-    def hypot(*sides: Any) -> Root:
-        square: Any = sum(side * side for side in sides)
-        square._tracer.doubt = "rounding"
-        return Root(square)
-
-    fraction = also(Fraction.__new__, lambda _, top, bottom=1: top * Fraction(1) / bottom)
-    Fraction.__new__ = staticmethod(fraction)  # type: ignore[method-assign]
-    # Python would hand an unknown that calls itself an int to Fraction's own methods.
-    for name in ("add", "sub", "mul", "truediv", "eq", "lt", "le", "gt", "ge"):
-        setattr(Fraction, f"__{name}__", also(getattr(Fraction, f"__{name}__"), lambda *_: NotImplemented))
-    replaced: dict[object, object] = {
-        math.sqrt: also(math.sqrt, Number.sqrt),
-        math.hypot: also(math.hypot, hypot),
-        math.dist: also(math.dist, lambda first, second: hypot(*map(operator.sub, first, second))),
-        print: lambda *_, **__: None,
-    }
-    for module in (math, builtins, sys.modules["submission"]):
-        for name, value in list(vars(module).items()):
-            if isinstance(value, BuiltinFunctionType) and value in replaced:
-                setattr(module, name, replaced[value])
-
-
 def unroll(
     function: Callable[..., Any], count: int, d: int, bare: bool, given: Sequence[int], may_catch: bool
 ) -> list[dict[str, Any]]:
     """The tree for points in any order. If that is only a sample, then also the tree for points sorted by their first
     coordinate, which is enough to prove the bound."""
-    _teach_the_standard_library()
+    teach_the_standard_library()
     tracer = Tracer(function, count, d, bare, given)
     sys.settrace(tracer.watch if may_catch else None)
     trees = [tracer.unroll(in_order=False)]

@@ -1,9 +1,10 @@
-"""What an answer's function is given, whether it is a student's, a key or a known mistake."""
+"""How an answer's function is called, whether it is a student's, a key or a known mistake."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from .answers import Plain
+from .answers import Answer, Failure, Invalid, Plain
+from .plain import Converter
 
 
 def with_arrays(arguments: Sequence[Plain]) -> list[Any]:
@@ -18,3 +19,36 @@ def _as_array(items: list[Any]) -> Any:
         return numpy.array(items)
     except ValueError:  # rows of different lengths
         return with_arrays(items)
+
+
+def copied(value: Any) -> Any:
+    if type(value) is dict:
+        return {name: copied(item) for name, item in value.items()}
+    return [copied(item) for item in value] if type(value) is list else value
+
+
+def fresh_arguments(arguments: Sequence[Any], arrays: bool) -> list[Any]:
+    """Copies for a function to change as it likes, as a student's function gets them."""
+    if not arrays:
+        return [copied(argument) for argument in arguments]
+    return with_arrays([copied(argument) if type(argument) is dict else argument for argument in arguments])
+
+
+def result_of(subject: str, function: Callable[..., Any], *arguments: Any) -> Answer:
+    """A call in this process. session.py has the confined one, which can quote the submission's own lines."""
+    try:
+        return Converter().plain(function(*arguments))
+    except Invalid as problem:
+        return Failure("invalid", f"{subject} {problem}.")
+    except (Exception, SystemExit) as error:
+        import traceback
+
+        # The first frame is this one, so the second is the answer's.
+        frames = traceback.extract_tb(error.__traceback__)[1:]
+        own = [frame for frame in frames if frame.filename == frames[0].filename]
+        line = f"\n    {own[-1].line}" if own and own[-1].line else ""
+        return Failure("error", f"{type(error).__name__}: {error}{line}")
+
+
+def results_of(function: Callable[..., object], calls: Sequence[Sequence[Plain]], arrays: bool) -> list[Answer]:
+    return [result_of("The result", function, *fresh_arguments(call, arrays)) for call in calls]

@@ -32,7 +32,7 @@ class Precision(NamedTuple):
             return verdict
         if any(isinstance(value, float) and not math.isfinite(value) for value in (given, key)):
             return False
-        given, key = _exact(given), _exact(key)
+        given, key = _as_fraction(given), _as_fraction(key)
         if abs(given - key) <= self.allowance(key) * _SLACK:
             return True
         return self.rounding_alike and self.rounded(given) == self.rounded(key)
@@ -72,11 +72,11 @@ class Precision(NamedTuple):
         """The same, where a key of 0 allows the error that a key of this size does."""
         if not 1e-300 < abs(size) < 1e300:
             return self
-        return self._replace(zero=max(self.zero, float(self.allowance(_exact(size)))))
+        return self._replace(zero=max(self.zero, float(self.allowance(_as_fraction(size)))))
 
 
 _REAL = (int, float, Fraction)
 
 
-def _exact(value: int | float | Fraction) -> Fraction:
+def _as_fraction(value: int | float | Fraction) -> Fraction:
     return number(float(value)) if isinstance(value, float) else Fraction(value.numerator, value.denominator)

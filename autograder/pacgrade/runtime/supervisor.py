@@ -16,6 +16,7 @@ TICK = 0.02
 IMPORT_SECONDS = 30.0  # for a worker's start and its imports of libraries, which are not the student's time
 PATIENT_TIMEOUTS = 3  # after so many endless statements, later ones that define nothing get a tenth of the limit
 MAX_SKIPPED = 50
+NOT_REACHED = " was not reached: "  # in the message of an answer that was never asked for
 MAX_LIMITS_FOR_CALLS = 9
 _STALL_SECONDS = 300  # with no progress at all, not even sleep: the machine's fault
 _STEADY_GROWTH = 4 << 20
@@ -82,7 +83,7 @@ class _Supervision:
         while waiting:
             if reason := self._reason_to_give_up():
                 for number, name, _, _ in waiting:
-                    self._answers[number] = Failure(reason.verdict, f"{name} was not reached: {reason.message}.")
+                    self._answers[number] = Failure(reason.verdict, f"{name}{NOT_REACHED}{reason.message}.")
                 break
             journal = Journal(self._asks)
             worker = launch(job._replace(asks=waiting, skipped=self._skipped, unsafe=self._unsafe).encode())

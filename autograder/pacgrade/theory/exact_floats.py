@@ -10,7 +10,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from .parameters import exact
+from .parameters import as_parameter
 
 # Past this, as in a long iteration, a fraction costs too much and the number goes on as a float.
 _MAX_BITS = 256
@@ -60,7 +60,7 @@ def disguised(value: Any, tilt: float = 0) -> Any:
 def revealed(value: Any) -> Any:
     """A result, with the exact value in place of each disguised number."""
     if isinstance(value, ExactInt | ExactFloat):
-        return exact(value.value)
+        return as_parameter(value.value)
     if type(value) in (list, tuple, set, frozenset):
         return type(value)(map(revealed, value))
     return {name: revealed(item) for name, item in value.items()} if type(value) is dict else value

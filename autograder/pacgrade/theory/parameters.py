@@ -83,20 +83,20 @@ def number_text(number: Fraction | int) -> str:
     return f"{'-' if number < 0 else ''}{whole}.{rest:012d}".rstrip("0")
 
 
-def exact(value: Any) -> Any:
+def as_parameter(value: Any) -> Any:
     """The parameter form of a value: Whole, Written, bool, str, None, or lists and dicts of these."""
     if value is None or isinstance(value, bool | str | Whole | Written):
         return value
     if hasattr(value, "tolist"):
-        return exact(value.tolist())
+        return as_parameter(value.tolist())
     if isinstance(value, float):
-        return exact(Fraction(repr(value)))
+        return as_parameter(Fraction(repr(value)))
     if isinstance(value, int | Fraction):
         return Whole(value) if value.denominator == 1 else written(number_text(value))
     if isinstance(value, list | tuple):
-        return [exact(item) for item in value]
+        return [as_parameter(item) for item in value]
     if isinstance(value, dict):
-        return {str(name): exact(item) for name, item in value.items()}
+        return {str(name): as_parameter(item) for name, item in value.items()}
     raise ValueError("its value is not an exact number, text or a list; round it, as in round(x, 3)")
 
 

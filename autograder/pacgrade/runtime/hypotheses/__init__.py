@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from ..answers import Invalid, Plain
 from . import finite, line, linear, shapes
-from .base import Exact, Hypotheses, Labelling, Point, Witness, dot, exact, show
+from .base import Exact, Hypotheses, Labelling, Point, Witness, dot, read_number, show
 
 __all__ = ["BUILT_IN", "Exact", "Hypotheses", "Invalid", "Labelling", "Point", "Witness", "dot", "show"]
 
@@ -46,7 +46,7 @@ def exact_values(value: Plain) -> Any:
     """Reads nested lists from JSON, where fractions are text."""
     if isinstance(value, list):
         return [exact_values(item) for item in value]
-    return exact(value) if isinstance(value, str) else value
+    return read_number(value) if isinstance(value, str) else value
 
 
 @lru_cache(maxsize=32)

@@ -91,7 +91,7 @@ class Hypotheses:
         return _mismatch(f"A witness is {self.witness_help}", written)
 
 
-def exact(value: Plain) -> Exact:
+def read_number(value: Plain) -> Exact:
     """Whole numbers stay ints, which are far faster than Fractions."""
     if type(value) is float and value.is_integer() and abs(value) < 1e15:
         return int(value)
@@ -104,11 +104,13 @@ def exact(value: Plain) -> Exact:
 
 def _end(value: Plain) -> Any:
     if isinstance(value, str):
-        return _INFINITE.get(value.replace(" ", "").replace("−", "-").lower()) or exact(value)
-    return float(value) if isinstance(value, float) and math.isinf(value) else exact(value)
+        return _INFINITE.get(value.replace(" ", "").replace("−", "-").lower()) or read_number(value)
+    return float(value) if isinstance(value, float) and math.isinf(value) else read_number(value)
 
 
-def numbers(written: Plain, count: int, expected: str, read: Callable[[Plain], Exact] = exact) -> tuple[Exact, ...]:
+def numbers(
+    written: Plain, count: int, expected: str, read: Callable[[Plain], Exact] = read_number
+) -> tuple[Exact, ...]:
     flat = _flattened(written)
     if len(flat) != count or None in flat:
         raise _mismatch(expected, written)

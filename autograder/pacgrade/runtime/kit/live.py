@@ -3,24 +3,22 @@
 import _thread
 import atexit
 import base64
-import copy
 import json
 import os
 import re
 import shutil
 import threading
-import traceback
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..answers import Answer, Ask, Failure, Invalid, Program
-from ..calls import with_arrays
+from ..calls import result_of, results_of
 from ..checks import Check, Outcome, ask_for, run_check
-from ..plain import Converter, is_blank
+from ..plain import is_blank
 from ..programs import without_kit
-from ..supervisor import WorkerFault
+from ..supervisor import NOT_REACHED, WorkerFault
 from .folder import Kit
 from .work import helpers_of, run
 
@@ -40,7 +38,7 @@ def outcome_of(kit: Kit, name: str, namespace: Mapping[str, Any]) -> Outcome:
         answer = _replay(kit, cells, checks)[name]
     except (OSError, WorkerFault):
         return outcome  # this kernel cannot start a process
-    if isinstance(answer, Failure) and " was not reached: " in answer.message:
+    if isinstance(answer, Failure) and NOT_REACHED in answer.message:
         return outcome  # a long session takes more time than the notebook will
     replayed = run_check(kit.checks[name], answer)
     if replayed.passed:
@@ -86,27 +84,13 @@ def _answer(ask: Ask, namespace: Mapping[str, Any]) -> Answer:
     if value is ... or (ask.calls is None and is_blank(value)):
         return blank
     if ask.calls is None:
-        return _result(ask.name, lambda: value)
+        return result_of(ask.name, lambda: value)
     if not callable(value):
         return Failure("invalid", f"{ask.name} must be a function.")
-    calls = [with_arrays(call) if ask.arrays else copy.deepcopy(call) for call in ask.calls]
-    results = [_result("The result", value, *call) for call in calls]
+    results = results_of(value, ask.calls, ask.arrays)
     if all(result is None for result in results):
         return Failure("unanswered", f"{ask.name} is not answered yet: it returns nothing.")
     return results
-
-
-def _result(subject: str, function: Callable[..., Any], *arguments: Any) -> Answer:
-    try:
-        return Converter().plain(function(*arguments))
-    except Invalid as problem:
-        return Failure("invalid", f"{subject} {problem}.")
-    except (Exception, SystemExit) as error:
-        # The first frame is this one, so the second is the student's.
-        frames = traceback.extract_tb(error.__traceback__)[1:]
-        own = [frame for frame in frames if frame.filename == frames[0].filename]
-        line = f"\n    {own[-1].line}" if own and own[-1].line else ""
-        return Failure("error", f"{type(error).__name__}: {error}{line}")
 
 
 class PlainGrader:
