@@ -1,6 +1,7 @@
 """Made-up students fill in printed papers, and a made-up scanner or phone spoils them. No real scanner is involved."""
 
 import io
+from contextlib import closing
 from functools import cache
 
 import cv2
@@ -109,10 +110,11 @@ def write_pdf(path, jpegs):
         page.insert_obj(image)
         page.gen_content()
     pdf.save(path)
+    pdf.close()
     return path
 
 
 def sheet_of(book, name, code, page, rng):
     paper = scans.printed_paper(book, name, code)
-    pdf = pdfium.PdfDocument(scans.printed_file(book, paper.file))
-    return Sheet(pdf, paper, page, rng)
+    with closing(pdfium.PdfDocument(scans.printed_file(book, paper.file))) as pdf:
+        return Sheet(pdf, paper, page, rng)

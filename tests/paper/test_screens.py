@@ -1,12 +1,11 @@
 """The marking screens for paper, used through headless Chromium."""
 
 import re
-import shutil
 from itertools import count
 
 import numpy as np
-import pytest
 
+from browsing import expect, press_and_load
 from made_up_scans import as_jpeg, sheet_of
 from pacgrade.gradebook.grades import grade_of
 from pacgrade.gradebook.releases import load_release, variants_of
@@ -15,21 +14,9 @@ from pacgrade.paper.scanned import suggestions
 from pacgrade.paper.scanning.intake import take_scans
 from web_helpers import site_with_review, threaded
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium or chrome is on PATH")
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-expect.set_options(timeout=30_000)
 
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
-
-
-def opened(browser, address, who="kim"):
-    page = browser.new_context().new_page()
+def opened(visit, address, who="kim"):
+    page = visit()
     page.context.add_cookies([{"name": "who", "value": who, "url": address.partition("/staff")[0]}])
     page.goto(address)
     return page
@@ -52,7 +39,7 @@ def shortest(text):
     return re.sub(r"(\.\d{4})\d+", r"\1", re.sub(r"""[][\s"'*]""", "", text))
 
 
-def test_the_built_in_exam_takes_under_a_third_of_the_sheets_keystrokes(room, browser):
+def test_the_built_in_exam_takes_under_a_third_of_the_sheets_keystrokes(room, visit):
     """Every fifth answer is wrong. Half of those are a known mistake where there is one, and the rest are typed."""
     room.release("exam", "ann", "bob")
     print_class(room.course, "exam")
@@ -89,17 +76,13 @@ def test_the_built_in_exam_takes_under_a_third_of_the_sheets_keystrokes(room, br
         take_scans(book, release, files)
         on_screens = sum(map(len, keys.values()))
         with room.book() as served, threaded(site_with_review(room, served)) as address:
-            page = opened(browser, f"{address}/staff/exam/mark/q1_explain")
+            page = opened(visit, f"{address}/staff/exam/mark/q1_explain")
             for _ in range(2):
-                with page.expect_event("load"):
-                    for key in keys.pop(on_screen(page)):
-                        page.keyboard.press(key)
+                press_and_load(page, *keys.pop(on_screen(page)))
             page.goto(f"{address}/staff/exam/scans/box/q1_epsilon")
             while len(keys) > 1:
                 press(page, *keys.pop(on_screen(page)))
-            with page.expect_event("load"):
-                for key in keys.pop(on_screen(page)):
-                    page.keyboard.press(key)
+            press_and_load(page, *keys.pop(on_screen(page)))
             expect(page.locator("h1")).to_have_text("Scans")
         grades = [grade_of(book, release, student) for student in ("ann", "bob")]
     assert [grade.status for grade in grades] == ["graded"] * 2
@@ -109,11 +92,11 @@ def test_the_built_in_exam_takes_under_a_third_of_the_sheets_keystrokes(room, br
     assert on_screens < in_sheet / 3
 
 
-def test_two_tas_cannot_overwrite_each_other(exam, browser):
+def test_two_tas_cannot_overwrite_each_other(exam, visit):
     exam.scan(*map(exam.written, ("ann", "bob", "cy")))
     with exam.room.book() as served, threaded(site_with_review(exam.room, served)) as address:
-        sam = opened(browser, f"{address}/staff/mid/scans/box/q1_total", "sam")
-        kim, (student, part) = opened(browser, sam.url), on_screen(sam)
+        sam = opened(visit, f"{address}/staff/mid/scans/box/q1_total", "sam")
+        kim, (student, part) = opened(visit, sam.url), on_screen(sam)
         expect(kim.get_by_text("Someone else has this box open")).to_be_visible()
         sam.keyboard.type("tabout ten\n")
         expect(sam.get_by_role("alert")).to_contain_text("cannot be read")
@@ -126,9 +109,9 @@ def test_two_tas_cannot_overwrite_each_other(exam, browser):
         assert exam.grade(student).parts[part].score == 2
 
 
-def test_the_next_paper_does_not_open_over_unsaved_answers(exam, browser):
+def test_the_next_paper_does_not_open_over_unsaved_answers(exam, visit):
     with threaded(site_with_review(exam.room, exam.book)) as address:
-        page = opened(browser, f"{address}/staff/mid/paper?code=ann")
+        page = opened(visit, f"{address}/staff/mid/paper?code=ann")
         page.get_by_label("q1_total", exact=True).fill("12")
         page.get_by_label("Code on the next paper").fill("bob")
         page.keyboard.press("Enter")

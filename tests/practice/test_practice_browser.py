@@ -1,10 +1,7 @@
 """The question form in Chromium, by mouse, keyboard and touch."""
 
-import shutil
-
-import pytest
-
 from answering_helpers import UPPER, practising, with_every_kind
+from browsing import check_access, click_and_load, expect, settle
 from lms_helpers import Room
 from pacgrade.course.kind_registry import known_kinds
 from pacgrade.gradebook import people
@@ -13,46 +10,7 @@ from pacgrade.kit.stub import script
 from site_helpers import running
 from web_helpers import threaded
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium or chrome is on PATH")
-playwright = pytest.importorskip("playwright.sync_api")
-axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
-expect = playwright.expect
-expect.set_options(timeout=60_000)
-
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True, "color_scheme": "dark"}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page. A script error, a breach of the security policy or a request to elsewhere fails the test."""
-    faults, contexts = [], []
-
-    def opened(address, **device):
-        contexts.append(browser.new_context(**device))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
-        page.goto(address)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-def check_access(page):
-    assert not [(fault["id"], fault["nodes"][0]["html"]) for fault in axe.run(page).response["violations"]]
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 def place(element, across=0.5, down=0.5):
@@ -61,6 +19,7 @@ def place(element, across=0.5, down=0.5):
 
 
 def centred(element):
+    settle(element.page)
     element.evaluate("node => node.scrollIntoView({block: 'center'})")
     return element
 
@@ -76,7 +35,8 @@ def swipe(page, start, end):
     finger = page.context.new_cdp_session(page)
     for kind, at in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in at]})
-        page.wait_for_timeout(100)  # a flick would swallow the next tap
+        if kind == "touchMove":
+            page.wait_for_timeout(200)  # the finger rests, since a flick would swallow the next tap
 
 
 def press(page, keys):
@@ -141,8 +101,7 @@ def test_every_kind_answered_in_the_page_scores_as_it_does_in_a_kit(tmp_path, vi
         expect(page.get_by_label("Row 2, column 2")).to_have_value("1")
         expect(page.get_by_label("Positive")).to_be_checked()
         check_access(page)
-        with page.expect_navigation():
-            page.get_by_role("button", name="Hand in", exact=True).click()
+        click_and_load(page.get_by_role("button", name="Hand in", exact=True))
         by_page = site.grade("all", "ann")
 
         def letters(part, *texts):
@@ -190,9 +149,10 @@ def test_practice_on_a_phone(app, visit):
         lower.get_by_role("button", name="Add point").tap()
         sheet, point = centred(lower.locator(".sheet")), lower.locator(".point:not(.pinned)")
         swipe(page, place(point), place(sheet, 0.25, 0.65))
+        settle(page)
         swipe(page, place(sheet, 0.15, 0.1), place(sheet, 0.35, 0.1))
         expect(lower.get_by_role("button", name="+−, done")).to_be_visible()
-        lower.get_by_role("button", name="Check answer").tap()
+        centred(lower.get_by_role("button", name="Check answer")).tap()
         expect(lower.locator(".outcome")).to_contain_text("You have 1 of the 4 labellings")
 
         proof = page.locator("#q1_proof")
@@ -200,7 +160,7 @@ def test_practice_on_a_phone(app, visit):
         swipe(page, place(proof.locator("li", has_text="Socks").locator(".letter")), place(chosen))
         expect(chosen).to_contain_text("Socks")
         page.fill("#q1_upper-text", UPPER)
-        page.get_by_role("button", name="Prove").tap()
+        centred(page.get_by_role("button", name="Prove")).tap()
         expect(page.locator("#q1_upper .ran")).to_contain_text("Proved")
         check_access(page)
 
@@ -258,7 +218,7 @@ def test_each_drawing_tool_shades_the_points_that_grading_labels_plus(room, visi
                 drag(page, place(sheet, 0.3, 0.3), place(sheet, 0.68, 0.78))
             drawn.append(labels(board))
             for swap in board.get_by_role("button", name="Swap sides").all():
-                swap.click()
+                centred(swap).click()
                 assert labels(board) == (swapped := [not label for label in drawn.pop()])
                 drawn.append(swapped)
         assert drawn[-1] == [True, True, False, False, True, True]

@@ -1,6 +1,5 @@
 """The site as a tool of a made-up LMS on loopback."""
 
-import shutil
 import zipfile
 
 import jwt
@@ -21,7 +20,6 @@ from pacgrade.site.lti.syncing import read_courses
 from site_helpers import ADA, BEN, running
 from web_helpers import threaded
 
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 PAGE, AFTER = "/manage/lms/", "2030-01-13"
 PROF = person("u0", TEACHER, name="Prof")
 OF_ADA, OF_BEN = person("u1", number=ADA.upper()), person("u2", email=f"{BEN}@example.edu")
@@ -337,17 +335,16 @@ def test_a_registration_needs_only_an_address_and_a_client_id():
             platform_from(form)
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="no chromium or chrome is on PATH")
 def test_in_another_sites_frame_a_link_is_chosen_and_a_launch_opens_a_tab(site, lms):
-    playwright = pytest.importorskip("playwright.sync_api")
+    from browsing import PATIENCE, chromium
+
     # To a browser, localhost and 127.0.0.1 are two sites.
-    with playwright.sync_playwright() as driver, threaded(site.app) as address:
+    with chromium("--test-third-party-cookie-phaseout") as browser, threaded(site.app) as address:
         tool = address.replace("127.0.0.1", "localhost")
         site.app.extensions["launches"].url = f"{tool}/lti/launch"
         lms.registration.set_oidc_login_url(f"{tool}/lti/login")
-        browser = driver.chromium.launch(executable_path=CHROMIUM, args=["--test-third-party-cookie-phaseout"])
         page = browser.new_page()
-        page.context.set_default_timeout(120_000)
+        page.context.set_default_timeout(PATIENCE)
         frame = page.frame_locator("iframe")
 
         lms.visitor = {"who": PROF, "choosing": True}

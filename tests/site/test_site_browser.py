@@ -1,45 +1,25 @@
 """The site through headless Chromium, on a phone's screen."""
 
-import shutil
-
-import pytest
-
+from browsing import check_access, click_and_load, expect, loading
 from pacgrade.gradebook import people
 from pacgrade.gradebook.drafts import load_draft
 from site_helpers import ADA
 from web_helpers import threaded
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium or chrome is on PATH")
-playwright = pytest.importorskip("playwright.sync_api")
-axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
-expect = playwright.expect
-expect.set_options(timeout=60_000)
+PHONE = {"width": 360, "height": 700}
 
 
-def check_access(page):
-    assert not [(fault["id"], fault["nodes"][0]["html"]) for fault in axe.run(page).response["violations"]]
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def test_an_exam_outlasts_a_lost_connection_and_a_closed_page_and_ends_on_the_servers_clock(site, at):
-    right, faults = site.right("timed", ADA), []
-    with playwright.sync_playwright() as driver, threaded(site.app) as address:
-        browser = driver.chromium.launch(executable_path=CHROMIUM)
-
-        def new_page(stored=None):
-            context = browser.new_context(viewport={"width": 360, "height": 700}, storage_state=stored)
-            context.on("weberror", lambda error: faults.append(error.error))
-            context.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-            return context.new_page()
-
-        page = new_page()
+def test_an_exam_outlasts_a_lost_connection_and_a_closed_page_and_ends_on_the_servers_clock(site, at, visit):
+    right = site.right("timed", ADA)
+    with threaded(site.app) as address:
+        page = visit(viewport=PHONE)
         page.goto(f"{address}/link/{people.linked_students(site.book)[0].token}")
         expect(page).to_have_url(f"{address}/home")
         check_access(page)
         page.goto(f"{address}/a/timed")
-        page.get_by_role("button", name="Start the exam").press("Enter")
-        expect(page.locator("#clock")).to_contain_text(":")  # the page's script has started
+        with loading(page):
+            page.get_by_role("button", name="Start the exam").press("Enter")
+        expect(page.locator("#clock")).to_contain_text(":")
         page.fill("#q1_total-text", right["q1_total"])
         page.keyboard.press("Enter")
         expect(page.locator("#saved")).to_have_text("Saved")
@@ -51,7 +31,7 @@ def test_an_exam_outlasts_a_lost_connection_and_a_closed_page_and_ends_on_the_se
         expect(page.locator("#saved")).to_contain_text("no connection")
         # Meanwhile she changes one of the two on another device.
         site.student(ADA).answer("timed", "draft", q1_total=f"{right['q1_total']} + 0")
-        page = new_page(page.context.storage_state())  # as after a crash
+        page = visit(viewport=PHONE, storage_state=page.context.storage_state())  # as after a crash
         page.goto(f"{address}/a/timed")
         expect(page.locator("#saved")).to_have_text("Saved")
         assert load_draft(site.book, "timed", ADA) == {
@@ -62,22 +42,22 @@ def test_an_exam_outlasts_a_lost_connection_and_a_closed_page_and_ends_on_the_se
         expect(page.locator("#saved")).to_contain_text("2 of 3 public checks pass")
 
         at("10:31")
-        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        with loading(page):
+            page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         expect(page.get_by_text("the answers that you saved are handed in")).to_be_visible()
         assert site.grade("timed", ADA).score == 3
         page.goto(f"{address}/link/{people.set_staff(site.book, 'prof', 'instructor').token}")
         page.goto(f"{address}/manage/a/timed")
         check_access(page)
-    assert not faults
 
 
-def test_an_old_tab_shows_and_hands_in_what_was_typed_elsewhere(site):
+def test_an_old_tab_shows_and_hands_in_what_was_typed_elsewhere(site, visit):
     right = site.right("timed", ADA)
-    with playwright.sync_playwright() as driver, threaded(site.app) as address:
-        page = driver.chromium.launch(executable_path=CHROMIUM).new_page()
+    with threaded(site.app) as address:
+        page = visit()
         page.goto(f"{address}/link/{people.linked_students(site.book)[0].token}")
         page.goto(f"{address}/a/timed")
-        page.get_by_role("button", name="Start the exam").click()
+        click_and_load(page.get_by_role("button", name="Start the exam"))
         page.fill("#q1_total-text", "1")
         expect(page.locator("#saved")).to_have_text("Saved")
 
@@ -87,6 +67,6 @@ def test_an_old_tab_shows_and_hands_in_what_was_typed_elsewhere(site):
 
         site.student(ADA).answer("timed", "draft", q1_share=right["q1_share"])
         page.get_by_text("Finish", exact=True).click()
-        page.get_by_role("button", name="Hand in and end the exam").click()
+        click_and_load(page.get_by_role("button", name="Hand in and end the exam"))
         expect(page.get_by_role("heading", name="Handed in")).to_be_visible()
     assert load_draft(site.book, "timed", ADA) == {name: right[name] for name in ("q1_total", "q1_share")}

@@ -1,36 +1,14 @@
 """The pages, used through headless Chromium."""
 
-import shutil
-
 import pytest
 
+from browsing import click_and_load, expect, press_and_load
 from web_helpers import ADA, BEN, DEV, EVE, NAMES, PROOF, resubmit, served, site_with_review, threaded, work
-
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium or chrome is on PATH")
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
-def page(browser):
-    """It fails the test on a script error, a breach of the security policy, a dialog or a request to elsewhere."""
-    faults = []
-    page = browser.new_context(viewport={"width": 1440, "height": 700}).new_page()
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
-    yield page
-    page.context.close()
-    assert not faults
+def page(visit):
+    return visit(viewport={"width": 1440, "height": 700})
 
 
 @pytest.fixture
@@ -40,15 +18,17 @@ def review(page, graded):
         yield page
 
 
-def press_and_load(page, key):
-    with page.expect_event("load"):
-        page.keyboard.press(key)
+def test_a_page_is_not_drawn_before_its_keys_work(review):
+    review.route("**/mark.js", lambda route: (review.wait_for_timeout(300), route.continue_()))
+    go(review, f"mark/{PROOF}")
+    drawn = review.evaluate("""new Promise((done) => new PerformanceObserver(
+        (seen) => done(seen.getEntries()[0].startTime)).observe({type: "paint", buffered: true}))""")
+    assert drawn >= review.evaluate("performance.getEntries().find(({name}) => name.endsWith('mark.js')).responseEnd")
 
 
 def test_proofs_are_marked_by_keyboard(review, graded):
-    review.get_by_role("link", name="Marking").click()
-    with review.expect_event("load"):
-        review.get_by_role("link", name="Mark", exact=True).click()
+    click_and_load(review.get_by_role("link", name="Marking"))
+    click_and_load(review.get_by_role("link", name="Mark", exact=True))
     expect(review.locator("#answer math")).to_be_visible()
     review.keyboard.type("f")
     expect(review.locator("#total")).to_have_text("4")
@@ -76,18 +56,21 @@ def test_proofs_are_marked_by_keyboard(review, graded):
     assert graded.grade_of(BEN).parts[PROOF].comment == "Which factor is even? 1 of 2"
 
 
+def open_override(part):
+    part.get_by_text("Override or comment").click()
+    expect(part.get_by_label("Score")).to_be_focused()
+
+
 def test_a_score_is_overridden(review, graded):
     review.keyboard.type("/ben")
     press_and_load(review, "Enter")
-    with review.expect_event("load"):
-        review.get_by_role("link", name="Ben Madeup").click()
+    click_and_load(review.get_by_role("link", name="Ben Madeup"))
     part = review.locator("#q1_total")
-    part.get_by_text("Override or comment").click()
+    open_override(part)
     part.get_by_label("Score").fill("1.5")
     part.get_by_label("Comment").fill("Off by one.")
-    part.get_by_role("button", name="Save", exact=True).click()
+    click_and_load(part.get_by_role("button", name="Save", exact=True))
     expect(review.get_by_role("alert")).to_contain_text("give a reason")
-    review.wait_for_load_state()
     part.get_by_label("Reason").fill("regrade request")
     press_and_load(review, "Enter")
     expect(part).to_contain_text("1.5 of 2")
@@ -102,7 +85,7 @@ def go(page, path):
 
 def override(page, part, score):
     form = page.locator(f"#{part}")
-    form.get_by_text("Override or comment").click()
+    open_override(form)
     form.get_by_label("Score").fill(score)
     form.get_by_label("Reason").fill(f"worth {score}")
 
@@ -152,8 +135,7 @@ def test_a_filtered_list_is_walked_and_other_forms_keep_their_text(review, grade
     review.keyboard.press("ArrowDown")
     review.keyboard.press("ArrowUp")
     press_and_load(review, "Enter")
-    with review.expect_event("load"):
-        review.get_by_role("link", name=NAMES[BEN]).click()
+    click_and_load(review.get_by_role("link", name=NAMES[BEN]))
     assert review.url.endswith("#q1_total") and review.evaluate("scrollY") > 0
     override(review, "q1_line", "2.5")
     override(review, "q1_total", "2")
@@ -171,15 +153,14 @@ def test_rival_files_are_compared_and_enter_decides_nothing(review, graded):
     resubmit(graded, ADA, hw=work(graded, ADA, "Mine."), hw2=work(graded, ADA, "Mine.", total=False))
     go(review, "held")
     expect(review.locator("main")).not_to_contain_text("Hand in one")
-    review.get_by_role("row", name=NAMES[ADA]).get_by_role("link", name="Inspect").click()
+    click_and_load(review.get_by_role("row", name=NAMES[ADA]).get_by_role("link", name="Inspect"))
     expect(review.locator("#differences")).to_contain_text("they answer q1_total differently")
     expect(review.locator("#differences")).not_to_contain_text(PROOF)
     expect(review.locator("main")).not_to_contain_text("Hand in one")
     expect(review.get_by_text(f"of {NAMES[ADA]}, which scores 6 of 10")).to_be_visible()
     review.get_by_label("Reason").fill("asked her")
     review.keyboard.press("Enter")
-    with review.expect_event("load"):
-        review.get_by_role("link", name="hw2.py").click()
+    click_and_load(review.get_by_role("link", name="hw2.py"))
     expect(review.get_by_label("Reason")).to_have_value("asked her")
     with graded.book() as book:
         assert not [entry for entry in book.history("hw") if entry.reason == "asked her"]
@@ -200,12 +181,12 @@ def test_names_stay_hidden_when_the_command_is_started_again(page, graded):
 
 
 def test_a_held_upload_is_assigned(review, graded):
-    review.get_by_role("link", name="Held 2").click()
-    review.get_by_role("row", name="final version").get_by_role("link", name="Inspect").click()
+    click_and_load(review.get_by_role("link", name="Held 2"))
+    click_and_load(review.get_by_role("row", name="final version").get_by_role("link", name="Inspect"))
     expect(review.get_by_text("which was issued to Dev Madeup")).to_be_visible()
     review.get_by_label("Whose it is").fill(f"{DEV}@example.edu")
     review.get_by_label("Assign and grade").check()
-    review.get_by_role("button", name="Save the decision").click()
+    click_and_load(review.get_by_role("button", name="Save the decision"))
     expect(review.get_by_role("status")).to_contain_text(f"assigned to {DEV}")
     expect(review.get_by_role("link", name="Held 1")).to_be_visible()
     assert graded.grade_of(DEV).raw_score == 6

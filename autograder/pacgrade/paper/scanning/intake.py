@@ -2,9 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,9 +74,9 @@ class _Reader:
     def batch(self, job: Job) -> list[Found]:
         # The file is opened for each batch, since PDFium keeps all that it has read until it is closed.
         path, indices = job
-        self._printed = lru_cache(1)(lambda file: pdfium.PdfDocument(self._pdf(file)))
         found = []
-        with closing(Pictures(path)) as pictures:
+        with closing(Pictures(path)) as pictures, ExitStack() as opened:
+            self._printed = cache(lambda file: opened.enter_context(closing(pdfium.PdfDocument(self._pdf(file)))))
             for index in indices:
                 try:
                     found += self._pages(pictures.page(index), Found(str(path), index + 1))

@@ -32,7 +32,7 @@ class Answer {
     this.widget = WIDGETS[root.dataset.widget]?.(this) ?? {};
     this.carrier.addEventListener("input", () => this.changed());
     this.widget.show?.();
-    if (this.text) this.read();
+    if (this.text && this.isRead) this.read();
   }
 
   get text() {
@@ -52,6 +52,15 @@ class Answer {
       this.widget.show?.();
     }
     for (const result of this.root.querySelectorAll(".outcome .result, .ran .result")) result.classList.add("stale");
+    if (this.isRead) this.readSoon();
+  }
+
+  get isRead() {
+    return !SILENT.includes(this.root.dataset.widget) && this.form.dataset.read;
+  }
+
+  readSoon() {
+    this.echo.ariaBusy = "true";
     this.timer ??= setTimeout(() => this.read(), TYPING_PAUSE);
   }
 
@@ -63,13 +72,13 @@ class Answer {
   }
 
   async read() {
-    if (SILENT.includes(this.root.dataset.widget) || !this.form.dataset.read) return;
     const text = this.text;
     clearTimeout(this.retry);
     this.timer = true;
+    this.echo.ariaBusy = "true";
     const reply = await this.ask(text);
-    this.timer = undefined;
-    if (text !== this.text) this.timer = setTimeout(() => this.read(), TYPING_PAUSE);
+    this.timer = this.echo.ariaBusy = null;
+    if (text !== this.text) this.readSoon();
     this.echo.classList.toggle("unread", !reply.ok);
     this.patience = reply.failure ? 2 * (this.patience ?? FIRST_RETRY / 2) : undefined;
     if (reply.failure) {
