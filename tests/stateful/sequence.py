@@ -7,7 +7,7 @@ import re
 import zipfile
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from datetime import timedelta
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from random import Random
 from unittest import mock
@@ -17,7 +17,10 @@ import typer.main
 
 from helpers import Classroom
 from pacgrade.cli import build_app
+from pacgrade.course.release import Release
 from pacgrade.errors import PacgradeError
+from pacgrade.gradebook.releases import load_release
+from pacgrade.platforms.export import export
 from pacgrade.sandbox import Sandbox
 from stateful.model import DUE, ESSAY, MAX_DAYS, NUMBERS, PERCENT_PER_DAY, Model, Upload
 
@@ -56,12 +59,18 @@ def command_line():
 
 @contextmanager
 def quick_commands():
-    """Shares one sandbox and leaves autograder.zip empty, which saves most of the time and decides no grade here."""
-    start = os.getcwd()
+    """Leaves out what takes most of the time and decides no grade here.
+
+    One sandbox is shared, a stored release is parsed once, autograder.zip is empty, and no notice names edited files.
+    """
+    start, from_stored = os.getcwd(), Release.from_stored
+    parsed = lru_cache(8)(lambda text: from_stored(json.loads(text)))
     with ExitStack() as stack:
         stack.callback(os.chdir, start)
         stack.enter_context(mock.patch.dict(os.environ))
         stack.enter_context(mock.patch("pacgrade.platforms.autograder_zip.build_zip", return_value=b""))
+        stack.enter_context(mock.patch("pacgrade.release.revise.edited_files", lambda *_: []))
+        stack.enter_context(mock.patch.object(Release, "from_stored", lambda data: parsed(json.dumps(data))))
         shared = cache(lambda limits: stack.enter_context(Sandbox(limits)))
         stack.enter_context(
             mock.patch("pacgrade.grading.grader.Sandbox", lambda limits, **_: nullcontext(shared(limits)))
@@ -74,6 +83,7 @@ class Sequence:
         self.folder, self.random, self.history, self.ticks = folder, Random(seed), [], count()
         self.model = Model(self.random.random() < 0.7, DUE - timedelta(days=2), ["ann", "bo", "cy"])
         self.room = Classroom(folder / "course")
+        self.book = self.room.book()
         self.edited_points, self.edited_offset = 2, 0
         self.issues, self.params, self.downloads, self.packets = dict.fromkeys(NUMBERS, 0), {}, [], []
         self.write_problems()
@@ -92,10 +102,13 @@ class Sequence:
         self.room.problem("first", NUMBER.format(points=self.edited_points), solution)
         self.room.problem("second", NUMBER.format(points=3), solution)
 
-    def run(self, *arguments, cwd=None, may_refuse=False):
-        os.chdir(cwd or self.room.root)
+    def tick(self):
         now = self.model.now + timedelta(microseconds=next(self.ticks))
         os.environ["PACGRADE_NOW"] = now.replace(tzinfo=ZoneInfo("America/New_York")).isoformat()
+
+    def run(self, *arguments, cwd=None, may_refuse=False):
+        os.chdir(cwd or self.room.root)
+        self.tick()
         output, notices = io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO()
         with redirect_stdout(output), redirect_stderr(notices):
             try:
@@ -125,7 +138,9 @@ class Sequence:
         return taken
 
     def check_grades(self):
-        rows = json.loads(self.run("export", "hw", "--to", "json"))
+        """As `export --to json` gives them, over a connection that stays open."""
+        self.tick()
+        rows = json.loads(export(self.room.course, self.book, load_release(self.book, "hw"), "json").content)
         found = {row["student"]: (row["status"], row["score"] and round(row["score"], 4)) for row in rows}
         expected = {student: self.model.grade(student) for student in self.model.students}
         assert found == expected, f"pacgrade has {found}, and the model {expected}"
@@ -331,7 +346,9 @@ class Sequence:
         self.read_kits()
         self.run("backup", backup := self.new_path("backup.zip"))
         self.run("restore", backup, restored := self.new_path("course"))
+        self.book.close()
         self.room = Classroom(restored)
+        self.book = self.room.book()
         return [("release", "hw")]
 
 
@@ -342,3 +359,5 @@ def run_sequence(folder, seed, steps):
         return sequence.take_steps(steps)
     except Exception as error:
         raise AssertionError("\n".join([f"Seed {seed}:", *sequence.history, repr(error)])) from error
+    finally:
+        sequence.book.close()
