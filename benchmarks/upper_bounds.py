@@ -24,7 +24,7 @@ from pacgrade.course.loader import load_problem
 from pacgrade.course.problem import Problem, Source
 from pacgrade.course.solution import Solution
 from pacgrade.course.task import Task
-from pacgrade.kinds.decks import Case
+from pacgrade.kinds.decks import PointSet
 from pacgrade.kinds.trials import holds
 from pacgrade.prover.proving import prove_answer, proving_sandbox
 from pacgrade.runtime.answers import Ask
@@ -114,7 +114,7 @@ def mutants(source: str, task: Task, count: int, rng: random.Random) -> Iterator
 
 
 @cache
-def searched_sets(task: Task) -> list[tuple[Case, list[int]]]:
+def searched_sets(task: Task) -> list[tuple[PointSet, list[int]]]:
     """Uniform and Gaussian points at many scales, squashed and sheared, or on a ring; for bits, coins of any bias."""
     rng, sets = random.Random(0), []
     for setting in task.part.settings(task):
@@ -133,7 +133,7 @@ def searched_sets(task: Task) -> list[tuple[Case, list[int]]]:
                 points = list(zip(rng.sample(range(1, 6), count))) if hypotheses.bare_points else bits
             # A set that is nearer to a tie than any tolerance is not in general position for float code.
             if hypotheses.is_general(points) and (not hypotheses.continuous or hypotheses.suits_floats(points)):
-                sets.append((Case(hypotheses, points, False), list(setting.given.values())))
+                sets.append((PointSet(hypotheses, points, False), list(setting.given.values())))
     rng.shuffle(sets)
     return sets
 

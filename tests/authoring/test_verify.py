@@ -86,6 +86,15 @@ def test_every_scaffold_works_and_meets_the_schema(room):
     assert "already exists" in room.run("new", "mine/copied", ok=False).stderr
 
 
+def test_a_problem_with_a_binary_file_can_be_copied_beside_itself(room):
+    scaffold(room.course, "mine/first", "number", None)
+    with (room.root / "problems" / "mine" / "first.yaml").open("a") as problem:
+        problem.write("files: [sample.npy]\n")
+    (room.root / "problems" / "mine" / "sample.npy").write_bytes(b"\x93NUMPY\x01\x00")
+    assert "problems/mine/second.yaml" in scaffold(room.course, "mine/second", None, "mine/first")
+    assert (room.root / "problems" / "mine" / "sample.npy").read_bytes() == b"\x93NUMPY\x01\x00"
+
+
 def test_the_schema_accepts_the_bank_and_refuses_a_misspelt_key():
     bank = Course(ROOT)
     for file, paths in (("problem", bank.problems()), ("assignment", bank.assignments())):

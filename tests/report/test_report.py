@@ -19,7 +19,7 @@ from pacgrade.gradebook.grades import class_grades
 from pacgrade.gradebook.releases import load_release, variants_of
 from pacgrade.grading.judge import judge_questions
 from pacgrade.grading.result import Result
-from pacgrade.report.survey import Item, Survey
+from pacgrade.report.survey import ClassSurvey, PartStatistics
 from pacgrade.runtime.answers import Failure
 
 STUDENTS = [f"s{number}" for number in range(28)]
@@ -126,7 +126,7 @@ def test_parts_mistakes_and_clusters(sums):
         assert expected in clusters
     assert re.search("q1_total The (parameter b|key − a)", clusters) and clusters.count("For example") == 6
     with sums.book() as book:
-        first = Survey(book, load_release(book, "hw")).items[0]
+        first = ClassSurvey(book, load_release(book, "hw")).items[0]
     shares, rests = [0.25, 1, 0, 1] * 7, [6, 2, 6, 7] * 7
     assert first.mean == pytest.approx(0.5625)
     assert first.discrimination == pytest.approx(stats.pearsonr(shares, rests).statistic)
@@ -222,9 +222,9 @@ def test_those_who_await_a_mark_count_with_their_points_so_far(tmp_path):
 
 
 def test_blanks_do_not_make_an_unmarked_part_hard():
-    item = Item("q1", "T", "why", 4, {}, shares=[0] * 15, rests=[1] * 15, waiting=45)
+    item = PartStatistics("q1", "T", "why", 4, {}, shares=[0] * 15, rests=[1] * 15, waiting=45)
     assert (item.mean, item.is_measured) == (None, False)
-    item = Item("q1", "T", "why", 4, {}, shares=[0] * 15 + [0.8] * 10, marked=[0.8] * 10, waiting=35)
+    item = PartStatistics("q1", "T", "why", 4, {}, shares=[0] * 15 + [0.8] * 10, marked=[0.8] * 10, waiting=35)
     assert item.mean == pytest.approx(0.8 * 45 / 60)
 
 

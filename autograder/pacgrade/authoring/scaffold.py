@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..course.folder import BUNDLED, Course
+from ..course.folder import BUNDLED, Course, read_data
 from ..course.kind_registry import known_kinds, part_class
 from ..course.loader import load_problem
 from ..errors import PacgradeError, did_you_mean
@@ -56,7 +56,7 @@ def scaffold(course: Course, new_id: str, kind: str | None, original: str | None
     files = _files_for(course, new_id, kind, original)
     for name, text in files.items():
         target = course.root / name
-        if target.exists() and (name.endswith((".yaml", ".py")) or target.read_text(encoding="utf-8-sig") != text):
+        if target.exists() and (name.endswith((".yaml", ".py")) or read_data(target) != text):
             raise PacgradeError(f"{name} already exists, so nothing was written.")
     for name, text in files.items():
         write_whole(course.root / name, text)

@@ -61,7 +61,7 @@ class Tally:
             self.keys[part] += keys
 
 
-class Verdict(NamedTuple):
+class Findings(NamedTuple):
     label: str
     variants: int
     faults: list[str]
@@ -154,12 +154,7 @@ class _Worker:
         for task in question.tasks:
             if task.part.arguments(task) is None or task.part.exhaustive or task.id in tally.blind_spots:
                 continue
-            mark = (
-                "mutated",
-                task.solution.source,
-                task.part.source(task),
-                encode_calls(task.part.ask(task).calls or ()),
-            )
+            mark = "mutated", checking.work_of(task)
             if mark not in self.seen and (found := task.part.blind_spots(task, run)):
                 tally.blind_spots[task.id] = found
             self.seen.add(mark)
@@ -248,14 +243,14 @@ def _expand(course: Course, names: Sequence[str]) -> list[str]:
 
 def verify(
     course: Course, names: Sequence[str], numbers: Sequence[int], thorough: bool = False, report: Report = no_report
-) -> list[Verdict]:
+) -> list[Findings]:
     """Checks the sample variants with these `numbers`. `thorough` hands in every one's stub and key file too."""
     verdicts, targets = [], []
     for name in _expand(course, names):
         try:
             targets += _targets(course, name)
         except AuthorError as error:
-            verdicts.append(Verdict(name, 0, str(error).splitlines(), []))
+            verdicts.append(Findings(name, 0, str(error).splitlines(), []))
     chunks = [numbers[start : start + CHUNK] for start in range(0, len(numbers), CHUNK)]
     items = [(index, (index, chunk)) for index in range(len(targets)) for chunk in chunks]
     tallies = [Tally() for _ in targets]
@@ -269,5 +264,5 @@ def verify(
         faults = [f"variant {first}: {fault}" for fault, number in tally.faults.items() if number == first]
         faults = [*faults, again] if faults else _printed_keys(tally)
         weaknesses = [] if faults else _weaknesses(_problem_of(release), tally)
-        verdicts.append(Verdict(label, tally.variants, faults, weaknesses, tuple(sorted(tally.proofs))))
+        verdicts.append(Findings(label, tally.variants, faults, weaknesses, tuple(sorted(tally.proofs))))
     return verdicts

@@ -36,11 +36,13 @@ def is_redirected() -> bool:
 
 
 def say_steps(platform: str, steps: Sequence[str]) -> None:
+    """Those for a platform are an aside, since the file for it may be on standard output."""
     if steps:
-        say(f"Left to do in {platform}:", *(f"  {n}. {step}" for n, step in enumerate(steps, 1)), aside=True)
+        title = f"Left to do in {platform}:" if platform else "Left to do:"
+        say(title, *(f"  {number}. {step}" for number, step in enumerate(steps, 1)), aside=bool(platform))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[Any]], aside: bool = False) -> None:
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], aside: bool = False) -> None:
     cells = [[" ".join(str(cell).split("\n")) for cell in row] for row in [header, *rows]]
     widths = [max(map(len, column)) for column in zip(*cells)]
     say(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells), aside=aside)

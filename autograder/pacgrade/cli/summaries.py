@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..gradebook.grades import Grade
 from ..gradebook.moves import Move
+from ..runtime.wording import counted
 from .console import say, table
 
 if TYPE_CHECKING:
@@ -15,13 +16,9 @@ MOST_LISTED = 10
 
 
 def _standing(grade: Grade) -> str:
-    return (
-        f"{grade.score:g}"
-        if grade.score is not None
-        else f"{grade.status} ({grade.raw_score:g})"
-        if grade.parts
-        else grade.status
-    )
+    if grade.score is not None:
+        return f"{grade.score:g}"
+    return f"{grade.status} ({grade.raw_score:g})" if grade.parts else grade.status
 
 
 def show_scores(grades: Sequence[Grade]) -> None:
@@ -74,5 +71,5 @@ def show_moves(moves: Sequence[Move], dry_run: bool = False) -> None:
             (new.student, _standing(old) + totals[0], _standing(new) + totals[1], f"{change:+g}", ", ".join(why))
         )
     if rows:
-        say(*[f"{len(rows)} grade{'s' * (len(rows) != 1)} moved:"] * (not dry_run))
+        say(*[f"{counted(len(rows), 'grade')} moved:"] * (not dry_run))
         table(["student", *(["now", "would be"] if dry_run else ["was", "now"]), "change", "parts"], rows)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..errors import AuthorError, PacgradeError, did_you_mean
+from ..files import as_bytes
 from .folder import read_data
 
 MAX_BYTES, MAX_TOTAL_BYTES, MAX_SIDE = 1_000_000, 10_000_000, 4000
@@ -103,7 +104,7 @@ def with_addresses(text: str, template: str, images: Mapping[str, str | bytes]) 
 
 @lru_cache(maxsize=256)
 def _address(content: str | bytes) -> str:
-    digest = hashlib.blake2s(content.encode() if isinstance(content, str) else content, digest_size=12).hexdigest()
+    digest = hashlib.blake2s(as_bytes(content), digest_size=12).hexdigest()
     _by_address[address := f"picture-{digest.translate(_LETTERS)}"] = content
     return address
 

@@ -1,6 +1,7 @@
 """A course grade's arithmetic in words, for the terminal and the review pages alike."""
 
 from ..gradebook.course_grades import CourseGrade, Item, Subtotal, percent_text
+from ..runtime.wording import counted
 
 _UNSCORED = {
     "excused": "Excused, so it does not count.",
@@ -9,16 +10,14 @@ _UNSCORED = {
 }
 
 
-def _days(count: int) -> str:
-    return f"{count} day{'s' * (count != 1)}"
-
-
 def item_words(item: Item) -> str:
     words = [_UNSCORED.get(item.status, ""), item.note and f"{item.note[:1].upper() + item.note[1:]}."]
     if item.status == "missing":
         words.append("Nothing was handed in.")
     if item.days_late:
-        words.append(f"{_days(item.days_late)} late{f', {item.free_days} of them free' * bool(item.free_days)}.")
+        words.append(
+            f"{counted(item.days_late, 'day')} late{f', {item.free_days} of them free' * bool(item.free_days)}."
+        )
     if item.score is not None and item.penalty:
         words.append(f"It earned {item.score + item.penalty:g}, less a penalty of {item.penalty:g}.")
     if item.score is not None and item.can_hand_in:
@@ -33,11 +32,11 @@ def subtotal_words(subtotal: Subtotal) -> str:
 
 
 def total_words(grade: CourseGrade) -> str:
-    counted = [subtotal for subtotal in grade.categories.values() if subtotal.possible]
+    scored = [subtotal for subtotal in grade.categories.values() if subtotal.possible]
     if grade.so_far is None:
         return "Nothing counts yet."
-    terms = " + ".join(f"{subtotal.weight:g} × {percent_text(subtotal.percent)}%" for subtotal in counted)
-    return f"({terms}) ÷ {sum(subtotal.weight for subtotal in counted):g} = {percent_text(grade.so_far)}%"
+    terms = " + ".join(f"{subtotal.weight:g} × {percent_text(subtotal.percent)}%" for subtotal in scored)
+    return f"({terms}) ÷ {sum(subtotal.weight for subtotal in scored):g} = {percent_text(grade.so_far)}%"
 
 
 def status_words(grade: CourseGrade) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..course.release import Release
 from ..errors import PacgradeError, did_you_mean
+from ..runtime.wording import counted
 from .decisions import note_decision
 from .marks import added_criteria, follow_rubrics, rubric_of, save_mark, ticked_marks
 from .policy import check_part
@@ -73,7 +74,7 @@ def remove_criterion(book: Gradebook, release: Release, part: str, text: str, re
     """Only one that no mark uses, so that every score can still be explained."""
     with book.transaction():
         if count := len(ticks_of(book, release.name, part).get(text, ())):
-            raise PacgradeError(f"That criterion is ticked in {count} mark{'s' * (count > 1)}, so it stays.")
+            raise PacgradeError(f"That criterion is ticked in {counted(count, 'mark')}, so it stays.")
         if weight_of(book, release.name, part, text):
             save_criterion(book, release.name, part, text, None, reason)
 

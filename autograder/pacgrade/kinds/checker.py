@@ -72,13 +72,9 @@ class CheckerPart(ValuePart):
     def literal(self, task: Task, value: Any) -> str:
         if isinstance(value, list):
             return f"[{', '.join(self.literal(task, item) for item in value)}]"
-        return (
-            number_literal(value)
-            if isinstance(value, int)
-            else f'"{value}"'
-            if isinstance(value, Fraction)
-            else repr(value)
-        )
+        if isinstance(value, int):
+            return number_literal(value)
+        return f'"{value}"' if isinstance(value, Fraction) else repr(value)
 
     def comparable_key(self, task: Task) -> Hashable | None:
         return None

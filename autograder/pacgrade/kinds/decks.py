@@ -18,7 +18,7 @@ from ..theory.stream import Stream
 from .course_class import ClassChoice, instance
 
 
-class Case:
+class PointSet:
     """One point set, with the verdicts on the labellings that students have given for it so far."""
 
     __slots__ = ("degenerate", "hypotheses", "impossible", "points", "written")
@@ -42,7 +42,7 @@ class Offer(NamedTuple):
     degenerate: bool
 
 
-class Deck(list[Case]):
+class Deck(list[PointSet]):
     """Sets in general position come first. There is one object for each content, so it is known by its identity."""
 
     __hash__ = object.__hash__  # type: ignore[assignment]
@@ -64,7 +64,7 @@ def _deck(choice: ClassChoice, frozen: str, added: str) -> Deck:
     hypotheses = instance(choice)
     sets = unpacked(frozen) if frozen else dealt(choice)
     sets = [*sets, *(each for each in unpacked(added) if len(each.points) == hypotheses.break_point)]
-    return Deck(Case(hypotheses, *each) for each in sorted(sets, key=lambda each: each.degenerate))
+    return Deck(PointSet(hypotheses, *each) for each in sorted(sets, key=lambda each: each.degenerate))
 
 
 def packed(sets: Sequence[HardSet]) -> str:

@@ -17,6 +17,7 @@ from ..runtime.answers import Answer, Ask
 from ..runtime.checks import Check
 from ..runtime.precision import Precision
 from ..runtime.results import Comparison, first_wrong
+from ..runtime.wording import counted
 from .cases import Case, Inputs
 from .noise import leaves, with_leaves
 from .precision import PrecisePart
@@ -202,7 +203,7 @@ class FunctionPart(PrecisePart):
             text += f", right to {plan.precision}." if plan.precision else "."
         text += " Lists arrive as NumPy arrays." * self.arrays
         count = len(self.hidden(task))
-        text += f" It is tested on {count} hidden input{'s' * (count != 1)}" * bool(self.inputs)
+        text += f" It is tested on {counted(count, 'hidden input')}" * bool(self.inputs)
         text += f"; failing only on edge cases earns {self.edge_credit:.0%}." if self.edges else "." * bool(self.inputs)
         gives = (
             "gives about" if self.random and not plan.draws else "could give" if plan.checker or plan.draws else "gives"

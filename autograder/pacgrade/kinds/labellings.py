@@ -8,6 +8,7 @@ from ..course.task import Box, Judgement, Task
 from ..course.web_input import Echo, Verbatim, WebInput
 from ..runtime import forms
 from ..runtime.answers import Invalid, Plain
+from ..runtime.wording import counted
 from . import typed
 from .value import ValuePart, plain_result
 
@@ -62,7 +63,7 @@ class LabellingsPart(ValuePart):
 
     def web_echo(self, task: Task, text: str) -> Echo:
         count = len(self.read(task, self.typed(task, Verbatim(text))))
-        return Echo(f"Read as {count} different labelling{'s' * (count != 1)}")
+        return Echo(f"Read as {counted(count, 'different labelling')}")
 
     def literal(self, task: Task, value: Any) -> str:
         return str(sorted("".join("+" if label > 0 else "-" for label in labels) for labels in value))

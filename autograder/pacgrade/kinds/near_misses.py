@@ -14,12 +14,12 @@ UNEXPLAINED = (
 )
 
 
-class Miss(NamedTuple):
+class NearMiss(NamedTuple):
     message: str
     is_close: bool  # the method was right, so it earns `close_credit`
 
 
-def near_miss(given: Sequence[Fraction], key: Sequence[Fraction], precision: Precision) -> Miss | None:
+def near_miss(given: Sequence[Fraction], key: Sequence[Fraction], precision: Precision) -> NearMiss | None:
     """A cause that accounts for every entry that is wrong."""
     wrong = [(mine, right) for mine, right in zip(given, key) if not precision.accepts(mine, right)]
     if not wrong:
@@ -30,15 +30,15 @@ def near_miss(given: Sequence[Fraction], key: Sequence[Fraction], precision: Pre
 
     if precision != Precision():
         if all(_has_too_few_digits(*pair) for pair in wrong):
-            return Miss("It is close, but has too few digits.", True)
+            return NearMiss("It is close, but has too few digits.", True)
         if all(_has_too_few_digits(*pair) or _is_near(*pair, precision) for pair in wrong):
-            return Miss("It is close, but not close enough. Did you round on the way? Round only at the end.", True)
+            return NearMiss("It is close, but not close enough. Did you round on the way? Round only at the end.", True)
         if all(abs(right) <= 1 for right in key) and scaled(lambda mine: mine / 100):
-            return Miss("It looks like a percentage. Give the number itself, so 0.5 for 50%.", True)
+            return NearMiss("It looks like a percentage. Give the number itself, so 0.5 for 50%.", True)
     if scaled(lambda mine: -mine):
-        return Miss("Check the sign.", False)
+        return NearMiss("Check the sign.", False)
     if any(scaled(factor.__mul__) for each in _FACTORS for factor in (each, 1 / each)):
-        return Miss(
+        return NearMiss(
             "It is out by a simple factor. Has one been lost or added, or has the decimal point slipped?", False
         )
     return None

@@ -10,6 +10,7 @@ from ..course.schema import Amount, Digits, Model, fault_at
 from ..course.task import Part
 from ..runtime.forms import last_place
 from ..runtime.precision import Precision
+from ..runtime.wording import counted
 
 ZERO = 1e-12  # the error that a key of 0 allows when nothing gives it a scale
 
@@ -60,4 +61,4 @@ class PrecisePart(Part):
             errors = [f"{absolute:.12g}"] * bool(absolute) + [f"{100 * relative:.12g}%"] * bool(relative)
             return f"within {' or '.join(errors)}{' (whichever is larger)' * (len(errors) > 1)}"
         number, noun = (self.digits, "significant digit") if self.places is None else (self.places, "decimal place")
-        return f"{number} {noun}{'s' * (number != 1)}"
+        return counted(number, noun)

@@ -56,7 +56,7 @@ class Plan:
         return self.random.draws if self.random else None
 
 
-class Miss(NamedTuple):
+class FailedCase(NamedTuple):
     case: Case
     result: Any
     credit: float = 0
@@ -223,12 +223,12 @@ class Tester:
             return same_distribution(result, other, len(self.hidden))
         return first_wrong(result, other, case.comparisons) is None
 
-    def miss(self, case: Case, result: Any, own: Mapping[str, Any] = {}) -> Miss | None:
+    def miss(self, case: Case, result: Any, own: Mapping[str, Any] = {}) -> FailedCase | None:
         """None if this result, as read, is right."""
         if isinstance(result, Failure):
-            return Miss(case, result)
+            return FailedCase(case, result)
         if not self.plan.checker:
-            return None if self._agree(case, result, case.expected) else Miss(case, result)
+            return None if self._agree(case, result, case.expected) else FailedCase(case, result)
         name, shown = f"check_{self.task.id}", [result, case.expected]
         if len(self.plan.results) > 1:
             shown = [tuple(fresh_arguments(results, self.plan.arrays)) for results in shown]
@@ -237,9 +237,9 @@ class Tester:
         except Exception as error:
             if _outline(result) == _outline(case.expected):
                 raise self.task.solution.fault(f"on {forms.describe(result)}, {name}", error) from error
-            return Miss(case, result, 0, "That does not have the form or size that is asked for.")
+            return FailedCase(case, result, 0, "That does not have the form or size that is asked for.")
         credit, message = read_outcome(self.task, outcome)
-        return None if credit == 1 else Miss(case, result, credit, message)
+        return None if credit == 1 else FailedCase(case, result, credit, message)
 
     def passes(self, function: Function, cases: Sequence[Case]) -> bool:
         results = self.results_of(function)
@@ -305,10 +305,10 @@ class Tester:
             return known._replace(message=known.message or judgement.message)
         return judgement
 
-    def _credit(self, miss: Miss) -> float:
+    def _credit(self, miss: FailedCase) -> float:
         return max(miss.credit, self.plan.edge_credit) if miss.case.edge else miss.credit
 
-    def _reason(self, miss: Miss) -> str:
+    def _reason(self, miss: FailedCase) -> str:
         plan, (case, result, _, message) = self.plan, miss
         shown = call_text(self.task.name, case.arguments)
         if isinstance(result, Failure):

@@ -13,7 +13,7 @@ from ..runtime.answers import Answer, Failure, Invalid
 from ..runtime.certificates import labels
 from ..runtime.hypotheses.base import Point, show, show_labels
 from ..runtime.hypotheses.regions import rectangle
-from .decks import Case, Deck
+from .decks import Deck, PointSet
 from .proof import ProofPart, Setting
 
 # Longer point sets are summed up, not listed.
@@ -22,7 +22,7 @@ MAX_SHOWN = 600
 
 class Trial(NamedTuple):
     setting: Setting
-    case: Case
+    case: PointSet
     result: Answer
 
 
@@ -38,7 +38,7 @@ class ProvablePart(ProofPart):
         """On a set in general position, if there is one."""
 
 
-def holds(case: Case, result: Any) -> bool:
+def holds(case: PointSet, result: Any) -> bool:
     try:
         # Nearly every result is a labelling that someone has given before.
         return case.impossible[tuple(result)]

@@ -18,7 +18,7 @@ from ..runtime.answers import Answer, Ask
 from ..runtime.certificates import MAX_POINTS
 from ..runtime.checks import Check
 from ..runtime.wire import SharedCalls
-from .decks import Case, Deck, dealt, deck, frozen_name, packed
+from .decks import Deck, PointSet, dealt, deck, frozen_name, packed
 from .proof import ProofPart, Setting
 from .public_sets import SMALL_SET, public_calls
 from .trials import ProvablePart, Trial, counterexample, holds
@@ -162,7 +162,7 @@ class UnshatterablePart(ProvablePart):
     def _matching(self, task: Task, first: Trial, results: Sequence[Answer]) -> list[Mistake]:
         """Known mistakes that fail on just the sets where this answer does, among sets like its counterexample."""
 
-        def failed(answer: Sequence[Answer]) -> Iterator[Case]:
+        def failed(answer: Sequence[Answer]) -> Iterator[PointSet]:
             return (trial.case for trial in self._failures(task, answer, first.case.degenerate, first.setting))
 
         return [

@@ -41,7 +41,7 @@ _FURNITURE = re.compile(
 )
 
 
-class Shown(NamedTuple):
+class PrintedNumber(NamedTuple):
     """A number as some text writes it."""
 
     value: Fraction
@@ -117,7 +117,7 @@ def keys_among_constants(question: Question) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _typed_numbers(yaml: str) -> list[Shown]:
+def _typed_numbers(yaml: str) -> list[PrintedNumber]:
     return _telling(_numbers(yaml))
 
 
@@ -194,7 +194,7 @@ def _own_keys(question: Question, task: Task) -> set[Fraction]:
     return _sizes(task.key) - _sizes(drawn)
 
 
-def _numbers(text: str) -> list[Shown]:
+def _numbers(text: str) -> list[PrintedNumber]:
     found = []
     for written, denominator in set(_NUMBER.findall(text)):
         if len(written) > 1000 or len(denominator) > 1000:
@@ -202,18 +202,20 @@ def _numbers(text: str) -> list[Shown]:
         decimal = Decimal(written)
         unit = Fraction(0) if written.isdigit() else Fraction(10) ** int(decimal.as_tuple().exponent)
         digits = len("".join(map(str, decimal.as_tuple().digits)).strip("0"))
-        found.append(Shown(Fraction(decimal), digits, unit if digits >= TELLING_DIGITS else Fraction(0)))
+        found.append(PrintedNumber(Fraction(decimal), digits, unit if digits >= TELLING_DIGITS else Fraction(0)))
         if denominator.strip("0"):
             ratio = Fraction(decimal) / int(denominator)
-            found.append(Shown(ratio, len(f"{ratio.numerator}{str(ratio.denominator).rstrip('0')}"), Fraction(0)))
+            found.append(
+                PrintedNumber(ratio, len(f"{ratio.numerator}{str(ratio.denominator).rstrip('0')}"), Fraction(0))
+            )
     return found
 
 
-def _telling(numbers: Iterable[Shown]) -> list[Shown]:
+def _telling(numbers: Iterable[PrintedNumber]) -> list[PrintedNumber]:
     return [shown for shown in numbers if shown.digits >= TELLING_DIGITS]
 
 
-def _is(shown: Shown, key: Fraction) -> bool:
+def _is(shown: PrintedNumber, key: Fraction) -> bool:
     if not shown.unit or key.denominator == 1:
         return shown.value == key
     return abs(shown.value - key) <= max(shown.unit / 2, key / 10**12)

@@ -24,6 +24,7 @@ from ..kinds.decks import Offer
 from ..prover.proving import Proof, can_prove, prove_answer, proving_sandbox
 from ..release.point_sets import with_added_sets, without_their_sets
 from ..runtime.answers import Invalid, Program
+from ..runtime.wording import counted
 from ..sandbox import SandboxError
 from .grade import GradeOptions, GradeOutcome, grade
 
@@ -157,7 +158,7 @@ def deal_to_class(
             with book.transaction():
                 releases.save_release(book, revised)
                 note_offered_sets(book, name, 0)
-                book.log(f"added {len(offers)} point set{'s' * (len(offers) != 1)} for the upper bounds", name)
+                book.log(f"added {counted(len(offers), 'point set')} for the upper bounds", name)
     regraded = grade(course, name, None, options, report, revised if options.dry_run else None)
     if not options.dry_run:
         with exclusive(course), Gradebook.open(course) as book:

@@ -13,9 +13,8 @@ from ..gradebook.releases import variant_by_code, variants_of
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, known_as
 from ..gradebook.teams import with_mates
-from ..grading.archives import expand
-from ..runtime.answers import Invalid
 from .adjust import read_time
+from .listing import uploaded_files
 
 # Given an assignment and a student, has their upload graded elsewhere, perhaps later.
 HandOver = Callable[[str, str], None]
@@ -106,17 +105,8 @@ def _settle(
     return attempt_by_id(book, release.name, before.id)
 
 
-def file_names(book: Gradebook, attempt: Attempt) -> list[str]:
-    """What `assign` accepts as a file, those inside zips included."""
-    files = files_of(book, attempt)
-    try:
-        return sorted(expand(files))
-    except Invalid:
-        return sorted(files)
-
-
 def _file_named(book: Gradebook, attempt: Attempt, wanted: str) -> str:
-    names = file_names(book, attempt)
+    names = sorted(uploaded_files(book, attempt))
     found = [wanted] if wanted in names else [name for name in names if name.endswith(f"/{wanted}")]
     if len(found) != 1:
         how_many = "several files" if found else "no file"

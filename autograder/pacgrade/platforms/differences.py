@@ -8,6 +8,7 @@ from ..gradebook.attempts import Attempt, attempts_by_student
 from ..gradebook.grades import SET_BY_STAFF, Grade
 from ..gradebook.policy import Policy, load_policy, time_in_words
 from ..gradebook.store import Gradebook
+from ..runtime.wording import counted
 
 # Gradescope may round what it stores.
 TOLERANCE = 0.0051
@@ -49,6 +50,6 @@ def _reasons(release: Release, policy: Policy, grade: Grade, shown: Attempt) -> 
     if shown.submitted_at != shown.platform_at:
         yield "staff corrected its time"
     if grade.free_days:
-        yield f"{grade.free_days} free late day{'s' * (grade.free_days > 1)} here"
+        yield f"{counted(grade.free_days, 'free late day')} here"
     if grade.penalty:
         yield f"late penalty of {grade.penalty:g} here"

@@ -29,23 +29,25 @@ class TooLarge(Exception):
     """The work passed one of the prover's limits."""
 
 
-class Formula:
+class Constraint:
     """Combines with others, and with bools, by `&`, `|`, `^` and `~`."""
 
     def __init__(self, text: str) -> None:
         self.text = text
 
     def __and__(self, other: Condition) -> Condition:
-        return Formula(f"(and {self.text} {other.text})") if isinstance(other, Formula) else other and self
+        return Constraint(f"(and {self.text} {other.text})") if isinstance(other, Constraint) else other and self
 
     def __or__(self, other: Condition) -> Condition:
-        return Formula(f"(or {self.text} {other.text})") if isinstance(other, Formula) else other or self
+        return Constraint(f"(or {self.text} {other.text})") if isinstance(other, Constraint) else other or self
 
     def __xor__(self, other: Condition) -> Condition:
-        return Formula(f"(xor {self.text} {other.text})") if isinstance(other, Formula) else ~self if other else self
+        return (
+            Constraint(f"(xor {self.text} {other.text})") if isinstance(other, Constraint) else ~self if other else self
+        )
 
-    def __invert__(self) -> Formula:
-        return Formula(f"(not {self.text})")
+    def __invert__(self) -> Constraint:
+        return Constraint(f"(not {self.text})")
 
     def __bool__(self) -> bool:
         raise TypeError("the solver's conditions are joined with &, | and ~, not with and, or, not, if or a < b < c")
@@ -54,7 +56,7 @@ class Formula:
 
 
 def text_of(condition: Condition) -> str:
-    return condition.text if isinstance(condition, Formula) else "true" if condition else "false"
+    return condition.text if isinstance(condition, Constraint) else "true" if condition else "false"
 
 
 def _comparison(mask: int) -> Callable[[Polynomial, Term], Condition]:
@@ -162,10 +164,10 @@ class Algebra:
             return bool(mask & (MORE if constant > 0 else LESS if constant else EQUAL))
         mask = MIRRORED[mask] if constant < 0 else mask
         if len(factors) == 1 and factors[0][1] % 2:
-            return Formula(f"({_RELATIONS[mask]} {factors[0][0]} 0)")
-        zero, negative = any_of(Formula(f"(= {name} 0)") for name, _ in factors), False
+            return Constraint(f"({_RELATIONS[mask]} {factors[0][0]} 0)")
+        zero, negative = any_of(Constraint(f"(= {name} 0)") for name, _ in factors), False
         for name, power in factors:
-            negative ^= power % 2 == 1 and Formula(f"(< {name} 0)")
+            negative ^= power % 2 == 1 and Constraint(f"(< {name} 0)")
         fits = (negative & bool(mask & LESS)) | (no(negative) & bool(mask & MORE))
         return zero | fits if mask & EQUAL else no(zero) & fits
 

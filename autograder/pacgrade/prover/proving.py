@@ -15,7 +15,7 @@ from ..course.task import Task
 from ..errors import AuthorError
 from ..grading.grader import open_sandbox
 from ..kinds.course_class import ClassChoice, instance
-from ..kinds.decks import Case, Deck, Offer
+from ..kinds.decks import Deck, Offer, PointSet
 from ..kinds.proof import Setting
 from ..kinds.trials import ProvablePart, Trial, counterexample, holds
 from ..runtime import wire
@@ -27,7 +27,7 @@ from ..theory.classes.finite import Finite
 from ..theory.stream import Stream
 from .algebra import TooLarge
 from .examples import in_integers, plainest
-from .solver import Search, Suspect, Theory, decided, theory_of
+from .solver import BadPath, Search, Theory, decided, theory_of
 from .tree import REASONS, Leaf, Malformed, Tree, labelling_or_none
 
 # A backstop for endless code: the tracer's own limits, which count work, stop it long before.
@@ -125,10 +125,10 @@ class _Proving:
         rest = [setting.preamble + proof.detail] if proof.outcome == "open" else []
         return proof._replace(detail=" ".join([*_joined(proved), *rest]))
 
-    def _calls(self, setting: Setting, cases: Sequence[Case]) -> Ask:
+    def _calls(self, setting: Setting, cases: Sequence[PointSet]) -> Ask:
         return Ask(self._task.name, [[case.written, *setting.given.values()] for case in cases])
 
-    def _first_failure(self, setting: Setting, cases: Sequence[Case]) -> Proof | None:
+    def _first_failure(self, setting: Setting, cases: Sequence[PointSet]) -> Proof | None:
         """Runs the real function. A run that ends early is no evidence, and counts as open."""
         results = self._sandbox.run(self._program, [self._calls(setting, cases)]).answers[self._task.name]
         if isinstance(results, Failure):
@@ -165,7 +165,7 @@ class _Proving:
         if len(domain) ** hypotheses.break_point > MAX_INPUTS:
             return Proof("open", "There are too many inputs to try them all.")
         inputs = product(domain, repeat=hypotheses.break_point)
-        cases = [Case(hypotheses, points, not hypotheses.is_general(points)) for points in inputs]
+        cases = [PointSet(hypotheses, points, not hypotheses.is_general(points)) for points in inputs]
         cases = [case for case in cases if not (case.degenerate and self._refuted)]
         failure = self._first_failure(setting, sorted(cases, key=lambda case: case.degenerate))
         return failure or Proof("proved", "Proved, by trying every possible input.")
@@ -173,7 +173,9 @@ class _Proving:
     def _by_solver(self, setting: Setting, theory: Theory) -> Proof:
         hypotheses, name = setting.hypotheses, self._task.name
         cases = Stream("compared").shuffled(self._part.deck(self._task, setting))[:COMPARED_SETS]
-        cases += [Case(hypotheses, sorted(case.points, key=lambda point: point[0]), case.degenerate) for case in cases]
+        cases += [
+            PointSet(hypotheses, sorted(case.points, key=lambda point: point[0]), case.degenerate) for case in cases
+        ]
         unrolling = f"{_UNROLL} = lambda *given: __import__('{_PACKAGE}.tracer').tracer.unroll({name}, *given)"
         program = self._program._replace(
             cells=[*self._program.cells, unrolling],
@@ -221,7 +223,7 @@ class _Proving:
         scope = ", listed in order of the first; other orders were sampled" if tree.in_order else ""
         return doubts[0] if doubts else Proof("proved", f"Proved for all real coordinates{scope}.")
 
-    def _confirmed(self, setting: Setting, tree: Tree, search: Search, suspect: Suspect) -> Proof:
+    def _confirmed(self, setting: Setting, tree: Tree, search: Search, suspect: BadPath) -> Proof:
         """Refuted if the real function fails on whole numbers that take the suspect's path, and else open."""
         hypotheses, leaf = setting.hypotheses, suspect.leaf
         if leaf.lost:
@@ -242,7 +244,7 @@ class _Proving:
             unfound = Proof("open", "The function fails on some real coordinates, but on no integers that were found.")
             return unfound if suspect.coordinates else _UNDECIDED
         points = plainest(points, hypotheses, fails)
-        refutation = self._first_failure(setting, [Case(hypotheses, points, not hypotheses.is_general(points))])
+        refutation = self._first_failure(setting, [PointSet(hypotheses, points, not hypotheses.is_general(points))])
         return refutation or _because(tree.doubt or "numbers")
 
 
@@ -271,7 +273,7 @@ def _checked_theory(choice: ClassChoice, cases: Deck) -> Theory:
     return theory
 
 
-def _describes(tree: Tree, cases: Sequence[Case], results: Sequence[Answer]) -> bool:
+def _describes(tree: Tree, cases: Sequence[PointSet], results: Sequence[Answer]) -> bool:
     """Whether the tree gives what the real function gave. The second half of `cases` is in order."""
     compared = list(zip(cases, results))[len(cases) // 2 if tree.in_order else 0 :]
     return all(

@@ -15,7 +15,7 @@ import z3
 from ..runtime.hypotheses import Labelling, Point
 from ..theory.classes import HypothesisClass
 from ..theory.classes.conditions import all_of, any_of, cofactors, no
-from .algebra import Algebra, Formula, TooLarge, text_of
+from .algebra import Algebra, Constraint, TooLarge, text_of
 from .orders import EQUAL
 from .tree import Branch, Leaf, Tree
 
@@ -38,7 +38,7 @@ class Theory(NamedTuple):
     lemmas: str
 
 
-class Suspect(NamedTuple):
+class BadPath(NamedTuple):
     """A path that real points can take to a leaf that is not right."""
 
     leaf: Leaf
@@ -52,7 +52,7 @@ def theory_of(hypotheses: HypothesisClass) -> Theory:
     if count * hypotheses.coordinates > MAX_COORDINATES:
         raise TooLarge
     algebra = Algebra(count, hypotheses.coordinates)
-    points, labels = algebra.points(), [Formula(f"l{index}") for index in range(count)]
+    points, labels = algebra.points(), [Constraint(f"l{index}") for index in range(count)]
     conditions = (
         hypotheses.realizable(points, labels, algebra.unknown),
         all_of(quantity != 0 for quantity in hypotheses.ties(points)),
@@ -62,7 +62,7 @@ def theory_of(hypotheses: HypothesisClass) -> Theory:
     return Theory(algebra, count, *map(text_of, conditions))
 
 
-def _lemmas(algebra: Algebra) -> Iterator[Formula]:
+def _lemmas(algebra: Algebra) -> Iterator[Constraint]:
     """Among d + 2 points, seen along some of the axes, the volumes and the gaps along another axis obey identities: a
     sum of products is zero, so if one is positive then another is negative. Each is checked before it is used."""
     points, d = algebra.points(), algebra.d
@@ -122,7 +122,7 @@ class Search:
         self._spent = solver.statistics().get_key_value("rlimit count")
         return result
 
-    def suspects(self, general: bool, lost: bool = False) -> Iterator[Suspect]:
+    def suspects(self, general: bool, lost: bool = False) -> Iterator[BadPath]:
         """Ends only when there are no more, and else raises TooLarge. `general` keeps to points in general position,
         and `lost` takes in the leaves at which the function could not be followed."""
         assumptions = [self._boolean("general", general), self._boolean("lost", lost)]
@@ -140,7 +140,7 @@ class Search:
             self._linear.add(z3.Or(*blocked, self._boolean("general", not general)))
             result, coordinates = self._real_points(facts, general)
             if result != z3.unsat:
-                yield Suspect(leaf, f"(and true {' '.join(facts)})", coordinates)
+                yield BadPath(leaf, f"(and true {' '.join(facts)})", coordinates)
         raise TooLarge
 
     def _boolean(self, name: str, value: bool = True) -> z3.BoolRef:
@@ -167,7 +167,7 @@ class Search:
         result = self._check(solver, WORK_FOR_A_PATH)
         return result, self._coordinates(solver, z3.Real) if result == z3.sat else None
 
-    def whole_numbers(self, suspect: Suspect) -> list[Fraction] | None:
+    def whole_numbers(self, suspect: BadPath) -> list[Fraction] | None:
         """Coordinates on the suspect's path that are integers, if the solver finds some."""
         solver = z3.SimpleSolver(ctx=self._context)
         solver.from_string(_script(self._tree.algebra, [suspect.query], sort="Int"))

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from ..course.drawing import Drawn, draw_question, inseparable_mistakes
 from ..course.folder import Course
 from ..course.problem import Problem
-from ..course.release import Release
+from ..course.release import Edition, Release
 from ..course.task import Part, Runner, Task
 from ..course.variant import Draw, Question, Variant
 from ..errors import AuthorError
@@ -36,7 +36,7 @@ def sample(problem: Problem, number: int) -> Drawn:
 def sample_variant(drawn: Drawn, number: int) -> Variant:
     """The variant of `release_of(problem)` for a sample."""
     params = {name: to_stored(value) for name, value in drawn.question.params.items()}
-    return Variant(f"SAMPLE{number}", "sample", [Draw("q1", "q1/1/0", params, drawn.seed)])
+    return Variant(f"SAMPLE{number}", "sample", [Draw("q1", str(Edition("q1", 1, 0)), params, drawn.seed)])
 
 
 def key_faults(task: Task, source: str) -> Iterator[str]:
@@ -77,12 +77,16 @@ def _lost_backslash(text: str) -> str:
     return f'{command} has lost its backslash. Start a Python string with r", and use single quotes in YAML.'
 
 
+def work_of(task: Task) -> Hashable:
+    """Equal for two tasks with the same key and hidden cases, so a costly check of one serves for both."""
+    return task.solution.source, task.part.source(task), encode_calls(task.part.ask(task).calls or ())
+
+
 def repeats(question: Question, seen: set[Hashable]) -> set[str]:
     """The exhaustive parts whose code and cases are in `seen`, and so need no check. It adds the others."""
     names = set()
     for task in (task for task in question.tasks if task.part.exhaustive):
-        mark = task.solution.source, task.part.source(task), encode_calls(task.part.ask(task).calls or ())
-        if mark in seen:
+        if (mark := work_of(task)) in seen:
             names.add(task.name)
         seen.add(mark)
     return names

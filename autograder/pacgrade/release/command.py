@@ -33,7 +33,7 @@ from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import all_students, enrolled, import_roster, naming
 from ..grading.pool import Report, core_count, in_parallel, no_report
 from . import checking
-from .issuing import Issued, IssuingWorker, Order, folders_of
+from .issuing import Issued, IssuingWorker, KitOrder, folders_of
 from .point_sets import with_frozen_sets
 from .revise import Revision, edited_files, revise
 
@@ -173,7 +173,7 @@ def _read_ledger(book: Gradebook, out: Path, name: str) -> dict[str, str]:
 
 def _orders(
     book: Gradebook, worker: IssuingWorker, newcomers: Sequence[str], redrawn: Sequence[str], ledger: dict[str, str]
-) -> list[Order]:
+) -> list[KitOrder]:
     """One for each student or spare who needs a variant, or whose kit is missing or out of date."""
     name, students = worker.release.name, all_students(book)
     current, out = releases.current_codes(book, name), worker.course.out(name)
@@ -190,11 +190,11 @@ def _orders(
         variant = releases.variant_by_code(book, name, code) if code else None
         if redrawn or not variant:
             taken.add(code := variant_code(worker.release, worker.secret, owner, generation + 1, taken))
-        orders.append(Order(owner, student, label, generation + 1, code, variant, redrawn))
+        orders.append(KitOrder(owner, student, label, generation + 1, code, variant, redrawn))
     return orders
 
 
-def _check_once(course: Course, worker: IssuingWorker, order: Order) -> list[str]:
+def _check_once(course: Course, worker: IssuingWorker, order: KitOrder) -> list[str]:
     """The costly checks, on one variant of each problem. Faults stop the release; weaknesses are returned."""
     current, warnings = worker.release, []
     variant, questions = worker.draw(order)
@@ -217,7 +217,7 @@ def _check_once(course: Course, worker: IssuingWorker, order: Order) -> list[str
     return warnings
 
 
-def _issue(worker: IssuingWorker, orders: Sequence[Order], report: Report) -> list[tuple[Order, Issued]]:
+def _issue(worker: IssuingWorker, orders: Sequence[KitOrder], report: Report) -> list[tuple[KitOrder, Issued]]:
     results = {}
     for index, result in in_parallel(worker, enumerate(orders), min(core_count(), 1 + len(orders) // 12)):
         results[index] = result
@@ -225,7 +225,7 @@ def _issue(worker: IssuingWorker, orders: Sequence[Order], report: Report) -> li
     return [(order, results[index]) for index, order in enumerate(orders)]
 
 
-def _freeze(book: Gradebook, outcome: ReleaseOutcome, issued: Sequence[tuple[Order, Issued]], changed: bool) -> None:
+def _freeze(book: Gradebook, outcome: ReleaseOutcome, issued: Sequence[tuple[KitOrder, Issued]], changed: bool) -> None:
     current, edited, redrawn, _ = outcome.revision
     earlier = releases.all_variants(book, current.name) if changed else ()
     with_sets = with_frozen_sets(current, chain((result.variant for _, result in issued), earlier))

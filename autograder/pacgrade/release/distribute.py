@@ -15,7 +15,7 @@ from ..course.tables import csv_text, for_excel, inert
 from ..course.variant import Variant
 from ..errors import PacgradeError
 from ..feedback.class_pages import feedback_pages
-from ..files import write_tree, write_whole
+from ..files import as_bytes, write_tree, write_whole
 from ..gradebook.grades import class_list
 from ..gradebook.releases import variants_of
 from ..gradebook.secret import read_secret
@@ -166,7 +166,7 @@ def distribute_moodle(course: Course, book: Gradebook, release: Release, feedbac
             name, content = next(iter(downloads.items()), (f"{release.name}-feedback.html", page))
             # Moodle splits the name at underscores and reads only the number.
             folder = f"{'Group' if in_teams else 'Participant'}_{number}_assignsubmission_file_"
-            yield f"{folder}/{name}", content.encode() if isinstance(content, str) else content
+            yield f"{folder}/{name}", as_bytes(content)
 
     paths = []
     with exclusive(course):

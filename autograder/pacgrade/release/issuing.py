@@ -19,7 +19,7 @@ from ..render.question import assignment_view
 from .checking import key_faults, repeats
 
 
-class Order(NamedTuple):
+class KitOrder(NamedTuple):
     owner: str  # a student's id or a spare's label
     student: str  # empty for a spare
     name: str
@@ -51,10 +51,10 @@ class IssuingWorker:
     checked: set[Hashable] = field(default_factory=set)  # exhaustive parts, as `repeats` marks them
 
     @contextmanager
-    def __call__(self) -> Iterator[Callable[[Order], Issued]]:
+    def __call__(self) -> Iterator[Callable[[KitOrder], Issued]]:
         kits = KitMaker(self.course, self.release)
 
-        def issue(order: Order) -> Issued:
+        def issue(order: KitOrder) -> Issued:
             try:
                 with time_limit():
                     return self._issue(kits, order)
@@ -63,7 +63,7 @@ class IssuingWorker:
 
         yield issue
 
-    def draw(self, order: Order) -> tuple[Variant, list[Question]]:
+    def draw(self, order: KitOrder) -> tuple[Variant, list[Question]]:
         kept = {draw.key: draw for draw in order.variant.draws} if order.variant else {}
         drawn: list[tuple[Draw, Question]] = []
         for slot in self.release.slots:
@@ -74,7 +74,7 @@ class IssuingWorker:
                 drawn += draw_slot(self.release, slot, self.secret, order.owner)
         return Variant(order.code, order.student, [draw for draw, _ in drawn]), [question for _, question in drawn]
 
-    def _issue(self, kits: KitMaker, order: Order) -> Issued:
+    def _issue(self, kits: KitMaker, order: KitOrder) -> Issued:
         variant, questions = self.draw(order)
         answers, keys = {}, {}
         for draw, question in zip(variant.draws, questions):

@@ -44,37 +44,37 @@ SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 OPENING, CLOSING = set("([{⟨⌈⌊"), set(")]}⟩⌉⌋")
 
 
-class Formula(NamedTuple):
+class ParsedMaths(NamedTuple):
     tree: Element | None  # None if it could not be read
     fault: str = ""
 
 
 @lru_cache(maxsize=4096)
-def parse(tex: str, display: bool = False) -> Formula:
+def parse(tex: str, display: bool = False) -> ParsedMaths:
     from latex2mathml.converter import convert_to_element
 
     bare = re.sub(r"\\.", "", tex)
     if bare.count("{") != bare.count("}"):
-        return Formula(None, "its braces do not match")
+        return ParsedMaths(None, "its braces do not match")
     for pattern, replacement in _REWRITES:
         tex = re.sub(pattern, replacement, tex)
     try:
         tree = convert_to_element(tex, display="block" if display else "inline")
     except Exception as error:  # the library's errors share no base class
-        return Formula(None, f"it cannot be read ({type(error).__name__})")
+        return ParsedMaths(None, f"it cannot be read ({type(error).__name__})")
     for node in tree.iter():
         node.text = html.unescape(node.text or "")
         if node.tag != "mtext" and re.fullmatch(r"\\[A-Za-z]+|&", node.text) and r"\&" not in tex:
-            return Formula(None, f"{node.text} is unknown or out of place")
+            return ParsedMaths(None, f"{node.text} is unknown or out of place")
         if node.tag in SCRIPTED and (size := len(node) - _ARITY[node.tag] + 1) > 1:
             # A matrix or a binomial comes with its brackets as separate parts of the base.
             base = Element("mrow")
             base.extend(node[:size])
             node[:size] = [base]
         if len(node) != _ARITY.get(node.tag, len(node)):
-            return Formula(None, "a fraction or an index lacks a part")
+            return ParsedMaths(None, "a fraction or an index lacks a part")
     _tidy(tree)
-    return Formula(tree)
+    return ParsedMaths(tree)
 
 
 def _outside_text(text: str) -> str:

@@ -13,6 +13,7 @@ from ..course.task import Task
 from ..course.variant import Question, Variant
 from ..gradebook.policy import time_in_words
 from ..runtime.header import Header
+from ..runtime.wording import counted
 from .markup import one_line
 
 
@@ -50,8 +51,8 @@ class AssignmentView(NamedTuple):
 
 
 def points_text(points: float, bonus: float = 0) -> str:
-    counted, extra = f"{points:g} point{'s' * (points != 1)}", f"{bonus:g} bonus point{'s' * (bonus != 1)}"
-    return f"{counted} + {extra}" if points and bonus else extra if bonus else counted
+    ordinary, extra = counted(points, "point"), counted(bonus, "bonus point")
+    return f"{ordinary} + {extra}" if points and bonus else extra if bonus else ordinary
 
 
 def part_points_text(points: float, is_bonus: bool) -> str:
@@ -73,7 +74,7 @@ def late_rule(release: Release) -> str:
     rule = f"Late work loses {late.percent_per_day:g}% of its score for each day or part of a day"
     rule += f", after {late.grace_minutes} minutes' grace." if late.grace_minutes else "."
     if late.max_days is not None:
-        rule += f" Work more than {late.max_days} day{'s' * (late.max_days != 1)} late earns nothing."
+        rule += f" Work more than {counted(late.max_days, 'day')} late earns nothing."
     return rule
 
 

@@ -27,27 +27,27 @@ _NUMBERS = re.compile(r"(?<![\w.])-?\d[\d./]*(?:e[-+]?\d+)?(?<!\.)")
 _LISTS = re.compile(r"[\[(][\[\](), …]*…[\[\](), …]*[\])]")
 
 
-class Miss(NamedTuple):
+class WrongAnswer(NamedTuple):
     example: str
     descriptions: Sequence[str]  # the most telling first
 
 
-class Cluster(NamedTuple):
+class AlikeAnswers(NamedTuple):
     description: str
-    misses: Sequence[Miss]
+    misses: Sequence[WrongAnswer]
 
 
-def describe(task: Task, judged: PartResult) -> Miss:
+def describe(task: Task, judged: PartResult) -> WrongAnswer:
     if (key := numeric_key(task)) and (value := read_answer(task, judged)) is not None and (given := as_numbers(value)):
         relations = list(dict.fromkeys(_relations(task, given, key)))
-        return Miss(f"{shown(given)}, where the key is {shown(key)}", relations)
+        return WrongAnswer(f"{shown(given)}, where the key is {shown(key)}", relations)
     answer, label = task.part.wrong_answer(task, wire.decode(judged.answer.encode())) if judged.answer else ("", "")
     descriptions = [label] if label else []
     if judged.message:
         pattern = _LISTS.sub("(…)", _NUMBERS.sub("…", judged.message))[:LONGEST_TEXT]
         descriptions.append(f"{VERDICTS[judged.verdict][0]}: {pattern}")
     # The student's message stands in only where the kind's example would add nothing to its label.
-    return Miss(answer if label and not label.endswith(answer) else judged.message or answer, descriptions)
+    return WrongAnswer(answer if label and not label.endswith(answer) else judged.message or answer, descriptions)
 
 
 def _relations(task: Task, given: Numbers, key: Numbers) -> Iterator[str]:
@@ -107,13 +107,13 @@ def _guesses(task: Task, key: Numbers) -> Iterator[tuple[str, Sequence[float]]]:
             yield f"The key − {name}", [entry - size for entry in key]
 
 
-def clusters(misses: Sequence[Miss]) -> list[Cluster]:
+def clusters(misses: Sequence[WrongAnswer]) -> list[AlikeAnswers]:
     """Each answer is in one at most."""
     found, smallest = [], max(SMALLEST_CLUSTER, SMALLEST_SHARE * len(misses))
     while counts := Counter(description for miss in misses for description in miss.descriptions):
         description = max(counts, key=lambda text: (counts[text] >= smallest, text != NEARBY, counts[text]))
         if counts[description] < smallest:
             break
-        found.append(Cluster(description, [miss for miss in misses if description in miss.descriptions]))
+        found.append(AlikeAnswers(description, [miss for miss in misses if description in miss.descriptions]))
         misses = [miss for miss in misses if description not in miss.descriptions]
     return found

@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 from ..course.problem import Problem
 from ..course.release import Release
-from ..course.samplers import Computed, Derived
-from ..course.solution import arguments_of
+from ..course.samplers import Computed, Derived, is_random
 from ..course.task import Task
 from ..course.variant import Question, Variant
 from ..errors import AuthorError
@@ -269,9 +268,7 @@ class CopyFinder:
 
 def _is_derived(problem: Problem, name: str) -> bool:
     sampler = problem.samplers.get(name)
-    if isinstance(sampler, Computed):
-        return "rng" not in arguments_of(problem.solution.function(sampler.computed))
-    return isinstance(sampler, Derived)
+    return isinstance(sampler, Computed | Derived) and not is_random(sampler, problem.solution)
 
 
 def _at_least(counts: Mapping[_Weight, float], least: _Weight) -> float:

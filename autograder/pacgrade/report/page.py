@@ -4,9 +4,9 @@ import itertools
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any, NamedTuple
 
+from .. import clock
 from ..course.folder import Course
 from ..course.release import Release
 from ..gradebook.grades import Grade
@@ -16,7 +16,7 @@ from ..grading.pool import Report, no_report
 from ..render.pages import render_page
 from . import copying, effects, plots
 from .clusters import clusters
-from .survey import Item, Survey
+from .survey import ClassSurvey, PartStatistics
 from .values import shown
 
 HARD_BELOW = 0.5
@@ -26,7 +26,7 @@ WEAK_BELOW = 0.15
 FEWEST_TO_CALL_WEAK = 50
 
 
-class Written(NamedTuple):
+class ClassReport(NamedTuple):
     html: str
     submissions: int
     matches: int
@@ -38,7 +38,7 @@ def chance_text(chance: float) -> str:
     return f"about 1 in {float(f'{1 / chance:.1g}'):,.0f}"
 
 
-def _remarks(item: Item) -> list[str]:
+def _remarks(item: PartStatistics) -> list[str]:
     hard = item.mean is not None and item.mean < HARD_BELOW and item.is_measured
     weak = len(item.shares) >= FEWEST_TO_CALL_WEAK and item.discrimination is not None
     weak = weak and (item.discrimination or 0) < WEAK_BELOW
@@ -63,10 +63,10 @@ def _scores(grades: Sequence[Grade]) -> dict[str, Any] | None:
     }
 
 
-def class_report(course: Course, book: Gradebook, release: Release, report: Report = no_report) -> Written:
+def class_report(course: Course, book: Gradebook, release: Release, report: Report = no_report) -> ClassReport:
     """Runs no student's code and needs no secret."""
     with book.transaction(write=False):
-        survey = Survey(book, release, report)
+        survey = ClassSurvey(book, release, report)
         findings = survey.copying.findings()
         students = all_students(book)
     items = survey.items
@@ -80,7 +80,7 @@ def class_report(course: Course, book: Gradebook, release: Release, report: Repo
         course,
         "report.html",
         title=release.settings.title,
-        written=f"{datetime.now():%Y-%m-%d %H:%M}",
+        written=f"{clock.now().astimezone():%Y-%m-%d %H:%M}",
         statuses=Counter(grade.status for grade in survey.grades).most_common(),
         survey=survey,
         scores=_scores(survey.grades),
@@ -101,4 +101,4 @@ def class_report(course: Course, book: Gradebook, release: Release, report: Repo
         chance=chance_text,
         shown=shown,
     )
-    return Written(html, survey.submissions, len(findings))
+    return ClassReport(html, survey.submissions, len(findings))

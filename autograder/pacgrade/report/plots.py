@@ -5,7 +5,8 @@ import math
 from collections.abc import Sequence
 
 from ..course.picture import Dot, Picture
-from .survey import Item
+from ..runtime.wording import counted
+from .survey import PartStatistics
 
 MOST_BARS = 14
 
@@ -21,14 +22,14 @@ def histogram(scores: Sequence[float], most: float) -> Picture:
     return Picture(
         alt="Students by score. " + ", ".join(f"From {name}: {count}" for name, count in zip(names, counts)),
         categories=names,
-        bars=[{"name": f"students, in steps of {width} point{'s' * (width > 1)}", "values": counts}],
+        bars=[{"name": f"students, in steps of {counted(width, 'point')}", "values": counts}],
         y=[0, max(5, max(counts) * 1.08)],
         x_label="score, from",
         y_label="students",
     )
 
 
-def item_map(items: Sequence[Item], hardest: Sequence[Item]) -> Picture | None:
+def item_map(items: Sequence[PartStatistics], hardest: Sequence[PartStatistics]) -> Picture | None:
     """Numbers the hardest parts as the page's list does, since their names would cover other dots."""
     ranks = {id(item): str(rank) for rank, item in enumerate(hardest, 1)}
     dots = [

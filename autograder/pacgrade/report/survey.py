@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..course.release import Release
+from ..course.release import Edition, Release
 from ..course.task import Task
 from ..course.variant import Question, Variant
 from ..gradebook import attempts, releases
@@ -15,7 +15,7 @@ from ..gradebook.jobs import judged_variant
 from ..gradebook.store import Gradebook
 from ..grading.pool import Report, no_report
 from ..grading.result import PartResult
-from .clusters import Miss, describe
+from .clusters import WrongAnswer, describe
 from .copying import CopyFinder
 from .effects import EffectFinder
 from .measures import correlation
@@ -26,7 +26,7 @@ _UNSCORED = ("pending", "grader_error")
 
 
 @dataclass
-class Item:
+class PartStatistics:
     """One part, over everyone who was asked it."""
 
     slot: str
@@ -40,7 +40,7 @@ class Item:
     unanswered: int = 0
     waiting: int = 0
     mistakes: Counter[tuple[str, ...]] = field(default_factory=Counter)
-    misses: list[Miss] = field(default_factory=list)
+    misses: list[WrongAnswer] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -67,14 +67,14 @@ def _is_scored(part: PartGrade) -> bool:
     return part.max_score > 0 and part.verdict not in _UNSCORED
 
 
-class Survey:
+class ClassSurvey:
     def __init__(self, book: Gradebook, release: Release, report: Report = no_report) -> None:
         self._book, self.release = book, release
         self.grades = class_grades(book, release)
         self.effects = EffectFinder()
         self.copying = CopyFinder(release, self._variant_of)
         self.submissions = self.blank = 0
-        self._items: dict[tuple[str, str, str], Item] = {}
+        self._items: dict[tuple[str, str, str], PartStatistics] = {}
         self._seen: set[tuple[str, str]] = set()
         self._answered = {grade.student: grade.variant for grade in self.grades if grade.variant}
         for done, grade in enumerate(self.grades, 1):
@@ -82,7 +82,7 @@ class Survey:
             report(done, len(self.grades))
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[PartStatistics]:
         """In the assignment's order, with each problem's parts together."""
         slots = [slot.key for slot in self.release.slots]
         order = sorted(self._items, key=lambda key: (slots.index(key[0]) if key[0] in slots else len(slots), key[:2]))
@@ -117,7 +117,7 @@ class Survey:
         self.submissions += 1
         self.copying.add_work(grade.attempt.submitters, variant, questions, result.parts)
         for draw, question in zip(variant.draws, questions):
-            self._add_question(draw.edition.partition("/")[0], question, grade, result.parts)
+            self._add_question(Edition.parse(draw.edition).key, question, grade, result.parts)
 
     def _add_question(self, slot: str, question: Question, grade: Grade, judged: Mapping[str, PartResult]) -> None:
         tasks = [task for task in question.tasks if task.name in grade.parts]
@@ -135,15 +135,15 @@ class Survey:
             share = sum(part.score for part in scored) / sum(part.max_score for part in scored)
             self.effects.add(slot, question, share)
 
-    def _item(self, slot: str, question: Question, task: Task) -> Item:
+    def _item(self, slot: str, question: Question, task: Task) -> PartStatistics:
         key = (slot, question.problem.id, task.id)
         if key not in self._items:
             hints = {mistake.name: task.render(mistake.hint) for mistake in task.mistakes}
-            self._items[key] = Item(slot, question.problem.title, task.id, task.part.points, hints)
+            self._items[key] = PartStatistics(slot, question.problem.title, task.id, task.part.points, hints)
         return self._items[key]
 
 
-def _add_answer(item: Item, task: Task, judged: PartResult) -> None:
+def _add_answer(item: PartStatistics, task: Task, judged: PartResult) -> None:
     """By the judge's verdict: a mark changes a score, but not what the student got wrong."""
     if judged.verdict == "unanswered":
         item.unanswered += 1

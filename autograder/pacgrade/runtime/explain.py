@@ -9,13 +9,14 @@ from typing import Any
 
 from .answers import Program
 from .splitter import FILE_PREFIX, QUOTED, Statement
+from .wording import counted
 
 _LINE_NUMBER = re.compile(r"(?<=line )\d+")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _RULES = "in grading, code cannot start a process, use the network, or use files outside its own folder"
 
 
-class Source:
+class SourceLines:
     """Finds lines by position, which counts from 0 through all the cells."""
 
     def __init__(self, program: Program) -> None:
@@ -119,7 +120,7 @@ def wrong_arguments(name: str, function: Any, arguments: Sequence[Any]) -> str:
     try:
         signature.bind(*arguments)
     except TypeError:
-        count = f"{len(arguments)} argument{'' if len(arguments) == 1 else 's'}"
+        count = counted(len(arguments), "argument")
         return f"{name} is called with {count}, but it is defined as {name}({', '.join(signature.parameters)})."
     return ""
 

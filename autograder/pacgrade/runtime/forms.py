@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import Any
 
 from .answers import Invalid, Plain
+from .wording import counted
 
 MAX_DIGITS = 4000
 MAX_TEXT = 20_000
@@ -126,9 +127,9 @@ def shape_of(value: Plain) -> list[int]:
 
 def shape_words(shape: Sequence[int]) -> str:
     if len(shape) == 2:
-        return f"a table of {shape[0]} row{'s' * (shape[0] != 1)} and {shape[1]} column{'s' * (shape[1] != 1)}"
+        return f"a table of {counted(shape[0], 'row')} and {counted(shape[1], 'column')}"
     if len(shape) == 1:
-        return f"a list of {shape[0]} number{'s' * (shape[0] != 1)}"
+        return f"a list of {counted(shape[0], 'number')}"
     return f"an array of shape {tuple(shape)}" if shape else "a single value"
 
 

@@ -20,7 +20,7 @@ MAX_NOTES = 20
 CALLS_PER_LIMIT = 80  # a function that is called more often than this gets more time, once it has returned a value
 
 
-class Job(NamedTuple):
+class SessionJob(NamedTuple):
     program: Program
     names: Sequence[str]  # of every answer, including those that an earlier worker gave
     asks: Sequence[tuple[int, str, bytes | None, bool]]  # number, name, encoded calls, arrays
@@ -36,9 +36,9 @@ class Job(NamedTuple):
         return marshal.dumps(fields)
 
     @staticmethod
-    def decode(data: bytes) -> "Job":
+    def decode(data: bytes) -> "SessionJob":
         program, *rest = marshal.loads(data)
-        return Job(Program(*program), *rest)
+        return SessionJob(Program(*program), *rest)
 
 
 class Journal:

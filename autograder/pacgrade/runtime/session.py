@@ -9,7 +9,7 @@ from typing import Any
 from . import explain, flow, journal, syntax, wire
 from .answers import Answer, Failure, Invalid
 from .calls import with_arrays
-from .journal import Job
+from .journal import SessionJob
 from .magics import Shell
 from .plain import Converter, is_blank
 from .splitter import DEFINITION, Splitter, Statement
@@ -22,11 +22,11 @@ _EXPLAINED_CALLS = 100  # thousands of full messages would pass the limit on an 
 
 
 class Session:
-    def __init__(self, job: Job, surroundings: Surroundings, journal_descriptor: int) -> None:
+    def __init__(self, job: SessionJob, surroundings: Surroundings, journal_descriptor: int) -> None:
         self._job = job
         self._surroundings = surroundings
         self._descriptor = journal_descriptor
-        self._source = explain.Source(job.program)
+        self._source = explain.SourceLines(job.program)
         self._module = ModuleType("submission")
         self._globals = vars(self._module)
         self._statements: list[Statement] = []

@@ -9,8 +9,9 @@ from typing import NamedTuple, Protocol
 
 from . import wire
 from .answers import Answer, Ask, Failure, Program, Run
-from .journal import ASK, CALLS_PER_LIMIT, MAX_NOTES, OUT_OF_MEMORY, STATEMENT, Job, Journal
+from .journal import ASK, CALLS_PER_LIMIT, MAX_NOTES, OUT_OF_MEMORY, STATEMENT, Journal, SessionJob
 from .meter import Usage
+from .wording import counted
 
 TICK = 0.02
 IMPORT_SECONDS = 30.0  # for a worker's start and its imports of libraries, which are not the student's time
@@ -59,7 +60,7 @@ def supervise(
     forbidden: Sequence[str] = (),
     packages: Sequence[str] = (),
 ) -> Run:
-    job = Job(program, [ask.name for ask in asks], (), {}, (), list(forbidden), list(packages))
+    job = SessionJob(program, [ask.name for ask in asks], (), {}, (), list(forbidden), list(packages))
     return _Supervision(asks, budget).run(launch, job)
 
 
@@ -74,7 +75,7 @@ class _Supervision:
         self._unsafe: list[int] = []
         self._spent = self._importing = 0.0
 
-    def run(self, launch: Callable[[bytes], Worker], job: Job) -> Run:
+    def run(self, launch: Callable[[bytes], Worker], job: SessionJob) -> Run:
         waiting = [
             (number, name, None if calls is None else wire.encode_calls(calls), arrays)
             for number, (name, calls, arrays) in enumerate(self._asks)
@@ -172,7 +173,7 @@ class _Supervision:
                 # A list that grows for ever gets one verdict, whichever limit a machine reaches first.
                 if _keeps_growing(sizes):
                     return out_of_memory._replace(message="kept taking more memory until it was stopped")
-                return Failure("timeout", f"did not finish within {limit:g} second{'' if limit == 1 else 's'}")
+                return Failure("timeout", f"did not finish within {counted(limit, 'second')}")
             # Stopping a server while it loads libraries would make the next submission wait for them again.
             if step and self._reason_to_give_up():
                 return None

@@ -10,7 +10,7 @@ import sys
 import time
 
 from . import imitation
-from .journal import Job
+from .journal import SessionJob
 from .session import Session
 from .surroundings import Surroundings
 
@@ -23,7 +23,7 @@ def main() -> None:
     start = (home, os.environ.pop("PYTHONPATH"))
     sys.path[:] = [path for path in sys.path if path not in start] + libraries
     with open("job", "rb") as file:
-        job = Job.decode(file.read())
+        job = SessionJob.decode(file.read())
     journal = os.open("journal", os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
     os.mkdir("scratch")
     os.chdir("scratch")

@@ -11,7 +11,7 @@ import resource
 import sys
 from typing import NamedTuple, NoReturn
 
-from ..runtime.journal import Job
+from ..runtime.journal import SessionJob
 from ..runtime.meter import lower_limit
 from ..runtime.session import Session
 from ..runtime.surroundings import Surroundings
@@ -138,7 +138,7 @@ class _Server:
 
     def _be_child(self) -> NoReturn:
         channels = self._channels
-        job = Job.decode(os.pread(channels.job, os.lseek(channels.job, 0, os.SEEK_END), 0))
+        job = SessionJob.decode(os.pread(channels.job, os.lseek(channels.job, 0, os.SEEK_END), 0))
         self._die_with_parent()
         lower_limit(resource.RLIMIT_AS, self._address_space)
         self._install_filter()

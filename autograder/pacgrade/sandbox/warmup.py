@@ -8,7 +8,7 @@ import os
 
 from ..runtime import wire
 from ..runtime.answers import Program
-from ..runtime.journal import Job
+from ..runtime.journal import SessionJob
 from ..runtime.session import Session
 from ..runtime.surroundings import Surroundings
 from .syscalls import libc
@@ -22,13 +22,13 @@ def sample_job() -> bytes:
     with open(os.path.join(os.path.dirname(__file__), "sample.py"), encoding="utf-8") as file:
         program = Program("sample.py", [file.read()])
     asks = [(0, "table", None, False), (1, "size", None, False), (2, "ratio", wire.encode([[1, 2.5], [3, 4]]), False)]
-    return Job(program, [ask[1] for ask in asks], asks, {}, [], []).encode()
+    return SessionJob(program, [ask[1] for ask in asks], asks, {}, [], []).encode()
 
 
 def rehearse(job: bytes, surroundings: Surroundings) -> None:
     with open("journal", "wb") as journal:
         for _ in range(_ROUNDS):
-            Session(Job.decode(job), surroundings, journal.fileno()).run()
+            Session(SessionJob.decode(job), surroundings, journal.fileno()).run()
     os.remove("journal")
     surroundings.on_import = lambda starting: None
 

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Hashable
 
+from ..runtime.wording import counted
 from .workers import Busy
 
 MAX_HAND_IN_BYTES = 16 << 20
@@ -26,5 +27,5 @@ class Rate:
             rested = max(self._rested.get(who, now), now) + self._gap
             if (wait := rested - now - self._burst * self._gap) > 1e-6:
                 seconds = math.ceil(wait)
-                raise Busy(f"That is too many {self._what}. Try again in {seconds} second{'s' * (seconds > 1)}.")
+                raise Busy(f"That is too many {self._what}. Try again in {counted(seconds, 'second')}.")
             self._rested[who] = rested

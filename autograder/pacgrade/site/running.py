@@ -30,7 +30,7 @@ _AHEAD = timedelta(minutes=10)
 BACKGROUND = ("background",)  # owns the jobs for which nobody waits, so together they take one person's share
 
 
-class Order(NamedTuple):
+class RunRequest(NamedTuple):
     job: Job
     graded: bool
     to_check: bool = True
@@ -43,12 +43,12 @@ class _Worker:
     protect: Sequence[Path]
 
     @contextmanager
-    def __call__(self) -> Iterator[Callable[[Order, float | None], tuple[Result, PublicReport | None]]]:
+    def __call__(self) -> Iterator[Callable[[RunRequest, float | None], tuple[Result, PublicReport | None]]]:
         with open_sandbox(self.release, False, self.protect) as sandbox:
             grader = Grader(self.release, self.spares, sandbox)
             sandbox.prove()
 
-            def run(order: Order, deadline: float | None) -> tuple[Result, PublicReport | None]:
+            def run(order: RunRequest, deadline: float | None) -> tuple[Result, PublicReport | None]:
                 result = grader.grade(order.job, deadline) if order.graded else Result()
                 with suppress(Invalid):
                     if order.to_check and not result.held:
@@ -86,7 +86,7 @@ class Runner:
 
     def check(self, book: Gradebook, release: Release, variant: Variant, answers: Mapping[str, str]) -> PublicReport:
         """The public checks of a draft. Nothing is stored."""
-        order = Order(self._draft_job(release, variant, answers), graded=False)
+        order = RunRequest(self._draft_job(release, variant, answers), graded=False)
         _, report = self._site.workers.run(variant.student, *self._worker(book, release), order)
         return report or PublicReport([], ["Your answers could not be read."])
 
@@ -100,7 +100,7 @@ class Runner:
                 self._warmed[name] = release
                 code = next(iter(releases.issued_codes(book, name)), "")
                 if variant := releases.variant_by_code(book, name, code):
-                    order = partial(Order, self._draft_job(release, variant, {}), graded=True)
+                    order = partial(RunRequest, self._draft_job(release, variant, {}), graded=True)
                     for lane in ("quick", "behind"):
                         for place in range(workers.widths[lane]):
                             workers.submit(Ticket((BACKGROUND, place), *self._worker(book, release), order), lane)
@@ -109,7 +109,7 @@ class Runner:
         """Runs a hand-in's public checks, which its receipt shows, and has it graded behind everyone's checks."""
         if not (attempt := self._due(book, release.name, student)):
             return
-        workers, order = self._site.workers, Order(job_for(book, attempt), graded=False)
+        workers, order = self._site.workers, RunRequest(job_for(book, attempt), graded=False)
         reports: dict[Attempt, PublicReport] = {}
 
         def store(future: "Future[Any]") -> None:
@@ -144,11 +144,15 @@ class Runner:
             return None
         taken: list[Attempt] = []
 
-        def order() -> Order | None:
+        def order() -> RunRequest | None:
             with self._site.book() as book:
                 due = self._due(book, release.name, student)
                 taken[:] = [due] if due and due.id == attempt.id else []
-                return Order(job_for(book, taken[0]), graded=True, to_check=taken[0] not in checked) if taken else None
+                return (
+                    RunRequest(job_for(book, taken[0]), graded=True, to_check=taken[0] not in checked)
+                    if taken
+                    else None
+                )
 
         def store(future: "Future[Any]") -> None:
             with self._site.book() as book:

@@ -1,11 +1,11 @@
 """Backing a course up, and restoring it."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ... import clock
 from ..console import say
 
 app = typer.Typer()
@@ -21,7 +21,7 @@ def backup(
     from ...gradebook.backup import ENDING, write_backup
 
     course = Course.find()
-    name = f"{course.root.name}-{datetime.now():%Y%m%d-%H%M%S}{ENDING}"
+    name = f"{course.root.name}-{clock.now().astimezone():%Y%m%d-%H%M%S}{ENDING}"
     target = file or output or course.root
     target = target / name if target.is_dir() else target
     left_out = write_backup(course, target)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..console import Assignment, say
+from ...runtime.wording import counted
+from ..console import Assignment, say, say_steps
 from ..gradebooks import opened
 
 app = typer.Typer()
@@ -33,6 +34,6 @@ def distribute(
         else:
             count, _, warnings, steps = distribute_links(course, book, release, url, feedback)
     say(*warnings, aside=True)
-    say(f"Packed {'feedback' if feedback else 'kits'} for {count} student{'s' * (count != 1)}.")
+    say(f"Packed {'feedback' if feedback else 'kits'} for {counted(count, 'student')}.")
     if count:
-        say("Left to do:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)))
+        say_steps("", steps)

@@ -11,7 +11,7 @@ from ..console import Assignment, say
 app = typer.Typer()
 
 
-class Order(str, Enum):
+class PaperOrder(str, Enum):
     roster = "roster"
     seat = "seat"
 
@@ -25,7 +25,7 @@ class PaperSize(str, Enum):
 def exam(
     assignment: Assignment,
     roster: Annotated[Path | None, typer.Option(help="Release to this roster first.")] = None,
-    order: Annotated[Order, typer.Option(help="The order of the papers.")] = Order.roster,
+    order: Annotated[PaperOrder, typer.Option(help="The order of the papers.")] = PaperOrder.roster,
     paper: Annotated[
         PaperSize | None, typer.Option(case_sensitive=False, help="By default, the size last printed or the file's.")
     ] = None,
@@ -46,7 +46,7 @@ def exam(
         say(*released.roster_lines)
         warnings = released.warnings
     if student is None:
-        printed = print_class(course, assignment, order is Order.seat, size)
+        printed = print_class(course, assignment, order is PaperOrder.seat, size)
     else:
         printed = print_single(course, assignment, student, large_print, make_up, size)
     say(f"A paper has {printed.pages} pages. Print on both sides, at actual size.")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...errors import PacgradeError
+from ...runtime.wording import counted
 from ..console import Assignment, Trust, progress, say, table
 from ..gradebooks import opened, renew_zip
 
@@ -51,7 +52,7 @@ def prove(
                 raise PacgradeError(notice)
             say("", f"No grade has changed. {notice}")
             return
-        sets = f"{len(offers)} new set{'s' * (len(offers) != 1)}"
+        sets = counted(len(offers), "new set")
         say("", f"{'Dealing' if accept else 'Trying'} {sets}, found by the solver, on the whole class.")
         options = GradeOptions(dry_run=not accept, trusted=trust_submissions, processes=jobs)
         with progress("Grading") as report:

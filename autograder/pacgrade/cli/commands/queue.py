@@ -23,13 +23,13 @@ def held(assignment: Assignment) -> None:
     from ...gradebook.attempts import held_attempts
     from ...gradebook.grades import class_grades
     from ...grading.upload import listing
-    from ...marking.queue import file_names
+    from ...marking.listing import uploaded_files
 
     with opened(assignment) as (_, book, release):
         uploads = held_attempts(book, assignment)
         for attempt in uploads:
             say(f"Attempt {attempt.id}: {attempt.origin} ({attempt.student or 'unmatched'})")
-            say(f"  {attempt.cause}", f"  Files: {listing(file_names(book, attempt)) or 'none'}")
+            say(f"  {attempt.cause}", f"  Files: {listing(sorted(uploaded_files(book, attempt))) or 'none'}")
         if uploads:
             say(f"Settle each with `pacgrade assign {assignment} ATTEMPT [STUDENT]`, or with `pacgrade dismiss`.")
         others = [grade for grade in class_grades(book, release) if grade.status == "held" and grade.attempt]

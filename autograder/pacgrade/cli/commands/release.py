@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ... import clock
-from ..console import progress, say
+from ...runtime.wording import counted
+from ..console import progress, say, say_steps
 from ..gradebooks import name_edits
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ def _release_one(course: "Course", assignment: str, options: "ReleaseOptions", a
 
 def _students(ids: list[str], named: int = 8) -> str:
     names = f" ({', '.join(ids[:named])}{', ...' * (len(ids) > named)})" if ids and named else ""
-    return f"{len(ids)} student{'s' * (len(ids) != 1)}{names}"
+    return f"{counted(len(ids), 'student')}{names}"
 
 
 def _show_changes(name: str, outcome: "ReleaseOutcome", accepted: bool, retired: bool) -> None:
@@ -140,5 +141,4 @@ def _show_changes(name: str, outcome: "ReleaseOutcome", accepted: bool, retired:
         steps.append(f"run `pacgrade grade {name}` to regrade the {outcome.submitted} who have handed in")
     if outcome.revision.release.settings.exam:
         steps = ["print the papers again"] * bool(steps) + steps[-1:] * bool(outcome.submitted and (edited or redrawn))
-    if steps:
-        say("Left to do:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)))
+    say_steps("", steps)

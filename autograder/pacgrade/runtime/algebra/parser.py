@@ -5,7 +5,7 @@ What has two readings is refused.
 
 from ..grammar import CLOSERS, Node, Parser
 from ..tokens import ExpressionError, Token
-from .series import Limits, series_of
+from .series import IndexRange, series_of
 from .trees import call, free_names, is_product, literal, operation
 from .words import FUNCTIONS, Variables, unknown_name
 
@@ -163,7 +163,9 @@ class FormulaParser(Parser):
             is_series = token.value in ("min", "max") and (self.next.kind == "_" or self.is_of_data())
             return self.nested(lambda: self.series(token)) if is_series else self.function(token)
         if self.take("mean"):
-            return series_of("mean", Limits(), Node("name", token.value, (), token.start), self.variables, token.start)
+            return series_of(
+                "mean", IndexRange(), Node("name", token.value, (), token.start), self.variables, token.start
+            )
         if self.take("constant", "identity"):
             if token.kind == "identity" and self.take("_"):
                 self.group()
@@ -238,28 +240,28 @@ class FormulaParser(Parser):
                 break
         return self.has_arrays and depth <= 0
 
-    def limits(self) -> Limits:
+    def limits(self) -> IndexRange:
         """i, or i = 1, or i = 1..N, or i, 1, N."""
         index = self.expect("name").value
         first = self.nested(self.sum) if self.take("=", ",") else None
         if first and self.ahead(2) == [",", ".."]:
             self.index += 2
-        return Limits(index, first, self.nested(self.sum) if first and self.take("..", ",") else None)
+        return IndexRange(index, first, self.nested(self.sum) if first and self.take("..", ",") else None)
 
-    def bracketed_limits(self) -> Limits:
+    def bracketed_limits(self) -> IndexRange:
         opener = self.take(*CLOSERS)
         limits = self.limits()
         if opener:
             self.expect(CLOSERS[opener.kind])
         return limits
 
-    def leading_limits(self) -> Limits:
-        limits = Limits()
+    def leading_limits(self) -> IndexRange:
+        limits = IndexRange()
         if self.take("_"):
             if self.next.kind in CLOSERS:
                 limits = self.bracketed_limits()
             else:
-                limits = Limits(self.expect("name").value, self.group() if self.take("=") else None)
+                limits = IndexRange(self.expect("name").value, self.group() if self.take("=") else None)
         elif self.ahead(3) == ["(", "name", "="]:
             limits = self.bracketed_limits()
         if limits.last is None and self.take("^"):
@@ -273,7 +275,7 @@ class FormulaParser(Parser):
         before = [earlier.kind for earlier in self.tokens[max(self.index - 3, 0) : self.index - 1]]
         is_tight = before[-1:] in (["/"], ["^"], ["function"]) or before == ["^", "-"]
         limits = self.leading_limits()
-        is_word = token.kind != "series sign" and limits == Limits()
+        is_word = token.kind != "series sign" and limits == IndexRange()
         if is_word and self.next.kind == "(" and (self.next.gap != " " or token.value not in ("sum", "prod")):
             return self.called_series(token)
         start = self.index
@@ -292,7 +294,7 @@ class FormulaParser(Parser):
             raise self.unclear(f"where the {token.value} ends", token)
         return operation(node, sign, second, at) if apart else node
 
-    def indices(self, node: Node, limits: Limits) -> set[str]:
+    def indices(self, node: Node, limits: IndexRange) -> set[str]:
         """The names in `node` that a series with these limits could run over."""
         names = free_names(node)
         return names & {limits.name} if limits.name else names - {*self.variables, "e", "pi"}
@@ -302,10 +304,10 @@ class FormulaParser(Parser):
         self.expect("(")
         outside, self.inside_bars = self.inside_bars, False
         term = self.nested(self.expression)
-        limits = self.bracketed_limits() if self.take(",") else Limits()
+        limits = self.bracketed_limits() if self.take(",") else IndexRange()
         self.expect(")")
         self.inside_bars = outside
-        if self.next.kind == "^" and token.value == "sum" and limits == Limits() and term.kind != "name":
+        if self.next.kind == "^" and token.value == "sum" and limits == IndexRange() and term.kind != "name":
             raise self.unclear("whether the power is of each term or of the sum")
         return series_of(token.value, limits, term, self.variables, token.start)
 

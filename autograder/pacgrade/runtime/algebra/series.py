@@ -8,13 +8,13 @@ from .trees import free_names, literal
 from .words import Variables
 
 
-class Limits(NamedTuple):
+class IndexRange(NamedTuple):
     name: str | None = None  # of the index
     first: Node | None = None
     last: Node | None = None
 
 
-def series_of(operation: str, limits: Limits, term: Node, variables: Variables, at: int) -> Node:
+def series_of(operation: str, limits: IndexRange, term: Node, variables: Variables, at: int) -> Node:
     index = limits.name
     if index is None:
         found = sorted(free_names(term) - {*variables, "e", "pi"})

@@ -11,7 +11,7 @@ from ..answers import Failure, Invalid
 from ..checks import Outcome
 from ..supervisor import WorkerFault
 from .folder import Kit
-from .work import Work, check_work, documents_of, find_work, header_fault, run, written_parts
+from .work import AnswerFile, check_work, documents_of, find_work, header_fault, run, written_parts
 
 HIDDEN = (
     "These checks cover the form of each answer, the stated examples and your own witnesses.\n"
@@ -79,7 +79,7 @@ def _line(outcome: Outcome, width: int) -> str:
     return f"  {_coloured(mark.ljust(5), colour)}  {outcome.name.ljust(width)}  {message}".rstrip()
 
 
-def _check(kit: Kit, work: Work, names: Sequence[str], documents: Sequence[str]) -> bool:
+def _check(kit: Kit, work: AnswerFile, names: Sequence[str], documents: Sequence[str]) -> bool:
     checks = kit.select(names)
     print(f"{kit.heading}\nChecking {work.program.name}", flush=True)
     if work.rivals:
@@ -101,7 +101,7 @@ def _check(kit: Kit, work: Work, names: Sequence[str], documents: Sequence[str])
     return passed == len(outcomes) and not fault
 
 
-def _pack(kit: Kit, work: Work, passed: bool, documents: Mapping[str, str]) -> None:
+def _pack(kit: Kit, work: AnswerFile, passed: bool, documents: Mapping[str, str]) -> None:
     import zipfile
 
     program = work.program
@@ -118,7 +118,7 @@ def _pack(kit: Kit, work: Work, passed: bool, documents: Mapping[str, str]) -> N
         print("Not every check passes. Each answer is graded by itself, so the others still earn their marks.")
 
 
-def _plot(kit: Kit, work: Work, name: str, argument: int | None) -> int:
+def _plot(kit: Kit, work: AnswerFile, name: str, argument: int | None) -> int:
     check = kit.drawable(name)
     from ..plotting import plot_answer
 

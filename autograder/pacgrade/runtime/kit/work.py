@@ -15,7 +15,7 @@ from ..programs import DOCUMENT_NAME, HELPER_NAME, read_program
 from .folder import ISSUED, Kit, fingerprint, is_drawable
 
 
-class Work(NamedTuple):
+class AnswerFile(NamedTuple):
     path: str
     program: Program
     rivals: Sequence[str] = ()  # other files that hold answers
@@ -26,7 +26,7 @@ class Report(NamedTuple):
     notes: list[str]
 
 
-def find_work(kit: Kit, path: str = "") -> Work:
+def find_work(kit: Kit, path: str = "") -> AnswerFile:
     """The file at `path`, or else the edited one. Of several with answers, the last saved."""
     if path:
         return _load(kit, os.path.abspath(path) if os.path.exists(path) else path)
@@ -49,7 +49,7 @@ def run(kit: Kit, program: Program, checks: Sequence[Check]) -> Run:
     )
 
 
-def check_work(kit: Kit, work: Work, checks: Sequence[Check]) -> Report:
+def check_work(kit: Kit, work: AnswerFile, checks: Sequence[Check]) -> Report:
     for check in checks:  # load these now, while the worker's Python is still starting
         for call in check.get("calls", [check])[:1]:
             reader(call["form"])
@@ -62,7 +62,7 @@ def written_parts(checks: Sequence[Check]) -> list[str]:
     return [check["name"] for check in checks if check.get("form", {}).get("reader") == "forms.text"]
 
 
-def documents_of(kit: Kit, work: Work, checks: Sequence[Check]) -> dict[str, str]:
+def documents_of(kit: Kit, work: AnswerFile, checks: Sequence[Check]) -> dict[str, str]:
     """By name, the path of each PDF or photo beside the work that could answer a written part."""
     if not written_parts(checks):
         return {}
@@ -96,11 +96,11 @@ def _has_answers(kit: Kit, program: Program) -> bool:
     return not all(isinstance(answer, Failure) and answer.verdict == "unanswered" for answer in answers)
 
 
-def _load(kit: Kit, name: str) -> Work:
+def _load(kit: Kit, name: str) -> AnswerFile:
     path, data = kit.path(name), kit.read(name)
     program = read_program(os.path.basename(name), data)
     helpers = helpers_of(kit, path, program.cells) | {name: kit.read(name) for name in kit.data}
-    return Work(path, read_program(program.name, data, helpers) if helpers else program)
+    return AnswerFile(path, read_program(program.name, data, helpers) if helpers else program)
 
 
 def helpers_of(kit: Kit, path: str, cells: Sequence[str]) -> dict[str, bytes]:

@@ -33,28 +33,28 @@ _OF_ONE_CELL = (400, 409, 412, 422)
 State = Literal["sent", "waiting", "failing", "not final", "not shown", "nothing", "excused", "no account"]
 
 
-class Entry(NamedTuple):
+class Delivery(NamedTuple):
     student: str
     state: State
     cell: Cell | None = None  # to send, with the tries so far
 
 
-def _entry(book: Gradebook, rule: Disclosure, grade: Grade, cell: Cell) -> Entry:
+def _entry(book: Gradebook, rule: Disclosure, grade: Grade, cell: Cell) -> Delivery:
     score = None if grade.in_doubt or not grade.max_score else grade.score
     state: State = "nothing" if grade.status == "missing" else "excused" if grade.status == "excused" else "not final"
     if score is not None and (cell.score, cell.out_of, cell.tries) == (score, grade.max_score, 0):
-        return Entry(grade.student, "sent")
+        return Delivery(grade.student, "sent")
     if grade.has("out_of_date"):
         score = None
     if score is not None and not _may_see(book, rule, grade.student):
         score, state = None, "not shown"
     # A score that is no longer the grade is taken back.
     if score is None and cell.score is None and not cell.tries:
-        return Entry(grade.student, state)
+        return Delivery(grade.student, state)
     wanted = cell._replace(score=score, out_of=None if score is None else grade.max_score)
     if wanted != cell:
         wanted = wanted._replace(tries=0, retry_at="", trouble="")
-    return Entry(grade.student, "failing" if wanted.trouble else "waiting", wanted)
+    return Delivery(grade.student, "failing" if wanted.trouble else "waiting", wanted)
 
 
 def _may_see(book: Gradebook, rule: Disclosure, student: str) -> bool:
@@ -65,7 +65,7 @@ def _may_see(book: Gradebook, rule: Disclosure, student: str) -> bool:
     return standing.sees_marks if standing else rule.level(student) == "solutions"
 
 
-def entries(book: Gradebook, release: Release, column: Column) -> Iterator[Entry]:
+def entries(book: Gradebook, release: Release, column: Column) -> Iterator[Delivery]:
     """Where each student's grade stands with one column. Those in another connected course are left out."""
     rule, cells, matched = Disclosure(book, release), lti.cells_of(book, column), lti.matched_accounts(book)
     members = [member for member in lti.all_members(book) if member.role == "student"]
@@ -77,7 +77,7 @@ def entries(book: Gradebook, release: Release, column: Column) -> Iterator[Entry
             grade = grades.get(student) or Grade(student, 0)
             yield _entry(book, rule, grade, cells.get(account, Cell(column.url, account)))
     anywhere = {matched.get(member.account) for member in members}
-    yield from (Entry(student, "no account") for student in grades if student not in anywhere)
+    yield from (Delivery(student, "no account") for student in grades if student not in anywhere)
 
 
 def linked_columns(site: Site, book: Gradebook) -> list[tuple[Column, Release]]:

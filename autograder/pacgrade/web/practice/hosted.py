@@ -15,7 +15,7 @@ from ...site.state import Site
 from ..course_site.sessions import MenuItem, current_book, current_site, pages_for
 from ..site import page
 from .pages import add_practice
-from .worker import Order, Worker
+from .worker import PracticeRequest, PracticeWorker
 
 FEW_TRIES = 5  # a part with fewer is not ranked among the hardest
 HARDEST = 8
@@ -25,7 +25,7 @@ class _Hosted:
     layout = "site/base.html"
 
     def __init__(self, site: Site) -> None:
-        self._site, self._worker = site, Worker(site.course, trusted=False)
+        self._site, self._worker = site, PracticeWorker(site.course, trusted=False)
 
     def offered(self, only: str | None = None) -> list[Shelved]:
         return Offers(self._site.course, current_book()).offered(only)
@@ -43,7 +43,7 @@ class _Hosted:
     def seed(self, id: str, round: int) -> str:
         return self._site.key_for(repr(("practice", g.person.id, id, round)))
 
-    def run(self, order: Order) -> Plain:
+    def run(self, order: PracticeRequest) -> Plain:
         # Typing goes on while the student's code runs.
         owner = (g.person.id, "typing") if order.action == "read" else g.person.id
         return self._site.workers.run(owner, "practice", self._worker, order, slow=order.action == "prove")

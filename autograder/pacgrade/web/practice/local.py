@@ -20,13 +20,15 @@ from ...runtime.answers import Plain
 from ..guard import local_app
 from ..site import page, prepare
 from .pages import add_practice
-from .worker import Order, Worker
+from .worker import PracticeRequest, PracticeWorker
 
 
 class _Local:
     layout = "base.html"
 
-    def __init__(self, paths: Mapping[str, Path], folder: Path, work: Callable[[Order, float | None], Plain]) -> None:
+    def __init__(
+        self, paths: Mapping[str, Path], folder: Path, work: Callable[[PracticeRequest, float | None], Plain]
+    ) -> None:
         self._paths, self._folder, self._work = paths, folder, work
         if not (folder / "seed").is_file():
             write_whole(folder / "seed", secrets.token_hex(16))
@@ -54,7 +56,7 @@ class _Local:
     def seed(self, id: str, round: int) -> str:
         return keyed(self._secret, id, round)
 
-    def run(self, order: Order) -> Plain:
+    def run(self, order: PracticeRequest) -> Plain:
         return self._work(order, None)
 
 
@@ -74,7 +76,7 @@ def practice_app(course: Course, names: Sequence[str], folder: Path) -> Iterator
     mimetypes.add_type("text/javascript", ".js")
     known = course.problems()
     paths = {id: known[id] for id in (named(names, known) if names else sorted(known))}
-    with Worker(course, trusted=True)() as work:
+    with PracticeWorker(course, trusted=True)() as work:
         app, pages = local_app(), Blueprint("practice", __name__)
         prepare(pages)
         for kind in (HTTPException, PacgradeError):

@@ -14,7 +14,7 @@ from ...practice.shelf import Shelved
 from ...runtime.answers import Plain
 from ..answering import equip, texts_from
 from ..site import page
-from .worker import Order
+from .worker import PracticeRequest
 
 log = logging.getLogger("pacgrade.practice")
 
@@ -33,7 +33,7 @@ class Host(Protocol):
 
     def seed(self, id: str, round: int) -> str: ...
 
-    def run(self, order: Order) -> Plain: ...
+    def run(self, order: PracticeRequest) -> Plain: ...
 
 
 def add_practice(pages: Blueprint, host: Host) -> None:
@@ -89,7 +89,7 @@ class _Views:
     def problem(self, id: str) -> Response:
         problem, record = self._open(id)
         seed = self._host.seed(id, record.coming.number)
-        form = self._host.run(Order("form", problem, seed))
+        form = self._host.run(PracticeRequest("form", problem, seed))
         values = {"problem": problem, "form": form, "record": record, "round": record.coming}
         return page("practice/problem.html", layout=self._host.layout, **values)
 
@@ -102,7 +102,7 @@ class _Views:
     def _run(self, action: str, id: str, texts: Mapping[str, str]) -> Plain:
         problem, record = self._open(id)
         seed = self._host.seed(id, _round(record).number)
-        return self._host.run(Order(action, problem, seed, request.form.get("part", ""), texts))
+        return self._host.run(PracticeRequest(action, problem, seed, request.form.get("part", ""), texts))
 
     def ask(self, action: str, id: str) -> Response:
         typed = {request.form.get("part", ""): request.form.get("text", "")}

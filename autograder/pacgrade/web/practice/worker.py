@@ -29,7 +29,7 @@ from ..answering import QuestionForm, checked, question_form, reading
 _PROOFS = {"proved": ("Proved", "good"), "refuted": ("Refuted", "bad"), "open": ("Neither proved nor refuted", "fair")}
 
 
-class Order(NamedTuple):
+class PracticeRequest(NamedTuple):
     action: str  # the name of a method of `Bench`
     problem: Shelved
     seed: str
@@ -55,7 +55,7 @@ def _may_hold_code(task: Task) -> bool:
 class Bench:
     """One order, with its numbers drawn."""
 
-    def __init__(self, opened: "_Opened", order: Order, deadline: float | None) -> None:
+    def __init__(self, opened: "_Opened", order: PracticeRequest, deadline: float | None) -> None:
         self._opened, self._order, self._deadline = opened, order, deadline
         with time_limit():
             self._release = _release(opened.course, order.problem)
@@ -141,12 +141,12 @@ class _Opened(ExitStack):
 
 
 @dataclass(frozen=True)
-class Worker:
+class PracticeWorker:
     course: Course
     trusted: bool  # the code is that of the machine's own user
 
     @contextmanager
-    def __call__(self) -> Iterator[Callable[[Order, float | None], Plain]]:
+    def __call__(self) -> Iterator[Callable[[PracticeRequest, float | None], Plain]]:
         with _Opened(self.course, self.trusted) as opened:
             opened.sandbox.prove()
             yield lambda order, deadline: getattr(Bench(opened, order, deadline), order.action)()
