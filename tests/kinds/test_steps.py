@@ -82,6 +82,22 @@ def test_guessing_earns_next_to_nothing(needs, distractors):
         assert mean(task.judge(random.sample(offered, size)).credit for _ in range(100)) < 0.1
 
 
+@pytest.mark.parametrize("distractors", ["", "xy"])
+@pytest.mark.parametrize(
+    ("needs", "swaps", "credit"),
+    [
+        ({"a": [], "b": ["a"], "c": ["b"], "d": ["c"]}, {"bacd", "acbd", "abdc"}, 1 / 3),
+        ({"a": [], "b": ["a"], "c": ["a"], "d": ["b", "c"]}, {"bacd", "cabd", "abdc", "acdb"}, 0.05 * 24 / 4),
+    ],
+)
+def test_of_the_wrong_orders_of_four_steps_only_a_swap_of_neighbours_earns(needs, swaps, credit, distractors):
+    task = steps_task(needs, "abcd" + distractors)
+    earned = {"".join(order): task.judge(letters(task, order)).credit for order in permutations("abcd")}
+    assert {order: share for order, share in earned.items() if 0 < share < 1} == dict.fromkeys(
+        swaps, pytest.approx(credit)
+    )
+
+
 def test_letters_are_read_as_people_write_them():
     task = steps_task()
     right = letters(task, "acbdefg")

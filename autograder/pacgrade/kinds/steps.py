@@ -13,7 +13,7 @@ from ..course.task import Box, Judgement, Task
 from ..course.web_input import WebInput
 from ..mistakes import Mistake
 from ..runtime.answers import Answer, Invalid, Plain
-from ..theory.orders import Proof, distance, worthless_distance
+from ..theory.orders import Proof, distance, swap_credit, worthless_distance
 from .lettered import LetteredPart
 
 Proofs = tuple[Proof, ...]
@@ -115,6 +115,9 @@ class StepsPart(LetteredPart):
         edits = distance(proofs, given)
         credit = max(0, 1 - edits / worthless_distance(proofs, tuple(sorted(self.steps))))
         mending = f"A proof is {edits} change{'s' * (edits != 1)} away, where a change adds or removes one step."
+        if swapped := [proof for proof in proofs if proof.is_one_swap_from(given)]:
+            credit = credit or max(map(swap_credit, swapped))
+            mending = "Swapping two neighbouring steps would make it a proof."
         return Judgement(credit, f"{reason} {mending}")
 
     def _letters(self, task: Task, names: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from graphlib import TopologicalSorter
+from itertools import permutations
 from typing import NamedTuple
 
 from .stream import Stream
@@ -10,6 +11,7 @@ from .stream import Stream
 # The most that a blind guess may earn on average.
 GUESSING_CREDIT = 0.05
 _GUESSES = 60
+_SHUFFLES = 120  # every order of five steps
 
 
 class Proof(NamedTuple):
@@ -33,6 +35,11 @@ class Proof(NamedTuple):
 
     def is_given_by(self, steps: Sequence[str]) -> bool:
         return self.followed(steps) == len(steps) == len(self.order)
+
+    def is_one_swap_from(self, steps: Sequence[str]) -> bool:
+        """Whether they are a valid order but for two neighbours."""
+        at = self.followed(steps)
+        return at + 1 < len(steps) and self.is_given_by([*steps[:at], steps[at + 1], steps[at], *steps[at + 2 :]])
 
     def distance(self, steps: Sequence[str]) -> int:
         """The fewest steps to delete and insert to reach a valid order.
@@ -75,3 +82,16 @@ def worthless_distance(proofs: tuple[Proof, ...], offered: tuple[str, ...]) -> i
         )
 
     return next((limit for limit in range(size, 2, -1) if not pays(limit)), 2)
+
+
+@cache
+def swap_credit(proof: Proof) -> float:
+    """For two neighbours the wrong way round, in a proof so short that a distance of 2 is worthless.
+
+    Few lists at that distance are such swaps, so they alone are paid, and at most as at a limit of 3."""
+    size, stream = len(proof.order), Stream("swaps")
+    if size == 2:
+        return 0  # it is backwards
+    shuffles = permutations(proof.order) if size <= 5 else (stream.shuffled(proof.order) for _ in range(_SHUFFLES))
+    swaps = list(map(proof.is_one_swap_from, shuffles))
+    return min(1 / 3, GUESSING_CREDIT * len(swaps) / max(1, sum(swaps)))
