@@ -183,6 +183,23 @@ def test_a_problem_that_needs_a_file_is_refused(room):
         release_for_paper(room.course, "end", room.roster("ann"))
 
 
+def test_only_the_parts_that_use_a_data_file_are_refused(room):
+    parts = dict.fromkeys(["reads", "follows", "unprinted", "plain"], "") | {"printed": "<< n >>", "names": "rows.csv"}
+    yaml = "title: Rows\nfiles: [rows.csv]\nparams: {n: {computed: size}, m: {expr: 2 * k}, k: {computed: size}}\n"
+    yaml += "prompt: The file rows.csv has rows.\nparts:\n"
+    yaml += "".join(f"  {name}: {{kind: number, prompt: 'Say {text}'}}\n" for name, text in parts.items())
+    solution = "with open('rows.csv') as file:\n    ROWS = file.readlines()\n"
+    keys = {"size()": "len(ROWS)", "reads()": "size() + 0.1", "follows(reads)": "reads / 3", "unprinted(m)": "m / 7"}
+    keys |= {"plain()": "0.123", "printed(n)": "n / 7", "names()": "0.456"}
+    room.write("problems/rows.csv", "1\n2\n3\n")
+    room.problem("rows", yaml, solution + "".join(f"def {call}:\n    return {key}\n" for call, key in keys.items()))
+    room.write("problems/assignments/end.yaml", "title: End\nproblems: {q1: rows}\n")
+    with pytest.raises(PacgradeError, match=r"for reads, follows, unprinted, names, .* parts: \[plain, printed\]"):
+        release_for_paper(room.course, "end", room.roster("ann"))
+    room.edit("problems/assignments/end.yaml", "rows", "{use: rows, parts: [plain, printed]}")
+    assert release_for_paper(room.course, "end", room.roster("ann")).first
+
+
 def test_a_course_overrides_a_template(hall):
     original = (BUNDLED / "student_template/pdf/exam.typ").read_text(encoding="utf-8")
     hall.write("student_template/pdf/exam.typ", original.replace("Check that", "Good luck. Check that"))

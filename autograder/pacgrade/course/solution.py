@@ -63,6 +63,7 @@ class Solution:
         self._classes, self._files = classes, {**files, **hidden_files}
         self.has_hidden_files = bool(hidden_files)
         self._standalone: dict[str, str] = {}
+        self._needed: dict[str, list[ast.stmt]] = {}
         self.uses_floats: set[Function] = set()  # the functions that have refused fractions
         self.tilt = 0.0  # see theory/exact_floats.py
 
@@ -163,7 +164,16 @@ class Solution:
             self._standalone[name] = self._extract(name)
         return self._standalone[name]
 
-    def _extract(self, name: str) -> str:
+    def files_read_by(self, name: str) -> set[str]:
+        """The data files that a function, or anything that it uses, may open."""
+        if name not in self._needed:
+            self._needed[name] = self._needed_by(name)
+        nodes = [inner for node in self._needed[name] for inner in ast.walk(node)]
+        texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+        opens = any(isinstance(node, ast.Name) and node.id == "open" for node in nodes)
+        return (self._files.keys() & texts or set(self._files)) if opens else set()
+
+    def _needed_by(self, name: str) -> list[ast.stmt]:
         tree = _without_annotations(ast.parse(self.source))
         statements = [single for node in tree.body if not _is_main_guard(node) for single in _one_name_per_import(node)]
         imported = set[str]().union(*(_defines(node) for node in ast.walk(tree) if isinstance(node, _IMPORTS)))
@@ -176,13 +186,17 @@ class Solution:
                     node.body = node.body[1:] or node.body if ast.get_docstring(node) else node.body
                 kept.add(node)
                 wanted |= _uses(node)
+        return [node for node in statements if node in kept]
+
+    def _extract(self, name: str) -> str:
+        kept = self._needed_by(name)
         for node in kept:
             if isinstance(node, _IMPORTS) and "pacgrade" in ast.unparse(node):
                 raise AuthorError(
                     f"{self.path}:{node.lineno}: '{name}' answers a code part, so it may use only what students can "
                     "import, not pacgrade."
                 )
-        return "\n".join(ast.unparse(node) for node in statements if node in kept)
+        return "\n".join(map(ast.unparse, kept))
 
 
 def _without_annotations(tree: ast.Module) -> ast.Module:

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..course.problem import Problem
 from ..course.release import Release
-from ..course.task import Box
+from ..course.samplers import Computed
+from ..course.task import Box, Task
+from ..course.templates import names_in
 from ..course.variant import Question
 from ..errors import PacgradeError
 from ..render.question import PartView, QuestionView, letter
@@ -28,21 +31,43 @@ class QuestionSpace(NamedTuple):
     height: float = 0
 
 
+def _files_needed(problem: Problem, task: Task) -> set[str]:
+    """The data files that a part's text names, or that its key comes from other than through printed parameters."""
+    solution, texts = problem.solution, task.part.templates()
+    if not (files := set(problem.source.files)):
+        return files
+    needed = {file for file in files for text in texts if file in task.render(text)}
+    seen = {*names_in(problem.file.prompt)}.union(*map(names_in, texts))
+    names = [task.id, f"check_{task.id}"]
+    for name in names:
+        if name in seen:
+            continue
+        seen.add(name)
+        function = name
+        if sampler := problem.samplers.get(name):
+            names += sampler.names(solution)
+            function = sampler.computed if isinstance(sampler, Computed) else ""
+        if solution.has(function):
+            needed |= files & solution.files_read_by(function)
+            names += task.arguments_of(solution.function(function))
+    return needed
+
+
 def check_writable(release: Release, questions: Sequence[Question]) -> None:
-    """Refuses parts that ask for code, and problems that need a data file."""
+    """Refuses parts that ask for code or need a data file."""
     for question in questions:
-        for file in question.problem.source.files:
-            raise PacgradeError(
-                f"{question.key} ({question.problem.id}) needs the file {file}, which is not on the paper. In "
-                f"problems/assignments/{release.name}.yaml, use another problem."
-            )
         code = [task.id for task in question.tasks if task.part.arguments(task) is not None]
-        if code:
-            rest = ", ".join(task.id for task in question.tasks if task.id not in code)
+        data = {task.id: files for task in question.tasks if (files := _files_needed(question.problem, task))}
+        faults = [f"asks for code in {', '.join(code)}, which cannot be graded from paper"] * bool(code)
+        if data:
+            file = ", ".join(sorted(set().union(*data.values())))
+            faults.append(f"needs the file {file} for {', '.join(data)}, and it is not on the paper")
+        if faults:
+            rest = ", ".join(task.id for task in question.tasks if task.id not in (*code, *data))
             use = f"{question.key}: {{use: {question.problem.id}, parts: [{rest}]}}"
             raise PacgradeError(
-                f"{question.key} ({question.problem.id}) asks for code in {', '.join(code)}, which cannot be graded "
-                f"from paper. In problems/assignments/{release.name}.yaml, "
+                f"{question.key} ({question.problem.id}) {'. It also '.join(faults)}. In "
+                f"problems/assignments/{release.name}.yaml, "
                 + (f"ask only for the other parts: `{use}`." if rest else "use another problem.")
             )
 
