@@ -9,6 +9,7 @@ import subprocess
 import sys
 
 import pikepdf
+import pillow_heif
 import pytest
 from PIL import Image
 
@@ -172,6 +173,8 @@ def test_a_packet_shows_the_pages_and_names_what_it_cannot_show(room, monkeypatc
         plain.save(locked := io.BytesIO(), encryption=pikepdf.Encryption(user="x", owner="x"))
     files = {"1.pdf": picture("PDF", RED, BLUE, RED), "2.jpg": picture("JPEG", RED), "3.heic": HEIC}
     files |= {"4.pdf": locked.getvalue(), "5.png": PNG[:50], "6.md": b"<script>$x^2$"}
+    pillow_heif.from_pillow(Image.new("RGB", (64, 80), RED)).save(photo := io.BytesIO())
+    files["7.HEIC"] = photo.getvalue()
     hand_in(room, files | notebook(room, "q2_why", markdown("See:", attachments={"a": {"image/png": PNG_TEXT}})))
     room.cli("packet", "hw", "bo")
     shutil.unpack_archive(room.root / "out/hw/staff/packets/hw-bo.zip", room.root.parent)
@@ -180,7 +183,7 @@ def test_a_packet_shows_the_pages_and_names_what_it_cannot_show(room, monkeypatc
         ta = Visitor(review_app(Desk(laptop.course, book, trusted=True)))
         page = ta.get("/hw/mark/q2_why").text
         assert ta.get(re.search(r'href="([^"]*3\.heic)"', page)[1]).data == HEIC
-    assert colours(page) == [RED, BLUE, RED, BLUE]
+    assert colours(page) == [RED, BLUE, RED, RED, BLUE]
     for words in ("first 2 of its 3 pages", "cannot show", "needs a password", "damaged to show: page 1", "See:"):
         assert words in page
     assert "&lt;script&gt;" in page and "<msup>" in page

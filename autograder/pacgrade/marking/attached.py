@@ -24,7 +24,7 @@ MAX_SHOWN = 40  # attachments of one answer
 SECONDS = 30  # for one answer, on the wall clock
 KEPT_CHARACTERS = 64 << 20
 
-_LIMITS = Limits(seconds=5, memory_mb=768, packages=("pypdfium2",))
+_LIMITS = Limits(seconds=5, memory_mb=768, packages=("pypdfium2", "pillow_heif"))
 _JPEG = re.compile(r"/9j/[A-Za-z0-9+/=]+")
 _DOWNLOAD = "Download it to read it."
 

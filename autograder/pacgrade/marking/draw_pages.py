@@ -14,6 +14,11 @@ FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF")
 def opened() -> Any:
     with open("work", "rb") as file:
         data = file.read()
+    if data[4:8] == b"ftyp":
+        import pillow_heif
+
+        pillow_heif.register_heif_opener(decode_threads=0)
+        return Image.open(io.BytesIO(data), formats=["HEIF"])
     if b"%PDF-" not in data[:1024]:
         return Image.open(io.BytesIO(data), formats=FORMATS)
     import pypdfium2
