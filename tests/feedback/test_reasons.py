@@ -73,7 +73,7 @@ def test_choices_hints_and_a_bare_score_are_explained(room):
     for text in told(room):
         assert "is not the right one" in text and "at least one that does not apply" in text
         assert "left out" not in text and "\\alpha" not in text and re.search("α|alpha", text)
-        assert "Looked for" in text and "one factor is even" in text and "left no comment" in text
+        assert "Looked for" in text and "Criterion 2" in text and "left no comment" in text
 
 
 def test_the_rubric_is_shown_as_it_was_marked(room):
@@ -82,6 +82,10 @@ def test_the_rubric_is_shown_as_it_was_marked(room):
         add_criterion(book, release, "q2_why", "No conclusion", -0.5)
         add_criterion(book, release, "q2_why", "Uses induction", 1)
         set_mark(book, release, "ann", "q2_why", None, r"Say $\beta$.", rubric=["Factorises", "No conclusion"])
+    for text in told(room):
+        assert not re.search("Factorises|one factor|No conclusion", text)
+        assert re.search(r"Met:? Criterion 1, .*Missed:? Criterion 2, .*Deduction:? Criterion 3, .*-0\.5", text)
+    room.cli("publish", "hw")
     page, *plain = told(room)
     assert "Met Factorises 1 Missed Says that one factor is even 0 of 3 Deduction No conclusion -0.5" in page
     for text in plain:

@@ -67,7 +67,7 @@ def feedback_pages(
             team = teams.get(grade.student)
             name, shown = (team, replace(grade, student="")) if team else (students[grade.student].name, grade)
             scans = marked_pages(book, release.name, grade, level)
-            rubrics = rubrics_as_marked(book, release, grade)
+            rubrics = rubrics_as_marked(book, release, grade, level)
             html = feedback_page(release, variant, name, shown, result, level, public, course, scans, rubrics)
             yield Page(grade.student, level, html)
 

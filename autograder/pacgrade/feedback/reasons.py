@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ..course.disclosure import Level
 from ..course.release import Release
 from ..gradebook.grades import Grade, PartGrade
 from ..gradebook.marks import added_criteria, marks_by_student, rubric_of
@@ -20,6 +21,7 @@ _UNEXPLAINED = {
 }
 _KNOWN_MISTAKE = "A common mistake gives this answer, so check each step of your method."
 _ASK = "They left no comment, so ask them if the reason is not clear."
+_UNWORDED = "Criterion {}, which you can read once the solutions are published"
 LATER_HELD = "A newer upload of yours is waiting for a member of staff. This is about an earlier one, and may change."
 
 
@@ -38,8 +40,10 @@ def score_text(score: float, most: float | None = None) -> str:
     return f"{score if round(score, 2) == most else round(score, 2):g}"
 
 
-def rubrics_as_marked(book: Gradebook, release: Release, grade: Grade) -> Rubrics:
-    """A criterion that staff added is shown only where it is ticked, as it may be about someone else's method."""
+def rubrics_as_marked(book: Gradebook, release: Release, grade: Grade, level: Level) -> Rubrics:
+    """Criteria outline the model answer, so they are worded only where solutions are shown.
+
+    One that staff added is listed only where it is ticked, as it may be about someone else's method."""
     marked = {name: part for name, part in grade.parts.items() if part.source == "mark"}
     marks = marks_by_student(book, release.name, grade.student).get(grade.student, {}) if marked else {}
     rubrics = {}
@@ -55,6 +59,8 @@ def rubrics_as_marked(book: Gradebook, release: Release, grade: Grade) -> Rubric
             for text, points in (rubric | {tick: 0 for tick in ticks if tick not in rubric}).items()
             if text in ticks or text not in added
         ]
+        if level != "solutions":
+            rubrics[name] = [one._replace(text=_UNWORDED.format(at)) for at, one in enumerate(rubrics[name], 1)]
     return rubrics
 
 

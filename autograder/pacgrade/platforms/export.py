@@ -124,8 +124,10 @@ class _Exporter:
     def _with_results(self) -> Iterator[tuple[Grade, Result | None, "Rubrics"]]:
         from ..feedback.reasons import rubrics_as_marked
 
-        rubrics = (rubrics_as_marked(self.book, self.release, grade) for grade in self.grades)
-        return zip(self.grades, results_of(self.book, (grade.attempt for grade in self.grades)), rubrics)
+        for grade, result in zip(self.grades, results_of(self.book, (grade.attempt for grade in self.grades))):
+            marked = any(part.source == "mark" for part in grade.parts.values())
+            level = self._disclosure.level(grade.student) if marked else "public"  # a level is slow to work out
+            yield grade, result, rubrics_as_marked(self.book, self.release, grade, level)
 
     def _notice(self, text: str, students: Sequence[str]) -> None:
         self.notices += naming(self.book, text, students)

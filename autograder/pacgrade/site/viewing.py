@@ -128,5 +128,5 @@ def feedback_html(site: Site, book: Gradebook, summary: Summary, student_name: s
     _note_shown(site, book, standing, level)
     scans = marked_pages(book, release.name, grade, level)
     with site.author_code:
-        rubrics = rubrics_as_marked(book, release, grade)
+        rubrics = rubrics_as_marked(book, release, grade, level)
         return feedback_page(release, variant, student_name, grade, result, level, None, site.course, scans, rubrics)
