@@ -67,7 +67,7 @@ def test_formulas_are_compared_by_value_on_the_domain(settings, key, right, wron
 def test_what_students_have_written(case):
     [task] = tasks(f=(f"variables: {json.dumps(case['variables'])}", case["key"]))
     assert (task.judge(case["answer"]).credit == 1) == case["right"]
-    assert run_check(task.part.public_check(task), case["answer"]).passed
+    assert run_check(task.part.public_check(task), case["answer"]).passed == (case["answer"] != "log(-x^2)")
 
 
 WIDE = "variables: {H: {integer: [3, 100000]}, n: {integer: [1, 100]}, x: {real: [0, 1000]}}"
@@ -93,6 +93,75 @@ WIDE = "variables: {H: {integer: [3, 100000]}, n: {integer: [1, 100]}, x: {real:
 def test_steps_kinks_and_small_ranges_are_tried(key, right, wrong):
     [task] = tasks(f=(WIDE, key))
     assert [task.judge(right).credit, task.judge(wrong).credit] == [1, 0]
+
+
+X, XY = "x: {real: [0, 1000]}", "x: {real: [0, 1000]}, y: {real: [0, 1000]}"
+PAC = "H: {integer: [2, 1000]}, eps: {real: [0, 0.5]}, delta: {real: [0, 0.5]}"
+SAMPLE = "N: {integer: [2, 5]}, x: {real: [0, 1000], length: N}"
+HIDDEN_BREAKS = [
+    (
+        X,
+        "ceil(x)",
+        ["-floor(-x)"],
+        ["floor(x + 0.999999)", "floor(x + 1 - 1e-30)", "ceil(x - 1e-12)", "ceil(x + 1e-9)"],
+    ),
+    (
+        X,
+        "x",
+        ["sqrt(x^2)", "max(x, 0)", "min(x, 1000)", "sqrt((x - 1000)^2) + 2x - 1000"],
+        ["max(x, 0.001)", "max(x, 1e-40)", "min(x, 1000 - 1e-9)", "x + max(0, 1e-4 - (x - 431.7)^2)"],
+    ),
+    (X, "x - 0.01", [], ["sqrt((x - 0.01)^2)", "((x - 0.01)^4)^(1/4)", "sqrt(x^2 - 0.02x + 0.0001)"]),
+    (X, "(x - 70)(x - 70.01)", [], ["|(x - 70)(x - 70.01)|", "sqrt((x - 70)^2 (x - 70.01)^2)"]),
+    (X, "sqrt((x - 0.01)^2)", ["|x - 0.01|"], ["x - 0.01"]),
+    (X, "floor(x (1000 - x)/250000)", [], ["0"]),
+    (X, "min(1, exp(-1/x) + 1/2)", ["1/2 + min(1/2, 1 - (1 - exp(-1/x)))"], []),
+    (XY, "x + y", ["max(x, y) + min(x, y)"], ["max(x + y, 1e-5)", "min(x + y, 1999.99999)"]),
+    (XY, "ceil(x/y)", ["-floor(-x/y)"], ["floor(x/y + 0.999999)", "floor(x/y) + 1"]),
+    (
+        PAC,
+        "ceil(ln(H/delta)/eps)",
+        ["ceil((ln H - ln delta)/eps)", "-floor(ln(delta/H)/eps)"],
+        ["floor(ln(H/delta)/eps) + 1"],
+    ),
+    # The logarithm of a whole number above 1 is irrational.
+    ("H: {integer: [2, 1000]}, m: {integer: [1, 500]}", "ceil(m ln H)", ["floor(m ln H) + 1"], ["floor(m ln H)"]),
+    ("x: {real: [0, 1]}", "ceil(x)", ["floor(x) + 1", "1"], []),
+    ("n: {integer: [1, 999]}", "ceil(0.37 n)", ["floor(0.37 n + 0.99)"], ["floor(0.37 n) + 1", "floor(0.37 n + 0.98)"]),
+    (SAMPLE, "sum_i x_i", ["sum_i |x_i|"], ["sum_i max(x_i, 0.001)", "max(sum_i x_i, 0.001)"]),
+]
+
+
+@pytest.mark.parametrize(("variables", "key", "right", "wrong"), HIDDEN_BREAKS)
+def test_breaks_are_found_however_narrow_and_wherever_they_lie(variables, key, right, wrong):
+    [task] = tasks(f=(f"variables: {{{variables}}}", key))
+    credit = {answer: task.judge(answer).credit for answer in right + wrong}
+    assert credit == dict.fromkeys(right, 1) | dict.fromkeys(wrong, 0)
+
+
+def test_the_first_rules_look_for_no_breaks_and_a_smooth_formula_has_none():
+    [old] = tasks(rules=1, f=(f"variables: {{{X}}}", "ceil(x)"))
+    assert old.judge("floor(x + 0.999999)").credit == 1
+    [smooth] = tasks(f=(f"variables: {{{PAC}}}", "sqrt(ln(2H/delta)/(2 eps^2)) + sqrt(eps (1 - eps)/H) + (1 - eps)^H"))
+    assert smooth.key.breaks == []
+
+
+@pytest.mark.parametrize(
+    ("text", "has_value"),
+    [
+        *((text, False) for text in ("1/(N - N)", "0/0", "ln(-N)", "sqrt(-x_1)", "(-N)!", "(-N)^0.5", "9^9^9^9")),
+        *((text, False) for text in ("sum_{i=0}^{N} x_i", "x_{N+1}", "log(N, 1)", "sum_{i=1}^{10^6} i", "0^-1")),
+        *(
+            (text, True)
+            for text in ("1/(N - 2)", "ln(0.5^2000)", "ln((5000 N)!)", "1/(1e-90 + N - N)", "0^0", "(-1)^N")
+        ),
+    ],
+)
+def test_the_check_and_grading_agree_on_whether_a_formula_has_a_value(text, has_value):
+    [task] = tasks(f=(f"variables: {{{SAMPLE}}}", "sum_i x_i"))
+    outcome, judgement = run_check(task.part.public_check(task), text), task.judge(text)
+    assert (outcome.passed, judgement.verdict) == (has_value, "wrong" if has_value else "invalid")
+    assert has_value or outcome.message.split(" (at")[0] == judgement.message.split(" (at")[0]
 
 
 def test_a_step_that_needs_two_round_values_is_tried():

@@ -6,10 +6,11 @@ import re
 import pytest
 
 from pacgrade.render.plain_maths import plain_formula
+from pacgrade.runtime.algebra.compiler import Compiler
 from pacgrade.runtime.algebra.printing import as_latex, as_text
 from pacgrade.runtime.formulas import MAX_LENGTH, read
 from pacgrade.runtime.grammar import ExpressionError
-from pacgrade.theory.formulas.evaluation import EXACT, Compiler
+from pacgrade.theory.formulas.evaluation import EXACT
 
 VALUES = {"N1": 7, "N0": 3, "phi": 0.3, "lambda": 1.5, "x": 2.5, "n": 4, "alpha": 2, "beta": 5, "eps": 0.1}
 LOG_LIKELIHOOD = 7 * math.log(0.3) + 3 * math.log(0.7)

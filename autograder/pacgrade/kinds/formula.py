@@ -17,6 +17,7 @@ from ..mistakes import Function
 from ..runtime import forms
 from ..runtime.algebra.printing import as_latex, as_text
 from ..runtime.answers import Answer, Invalid, Plain
+from ..runtime.formulas import without_value
 from ..theory.expressions import Expression
 from ..theory.formulas import growth, slips
 from ..theory.formulas.domain import Domain, Variable, pairs
@@ -105,13 +106,12 @@ class FormulaPart(ValuePart):
         return task.earlier[name].key
 
     def form(self, task: Task) -> Mapping[str, Any]:
-        variables = {name: list(dimensions) for name, dimensions in self.domain(task).dimensions.items()}
-        return {"reader": "formulas.formula", "variables": variables, "up_to": self.up_to}
+        return _form(self.domain(task))
 
     def read(self, task: Task, answer: Answer) -> Formula:
         given = formula(answer, self.domain(task))
         if all(given.failures()):
-            raise Invalid(f"The formula has no value: {next(given.failures())}.")
+            raise without_value(next(filter(None, given.failures())))
         return given
 
     def expected(self, task: Task, function: Function, **given: Any) -> Formula:
@@ -221,6 +221,22 @@ class FormulaPart(ValuePart):
     def _follows_from(self, result: Formula, sources: Sequence[Formula]) -> bool:
         wrt = self.wrt or sources[0].domain.wrt
         return is_step(self.step, result, tuple(sources), wrt[0] if wrt else "")
+
+
+@lru_cache(maxsize=256)
+def _form(domain: Domain) -> Mapping[str, Any]:
+    def short(value: Any) -> Any:
+        return (
+            [*map(short, value)]
+            if type(value) is list
+            else value
+            if type(value) is int
+            else float(f"{float(value):.12g}")
+        )
+
+    variables = {name: list(dimensions) for name, dimensions in domain.dimensions.items()}
+    points = [{name: short(value) for name, value in point.values.items()} for point, _ in pairs(domain)]
+    return {"reader": "formulas.formula", "variables": variables, "up_to": domain.up_to, "points": points}
 
 
 @lru_cache(maxsize=1024)

@@ -90,7 +90,10 @@ def _cause(given: Formula, key: Formula) -> str:
     mine, theirs = given.profile(up_to), key.profile(up_to)
     place = first_difference(given, key, pairs(domain))
     if not place and (place := special_difference(given, key)):
-        return f"That is right for most values, but not {_at(place, given, key) or 'for all'}."
+        where, used = _at(place, given, key), free_names(given.tree) | free_names(key.tree)
+        if any(type(value) is not int for name, value in place[0].values.items() if name in used):
+            where = where.replace("at", "at or just beside", 1)  # the values are shown rounded
+        return f"That is right for most values, but not {where or 'for all'}."
     if not place:
         return "It has no value at too many of the allowed values."
     if failure := given.profile().failure(place):

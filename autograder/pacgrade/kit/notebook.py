@@ -25,7 +25,8 @@ from .stub import Cell, opening, question_cells
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python"},
+    # Without this, `jupyter nbconvert --to script` writes a .txt file and leaves magics as they are.
+    "language_info": {"name": "python", "file_extension": ".py", "nbconvert_exporter": "python"},
 }
 # Jupyter's and Colab's ways to fold a cell.
 _FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form", "deletable": False}

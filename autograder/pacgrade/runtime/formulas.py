@@ -1,11 +1,11 @@
-"""The reader for a formula answer. It says how the text reads, and evaluates nothing."""
+"""The reader for a formula answer. It says how the text reads, and whether it has a value, but never which."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .algebra import notation, printing, words
+from .algebra import decimals, notation, printing, words
 from .algebra.parser import FormulaParser
 from .algebra.shapes import Shape, checked
 from .algebra.words import Variables
@@ -16,7 +16,12 @@ from .grammar import ExpressionError, Node
 MAX_LENGTH = 500
 
 _RELATION = re.compile(r"[:~<>=]?=|[<>≥≤⩾⩽≳≲≈≃≡∝∈:]|\bproportional to\b")
-_CASES = re.compile(r"\b(?:if|else|otherwise)\b|\{cases\}")
+_CASES = re.compile(r"(?i)\b(?:if|else|otherwise|when|where|piecewise)\b|cases\}|\?.*:")
+_WITHOUT_CASES = (
+    "it cannot have cases or conditions. Write one formula for all cases, with min, max or abs: "
+    "'a if a < b else b' is min(a, b), and 'a if a > 0 else 0' is max(a, 0). Leave out a case that cannot occur in the "
+    "stated ranges"
+)
 _LOWER_LIMIT = re.compile(r"(?:sum|prod|[ΣΠ]) *_\w *$")
 _NAME_WITH_ARGUMENTS = re.compile(r"\s*\|?\s*[^\W\d_][\w{}]*\s*\|?(?:\([\w\s,;|{}]*\))?\s*")
 
@@ -35,19 +40,26 @@ class Reading(NamedTuple):
         return printing.as_latex(self.tree)
 
 
-def formula(value: Plain, variables: Variables, up_to: str | None = None) -> Reading:
+def formula(
+    value: Plain, variables: Variables, up_to: str | None = None, points: Sequence[Mapping[str, Any]] = ()
+) -> Reading:
+    """If there are `points`, it must have a value at one of them."""
     if type(value) in (int, float, Fraction):
         value = describe(value, MAX_LENGTH)
     if not isinstance(value, str):
         raise Invalid(f"Expected a formula as text in quotes, but got {describe(value)}.")
     try:
-        return read(value, variables, up_to)
+        reading = read(value, variables, up_to)
     except ExpressionError as problem:
-        if _CASES.search(value[:MAX_LENGTH]):
-            raise Invalid(
-                "The formula cannot be read: write one formula for all cases, with min, max or abs."
-            ) from None
-        raise Invalid(f"The formula cannot be read: {problem}.") from None
+        cause = _WITHOUT_CASES if _CASES.search(value[:MAX_LENGTH]) else problem
+        raise Invalid(f"The formula cannot be read: {cause}.") from None
+    if points and (failure := decimals.failure_everywhere(reading.tree, variables, points)):
+        raise without_value(failure)
+    return reading
+
+
+def without_value(failure: Exception) -> Invalid:
+    return Invalid(f"The formula has no value: {failure}.")
 
 
 def read(text: str, variables: Variables, up_to: str | None = None) -> Reading:

@@ -177,6 +177,10 @@ class Real:
     def __repr__(self) -> str:
         return f"Real({self:.15g})"
 
+    def ball(self) -> Ball:
+        _enclose(self._steps(), _FIRST_PRECISION)
+        return self._ball
+
     def sign(self) -> int:
         if self.rational is not None:
             return (self.rational.numerator > 0) - (self.rational.numerator < 0)
@@ -267,6 +271,11 @@ def _deferred(operation: Callable[..., Ball], operands: tuple[Real, ...] = ()) -
     result = Real.__new__(Real)
     result.rational, result._operation, result._operands, result._precision = None, operation, operands, 0
     return result
+
+
+def enclosed(ball: Ball) -> Real:
+    """A number that is known only to lie in this ball, as the root of an equation is."""
+    return _deferred(lambda: ball)
 
 
 def derived(operation: Callable[..., Ball], *operands: Real) -> Real:

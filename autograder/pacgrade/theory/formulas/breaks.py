@@ -1,55 +1,104 @@
 """Finds where a formula steps or has a kink. Two such formulas may differ there and nowhere else."""
 
 import itertools
-import math
-from collections.abc import Callable, Hashable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ...runtime.algebra.trees import free_names
+from ...runtime.algebra.trees import free_names, is_product, operation, signs
 from ...runtime.grammar import Node
-from .domain import Domain, Pair, Point, Variable, pair_with, pairs
-from .evaluation import NO_VALUE, Compiler, Scope, balls
+from ..reals import precision
+from .domain import Domain, Pair, Variable, pair_with, pairs
+from .lines import SEARCH_BITS, Line, Switch
 
 MAX_BREAKS = 24
-_SLICES = 8
-_HALVINGS = 24  # for a real variable
+SEARCH_STEPS = 300_000  # for one formula, counted as those of sums are
 _CORNER_VARIABLES = 5
-
-# Which piece of each function some arguments fall in.
-_PIECES: dict[str, Callable[..., Hashable]] = {
-    "floor": math.floor,
-    "ceil": math.ceil,
-    "abs": lambda value: value > 0,
-    "min": lambda *values: values.index(min(values)),
-    "max": lambda *values: values.index(max(values)),
-}
+_DIAGONAL_VARIABLES = 4
 
 
 def break_pairs(tree: Node, domain: Domain) -> list[Pair]:
     """Points at and beside the breaks, and the domain's corners, where one piece may lie out of sight."""
-    known = {*domain.names, "e", "pi"}
-    pieces = [node for node in tree.walk() if node.kind == "call" and node.value in _PIECES]
-    pieces = [node for node in pieces if free_names(node) <= known]
-    if not pieces:
+    switches = [switch for node in tree.walk() for switch in _switches(node, domain)]
+    if not switches:
         return []
-    lines = [
-        _breaks(node, variable, start, domain)
-        for start in range(2)
-        for node in pieces
-        for variable in domain.free_numbers
-        if variable.name in free_names(node) and (not start or len(free_names(node) & set(domain.names)) > 1)
-    ]
-    in_turn = filter(None, itertools.chain.from_iterable(itertools.zip_longest(*lines[:MAX_BREAKS])))
-    found = [pair for beside in itertools.islice(in_turn, MAX_BREAKS) for pair in beside]
+    steps = [SEARCH_STEPS]
+    searches = [search for switch in switches for search in _searches(switch, domain, steps)]
+    with precision(SEARCH_BITS):
+        in_turn = filter(None, itertools.chain.from_iterable(itertools.zip_longest(*searches)))
+        found = [pair for beside in itertools.islice(in_turn, MAX_BREAKS) for pair in beside]
     used = [variable for variable in domain.free_numbers if variable.name in free_names(tree)][:_CORNER_VARIABLES]
     for ends in itertools.product(*(variable.ends() for variable in used)):
         found += pair_with(domain, {variable.name: end for variable, end in zip(used, ends)})
-    # Moving one variable does not land exactly on a step that needs the others to be round too, as in ceil(x^2/y).
-    if any(node.value in ("floor", "ceil") and len(free_names(node) & set(domain.names)) > 1 for node in pieces):
+    # Moving one whole number does not land on a step that needs the others to be round too, as in ceil(m^2/n).
+    if any(is_step and len(free_names(node) & set(domain.names)) > 1 for node, is_step in switches):
         for values in itertools.product(*map(_round_values, used)):
             found += pair_with(domain, {variable.name: value for variable, value in zip(used, values)})
     return found
+
+
+def _switches(node: Node, domain: Domain) -> list[Switch]:
+    function, arguments = node.value if node.kind == "call" else "", node.children
+    if function in ("floor", "ceil", "abs"):
+        return [Switch(arguments[0], function != "abs")]
+    if function in ("min", "max"):
+        return [Switch(operation(a, "-", b, 0), False) for a, b in itertools.combinations(arguments, 2)]
+    is_root = function == "sqrt" or (_is_power(node) and not _is_whole(arguments[1]))
+    if is_root and _may_touch_zero(arguments[0], domain):
+        bases = [inner.children[0] for inner in arguments[0].walk() if _is_power(inner)]
+        return [Switch(each, False) for each in (arguments[0], *bases)]
+    return []
+
+
+def _is_power(node: Node) -> bool:
+    return signs(node)[:1] == ["^"]
+
+
+def _is_whole(node: Node) -> bool:
+    return _is_whole(node.children[0]) if node.kind == "sign" else isinstance(node.value, int)
+
+
+def _may_touch_zero(radicand: Node, domain: Domain) -> bool:
+    """As (x - 1)^2 does, whose root has a kink. That takes a variable twice over in factors that can be zero."""
+    negative = {variable.name for variable in domain.variables if variable.low < 0}
+
+    def factors(node: Node) -> list[Node]:
+        return [inner for child in node.children for inner in factors(child)] if is_product(node) else [node]
+
+    def has_minus(node: Node) -> bool:
+        return any("-" in signs(n) or (n.kind, n.value) == ("sign", "-") for n in node.walk())
+
+    def has_logarithm(node: Node) -> bool:
+        return any(n.kind == "call" and n.value.startswith(("ln", "log")) for n in node.walk())
+
+    uses: Counter[str] = Counter()
+    for factor in factors(radicand):
+        bases = [node.children[0] for node in factor.walk() if _is_power(node)]
+        if has_minus(factor) or negative & free_names(factor) or any(map(has_logarithm, bases)):
+            uses.update(n.value for part in (factor, *bases) for n in part.walk() if n.kind in ("name", "entry"))
+        elif factor.kind == "call" and has_logarithm(factor):
+            uses.update(free_names(factor))
+    return any(uses[name] > 1 for name in domain.names)
+
+
+def _searches(switch: Switch, domain: Domain, steps: list[int]) -> Iterator[Iterator[list[Pair]]]:
+    """Along each variable from two of the domain's points, and then from corner to corner."""
+    names = free_names(switch.node)
+    vectors = [variable for variable in domain.variables if len(variable.dimensions) == 1]
+    moving = [variable for variable in (*domain.free_numbers, *vectors) if variable.name in names]
+
+    def search(start: int, values: dict[str, Any], way: Sequence[tuple[Variable, int]]) -> Iterator[list[Pair]]:
+        line = Line(switch, domain, values, way, steps)
+        for places in line.breaks():
+            yield [pair for place in places for pair in pair_with(domain, place, start)]
+
+    for start in range(2 if len(names & set(domain.names)) > 1 else 1):
+        for variable in moving:
+            yield search(start, dict(pairs(domain)[start][0].values), [(variable, 1)])
+    if len(moving := moving[:_DIAGONAL_VARIABLES]) > 1:
+        for directions in itertools.product((1, -1), repeat=len(moving) - 1):
+            yield search(0, dict(pairs(domain)[0][0].values), list(zip(moving, (1, *directions))))
 
 
 def _round_values(variable: Variable) -> list[Any]:
@@ -58,37 +107,3 @@ def _round_values(variable: Variable) -> list[Any]:
     powers = [4**i if variable.whole else Fraction(4) ** i for i in range(0 if variable.whole else -3, 4)]
     inside = [power for power in powers if low <= power <= high] or [low]
     return list(dict.fromkeys([inside[0], inside[-1]]))
-
-
-def _breaks(node: Node, variable: Variable, start: int, domain: Domain) -> Iterator[list[Pair]]:
-    """Moves one variable from one of the domain's points, and closes in on a change of piece in each slice."""
-    arithmetic = balls()
-    arguments = [Compiler(arithmetic, domain.dimensions).formula(child) for child in node.children]
-    point: Point = pairs(domain)[start][0]
-    low, high = variable.ends()
-    # Places are whole numbers along the line, which keeps the search quick.
-    count = high - low if variable.whole else _SLICES << _HALVINGS
-    step = 1 if variable.whole else (high - low) / count
-    origin, stride = arithmetic.number(low), arithmetic.number(step)
-    scope: Scope = dict(point.scope(arithmetic))
-    scope.pop(f"#{variable.name}", None)
-
-    def piece(place: int) -> Hashable:
-        scope[variable.name] = origin + stride * place
-        try:
-            return _PIECES[node.value](*[float(argument(scope)) for argument in arguments])
-        except NO_VALUE:
-            return None
-
-    edges = sorted({count * i // _SLICES for i in range(_SLICES + 1)})
-    at_edges = list(map(piece, edges))
-    slices = [(a, b, first) for a, b, first, last in zip(edges, edges[1:], at_edges, at_edges[1:]) if first != last]
-    for below, above, first in slices if variable.whole or len(slices) < 3 else (slices[0], slices[-1]):
-        while above - below > 1:
-            middle = (below + above) // 2
-            below, above = (middle, above) if piece(middle) == first else (below, middle)
-        values: list[Any] = [low + step * place for place in (below - 1, below, above, above + 1)]
-        if not variable.whole:
-            values[1:3] = [Fraction(values[1]).limit_denominator(1000)]
-        inside = [value for value in values if low <= value <= high]
-        yield [pair for value in inside for pair in pair_with(domain, {variable.name: value}, start)]

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ...runtime.algebra.compiler import NO_VALUE, Arithmetic, Scope
 from ..expressions import Expression
 from ..stream import Stream
-from .evaluation import NO_VALUE, Arithmetic, Scope
 
 POINTS = 16
 SMALL_RANGE = 128  # whole numbers, each of which is tried
@@ -162,7 +162,10 @@ def pairs(domain: Domain) -> list[Pair]:
 def pair_with(domain: Domain, changes: Mapping[str, Any], start: int = 0) -> list[Pair]:
     """The first of the domain's pairs from `start` on that allows these values, with them put in; or none."""
     base = pairs(domain)
-    for i in range(len(base)):
+    if any(not v.low < changes[v.name] < v.high for v in domain.free_numbers if v.name in changes and not v.whole):
+        return []
+    # Another pair's vectors may have other lengths.
+    for i in range(1 if list in map(type, changes.values()) else len(base)):
         point, partner = base[(start + i) % len(base)]
         values = {**point.values, **changes}
         others = {**values, **{name: partner.values[name] for name in domain.wrt}} if domain.wrt else partner.values

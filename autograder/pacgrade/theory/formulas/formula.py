@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ...runtime import formulas as reader
+from ...runtime.algebra.compiler import NO_VALUE, Arithmetic, Compiled, Compiler, Scope, Value
+from ...runtime.algebra.matrices import Matrix, Scalar, entries, total
 from ...runtime.algebra.printing import as_text
 from ...runtime.algebra.trees import free_names
 from ...runtime.answers import Plain
@@ -16,8 +18,7 @@ from ..operations import operand
 from ..reals import limited_effort, precision, to_fraction
 from .breaks import break_pairs
 from .domain import Domain, Pair, pairs, whole_pairs
-from .evaluation import EXACT, NO_VALUE, Arithmetic, Compiled, Compiler, Scope, Value, balls
-from .matrices import Matrix, Scalar, entries, total
+from .evaluation import EXACT, balls
 
 TOLERANCE = Fraction(1, 10**30)
 BALL_BITS = 256
@@ -197,9 +198,11 @@ def _verdicts(
             yield _without_value(mine, theirs, pair, domain)
         else:
             try:
-                yield bool(_close(mine, theirs, tolerance))
+                close = _close(mine, theirs, tolerance)
             except OverflowError:
-                yield False
+                close = None
+            # Near the end of a range, a right form may cancel more digits than are worked out.
+            yield False if close is None and pair in pairs(domain) else close
 
 
 def _without_value(error: Exception, expected: list[Scalar], pair: Pair, domain: Domain) -> bool | None:

@@ -10,11 +10,12 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from ...runtime.algebra.compiler import NO_VALUE, Scope
+from ...runtime.algebra.matrices import Scalar
 from ..reals import flint, precision
 from .domain import Domain, pairs
-from .evaluation import NO_VALUE, Scope, balls
+from .evaluation import balls
 from .formula import Formula, Function, comparing
-from .matrices import Scalar
 
 BITS = 1024
 MAX_DRIFT = 1.3  # of the ratio between a near and a far point

@@ -7,13 +7,14 @@ import itertools
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
 
+from ...runtime.algebra.compiler import NO_VALUE, Compiler, Value
+from ...runtime.algebra.matrices import Scalar, entries, total
 from ...runtime.algebra.shapes import checked
 from ...runtime.algebra.trees import call, free_names, is_product, is_sum, literal, operation
 from ...runtime.grammar import Node
 from .domain import Domain, Pair, pairs
-from .evaluation import NO_VALUE, Compiler, Value, balls
+from .evaluation import balls
 from .formula import Formula, Function, Profile, comparing
-from .matrices import Scalar, entries, total
 
 MAX_EDITS = 600  # of one formula, that are tried
 _OTHER_SIGNS = {"+": "-*", "-": "+", "*": "/+", "/": "*-", "^": "*", "@": ""}

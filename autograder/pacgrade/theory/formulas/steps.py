@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 
+from ...runtime.algebra.compiler import NO_VALUE, Arithmetic, Scope, Value
+from ...runtime.algebra.matrices import Matrix, Scalar, entries
 from .domain import Pair, pairs
-from .evaluation import EXACT, NO_VALUE, Arithmetic, Scope, Value, balls
+from .evaluation import EXACT, balls
 from .formula import Formula, Function, Profile, agree, comparing, is_zero
-from .matrices import Matrix, Scalar, entries
 
 _STEP = Fraction(1, 10**25)  # a central difference is then right to about 50 digits
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 
-Scalar = Any  # a Real, or one of flint's balls
+Scalar = Any  # a number of the arithmetic in use
 MAX_POWER = 8
 
 
