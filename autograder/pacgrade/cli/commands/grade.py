@@ -1,18 +1,22 @@
 """The grade command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..cluster import Jobs, Scheduler, TlsCaFile, TlsCert, TlsKey
+from ..cluster import Jobs, with_cluster_options
 from ..console import Assignment, Trust, progress, say
 from ..gradebooks import name_edits
+
+if TYPE_CHECKING:
+    from ...grading.batch import Cluster
 
 app = typer.Typer()
 
 
 @app.command(rich_help_panel="Grade")
+@with_cluster_options
 def grade(
     assignment: Assignment,
     path: Annotated[Path | None, typer.Argument(help="A download, as folder or zip; without it, regrade.")] = None,
@@ -24,20 +28,15 @@ def grade(
     force: Annotated[bool, typer.Option("--force", help="Run unchanged work too, as after an upgrade.")] = False,
     trust_submissions: Trust = False,
     jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    tls_ca_file: TlsCaFile = None,
-    tls_cert: TlsCert = None,
-    tls_key: TlsKey = None,
+    cluster: "Cluster | None" = None,
 ) -> None:
     """Grade a folder or zip of submissions, or regrade the stored ones."""
     from ...course.folder import Course
-    from ...grading.batch import Cluster
     from ...marking.grade import GradeOptions, grade
     from ..summaries import show_moves, show_scores, show_trouble
 
     if from_results and not path:
         raise typer.BadParameter("--from-results needs the PATH of a Gradescope export.")
-    cluster = Cluster(scheduler, tls_ca_file, tls_cert, tls_key) if scheduler else None
     options = GradeOptions(student or (), from_results, dry_run, force, trust_submissions, jobs, cluster)
     course = Course.find()
     with progress("Grading") as report:

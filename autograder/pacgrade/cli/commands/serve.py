@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..cluster import Jobs, Scheduler, TlsCaFile, TlsCert, TlsKey
+from ..cluster import Jobs, with_cluster_options
 from ..console import Assignment, Reason, say, table
 from ..gradebooks import Undo, Who, given_or_undone, opened
 
 if TYPE_CHECKING:
     from ...gradebook.store import Gradebook
+    from ...grading.batch import Cluster
     from ...site.state import Site
 
 app = typer.Typer()
@@ -29,23 +30,19 @@ def _announce(site: "Site", book: "Gradebook") -> None:
 
 
 @app.command(rich_help_panel="Site")
+@with_cluster_options
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")] = 8000,
     links: Annotated[Path | None, typer.Option(metavar="FILE", help="Write each student's link to this CSV.")] = None,
     url: Annotated[str, typer.Option(help="The public HTTPS address of the proxy in front.", show_default=False)] = "",
     listen: Annotated[str, typer.Option(metavar="IP", help="With --url, for a proxy elsewhere.")] = "127.0.0.1",
     jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    tls_ca_file: TlsCaFile = None,
-    tls_cert: TlsCert = None,
-    tls_key: TlsKey = None,
+    cluster: "Cluster | None" = None,
 ) -> None:
     """Run the course site, where students hand in, sit timed exams and read feedback."""
     from ...course.folder import Course
-    from ...grading.batch import Cluster
     from ...web.course_site.serving import ServeOptions, serve_course
 
-    cluster = Cluster(scheduler, tls_ca_file, tls_cert, tls_key) if scheduler else None
     serve_course(Course.find(), ServeOptions(port, links, url, listen, jobs, cluster), _announce)
 
 
