@@ -138,3 +138,14 @@ def test_only_brackets_around_something_tall_stretch_and_none_is_parted_from_its
     drawn = markup.html(rf"$\ln\left({inside}\right)$")
     assert ('stretchy="true"' in drawn) == stretches
     assert "mspace" not in drawn
+
+
+def test_a_blank_cell_is_no_header_and_every_header_has_a_scope():
+    page = markup.html("| | a | b |  |\n|---|---|--:|:-:|\n| c | 1 | 2 | 3 |")
+    head = ElementTree.fromstring(page).find("thead/tr")
+    assert [(cell.tag, cell.get("scope")) for cell in head] == [
+        ("td", None),
+        ("th", "col"),
+        ("th", "col"),
+        ("td", None),
+    ]

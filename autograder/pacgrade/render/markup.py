@@ -36,6 +36,7 @@ _VERBATIM_OR_BRACKETED = re.compile(
     re.S,
 )
 _TABLE = re.compile(r"^[^|\n]*\|.*\n(?=.*\|)(?P<rule>[ >|]*:?-[-:| ]*)$(\n *[^ \n].*)*", re.M)
+_BLANK_HEADER = re.compile(r"<th\b[^>]*>\s*</th>")
 _SPAN = re.compile(r"`[^`]+`|(?<!\\)\$[^$]+\$")
 _BAR = re.compile(r"(?<!\\)\|")
 # From `_blocks` to `plain`: the ends of a block, its prefix, a table's row and a cell, and a space that never wraps.
@@ -196,7 +197,12 @@ def _html(markdown: str) -> str:
     text = _PUNCTUATED.sub(
         lambda found: f'<span class="tied">{found[0]}</span>' if any(found.groups()) else found[0], text
     )
-    return text.replace("<th>", '<th scope="col">')
+    # A blank cell, such as a table's corner, heads nothing.
+    return (
+        _BLANK_HEADER.sub("<td></td>", text)
+        .replace("<th>", '<th scope="col">')
+        .replace("<th style", '<th scope="col" style')
+    )
 
 
 def _inline(tokens: Sequence["Token"]) -> str:
