@@ -96,6 +96,10 @@ def all_members(book: Gradebook) -> list[Member]:
     return list(map(Member._make, book.rows("SELECT * FROM lti_members ORDER BY name, account")))
 
 
+def known_role(book: Gradebook, member: Member) -> Role | None:
+    return book.value("SELECT role FROM lti_members WHERE course = ? AND account = ?", member.course, member.account)
+
+
 def save_members(book: Gradebook, members: Iterable[Member], instead_of: str = "") -> None:
     """`instead_of` is a course of which these are all the members."""
     book.run("DELETE FROM lti_members WHERE course = ?", instead_of)

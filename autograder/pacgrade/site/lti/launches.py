@@ -173,10 +173,8 @@ def _remember(book: Gradebook, launch: Launch) -> Launch:
     course = LmsCourse._make(new or old for new, old in zip(told, known or told))
     if course.connected or (launch.member and launch.member.role == "instructor"):
         lti.save_course(book, course)
-    if course.connected and launch.member:
-        lti.save_members(book, [launch.member])
-        if launch.assignment and launch.column_url and not launch.link_settings:
-            lti.save_column(book, Column(launch.column_url, course.code, launch.assignment), replace=True)
+    if course.connected and launch.member and launch.assignment and launch.column_url and not launch.link_settings:
+        lti.save_column(book, Column(launch.column_url, course.code, launch.assignment), replace=True)
     return launch._replace(course=course)
 
 

@@ -1,5 +1,6 @@
 """Reading each connected course's people and columns from the LMS."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, cast
 
@@ -8,7 +9,7 @@ from pylti1p3.names_roles import NamesRolesProvisioningService
 
 from ... import clock
 from ...gradebook import lti
-from ...gradebook.lti import Column, LmsCourse
+from ...gradebook.lti import Column, LmsCourse, Member, Platform
 from ...gradebook.store import Gradebook, now
 from ..state import Site
 from .connection import GRADE_SCOPE, Connection, LmsFailed, asking_lms
@@ -33,6 +34,20 @@ def read_courses(site: Site, book: Gradebook, at_once: bool = False) -> None:
             with site.writing(book):
                 if latest := lti.find_course(book, course.code):
                     lti.save_course(book, latest._replace(read_at=now(), trouble=" ".join(dict.fromkeys(troubles))))
+
+
+def admit_member(site: Site, book: Gradebook, platform: Platform, course: LmsCourse, member: Member) -> bool:
+    """Notes who has launched, unless they come as staff and the class list has them as a student.
+
+    Moodle launches a non-editing teacher just as it does a teacher, and only its list tells them apart."""
+    if member.role != "student" and course.members_url and lti.known_role(book, member) != member.role:
+        with suppress(LmsFailed):
+            _read_members(site, book, Connection(book, platform), course)
+        if lti.known_role(book, member) == "student":
+            return False
+    with site.writing(book):
+        lti.save_members(book, [member])
+    return True
 
 
 def _read_members(site: Site, book: Gradebook, connection: Connection, course: LmsCourse) -> None:

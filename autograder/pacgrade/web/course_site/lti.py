@@ -12,7 +12,7 @@ from ...site.lti.connection import GRADE_SCOPE, MEMBERS_SCOPE, public_keys
 from ...site.lti.launches import LAUNCH_SECONDS, Launches, Refused, choices
 from ...site.lti.passback import Passback
 from ...site.lti.roster import match_members, staff_name
-from ...site.lti.syncing import read_courses
+from ...site.lti.syncing import admit_member, read_courses
 from ...site.state import Site
 from ..guard import restrict
 from ..site import page
@@ -83,6 +83,8 @@ def launch() -> ResponseReturnValue:
         if member.role == "instructor":
             return page("site/lti_code.html", 403, course=found.course)
         abort(403, "This course is not connected to this site. Tell its teacher.")
+    if not admit_member(current_site(), book, platform, found.course, member):
+        abort(403, "Your LMS lists you as a student, though it sent you as staff. Ask the teacher for a private link.")
     if found.link_settings:
         if member.role == "student":
             abort(403, "Only the course's staff can add links.")
