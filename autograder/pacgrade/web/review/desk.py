@@ -2,8 +2,8 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from typing import NamedTuple
 
 from flask import g
@@ -62,11 +62,22 @@ class Desk:
         return self._opened[name]
 
     def show(self, view: Callable[..., Response], name: str = "", **arguments: object) -> Response:
-        with self._turn:
-            live = self.grades(name)
-            self._last_shown, self.book.who = name, g.staff.name
-            with self._author_code:
-                return view(live, **arguments)
+        with ExitStack() as g.locks:
+            return view(self._take_turn(name), **arguments)
+
+    def _take_turn(self, name: str) -> LiveGrades:
+        g.locks.enter_context(self._turn)
+        live = self.grades(name)
+        self._last_shown, self.book.who = name, g.staff.name
+        g.locks.enter_context(self._author_code)
+        return live
+
+    @contextmanager
+    def out_of_turn(self, name: str) -> Iterator[None]:
+        """Lets other requests by during a view's slow work, which must use neither `book` nor a solution file."""
+        g.locks.close()
+        yield
+        self._take_turn(name)
 
     def catch_up(self) -> None:
         """Takes in other commands' changes before a page is asked for. That page will report any fault."""

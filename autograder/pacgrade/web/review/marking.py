@@ -79,7 +79,8 @@ def mark(live: LiveGrades, part: str) -> Response:
     if copies := pages_with(live.book, live.name, grade.variant, part):
         deal(live, Spot(part, student))
     files = uploaded_files(live.book, grade.attempt) if grade.attempt and answer.attached else {}
-    attached = shown_attachments(g.desk.course, live.release, files, part, answer.attached, g.desk.trusted)
+    with g.desk.out_of_turn(live.name):
+        attached = shown_attachments(g.desk.course, live.release, files, part, answer.attached, g.desk.trusted)
     return page(
         "mark.html",
         live=live,
