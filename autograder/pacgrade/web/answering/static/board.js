@@ -31,7 +31,7 @@ class Board {
   build() {
     const { answer, tool, settings, view } = this;
     const { noun, size, witnesses } = settings;
-    const edit = (action) => () => this.current?.handles?.length && this.reshape(action);
+    const edit = (action) => () => this.current?.handles?.length && this.adjust(action);
     this.sheet = element("div", { class: "sheet", pointerdown: (event) => this.sketch(event) }, view.svg);
     this.count = element("p", { class: "tally", role: "status" });
     this.chips = element("div", { class: "labellings", role: "group", "aria-label": "Labellings" });
@@ -213,6 +213,14 @@ class Board {
     this.save();
   }
 
+  // The only shape that gives its labelling leaves a copy behind, so that a tick is never dragged away.
+  adjust(action) {
+    const { current, shapes } = this;
+    const isOnly = this.isLabelled && current.labels && shapes.every((shape) => shape === current || shape.labels !== current.labels);
+    if (isOnly) shapes.splice(shapes.indexOf(current), 0, structuredClone(current));
+    this.reshape(action);
+  }
+
   // Starts a shape. One that added no labelling makes way for it.
   begin(byButton) {
     const { current, tool } = this;
@@ -330,7 +338,7 @@ class Board {
       const move = (to, step) => {
         const moved = this.groups[number];
         const change = sum(to, placeOf(number).map((value) => -value)).map((value) => step * Math.round(value / step));
-        this.reshape(({ handles }) => moved.forEach((index) => (handles[index] = view.snap(sum(handles[index], change), step))));
+        this.adjust(({ handles }) => moved.forEach((index) => (handles[index] = view.snap(sum(handles[index], change), step))));
       };
       if (!this.grips[number]) {
         this.sheet.append((this.grips[number] = this.handle(group.length > 1 ? "grip whole" : "grip", 4, () => placeOf(number), move)));
