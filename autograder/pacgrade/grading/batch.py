@@ -1,20 +1,22 @@
 """Grades many jobs, on this machine's cores or on a cluster."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..course.release import Release
 from ..course.variant import Variant
-from ..errors import PacgradeError
+from ..errors import AuthorError, PacgradeError
 from .grader import Grader, Job, open_sandbox
-from .pool import Tag, core_count, in_parallel
+from .pool import Submit, Tag, core_count, in_parallel, pool_of
 from .result import Hold, Result
 
 SANDBOX_FAULT = "The grader failed, through no fault of the student's; grade again."
 # Starting a worker costs about as much as grading this many submissions.
 JOBS_PER_PROCESS = 8
+_BUNDLE_JOBS, _BUNDLE_BYTES = 8, 1 << 20
 
 
 def _our_fault(error: Exception) -> Result:
@@ -56,12 +58,52 @@ class Cluster:
     key: Path | None = None
 
 
-def grade_jobs(
-    worker: GradingWorker, jobs: Iterable[tuple[Tag, Job]], count: int, processes: int | None, cluster: Cluster | None
-) -> Iterator[tuple[Tag, Result]]:
-    if cluster:
-        from .cluster import on_cluster
+@contextmanager
+def _by_bundle(worker: GradingWorker) -> Iterator[Callable[[Sequence[Job]], list[Result]]]:
+    with worker() as grade:
+        yield lambda jobs: list(map(grade, jobs))
 
-        results = on_cluster(cluster.address, (cluster.ca_file, cluster.certificate, cluster.key), worker, jobs)
-        return ((tag, result if isinstance(result, Result) else _our_fault(result)) for tag, result in results)
-    return in_parallel(worker, jobs, min(processes or core_count(), 1 + count // JOBS_PER_PROCESS))
+
+def _bundled(jobs: Iterable[tuple[Tag, Job]], most: int) -> Iterator[tuple[list[Tag], list[Job]]]:
+    """Passing a job to another process costs a tenth of grading it, so small ones travel together."""
+    tags, bundle, size = [], [], 0
+    for tag, job in jobs:
+        tags.append(tag)
+        bundle.append(job)
+        size += sum(map(len, job.files.values()))
+        if len(bundle) >= most or size > _BUNDLE_BYTES:
+            yield tags, bundle
+            tags, bundle, size = [], [], 0
+    if bundle:
+        yield tags, bundle
+
+
+class Graders(ExitStack):
+    """The processes that grade for one command."""
+
+    def __init__(self, worker: GradingWorker, processes: int | None = None, cluster: Cluster | None = None) -> None:
+        super().__init__()
+        self.worker, self._cluster, self._processes = worker, cluster, processes or core_count()
+        self._started: Submit | None = None
+
+    def expect(self, count: int) -> None:
+        """Once enough jobs are certain for every process, they all start, and get ready while the rest are read."""
+        if not (self._started or self._cluster) and 1 < self._processes <= count // JOBS_PER_PROCESS:
+            with suppress(AuthorError):
+                _ = self.worker.release.part_points  # reads the problems once, for all the processes
+            self._started = self.enter_context(pool_of(partial(_by_bundle, self.worker), self._processes))
+            for _place in range(self._processes):
+                self._started([])
+
+    def grade(self, jobs: Iterable[tuple[Tag, Job]], count: int) -> Iterator[tuple[Tag, Result]]:
+        if cluster := self._cluster:
+            from .cluster import on_cluster
+
+            files = cluster.ca_file, cluster.certificate, cluster.key
+            results = on_cluster(cluster.address, files, self.worker, jobs)
+            return ((tag, result if isinstance(result, Result) else _our_fault(result)) for tag, result in results)
+        self.expect(count)
+        processes = self._processes if self._started else min(self._processes, 1 + count // JOBS_PER_PROCESS)
+        bundles = _bundled(jobs, min(_BUNDLE_JOBS, count // (32 * processes)))
+        graded = in_parallel(partial(_by_bundle, self.worker), bundles, processes, self._started)
+        return (pair for tags, results in graded for pair in zip(tags, results))

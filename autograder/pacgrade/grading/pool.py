@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from ..errors import PacgradeError
 Tag = TypeVar("Tag")
 # Opens whatever a process needs, and yields the function to apply. It must be picklable.
 Worker = Callable[[], AbstractContextManager[Callable[[Any], Any]]]
+Submit = Callable[[Any], Any]  # takes an item, and gives a future
 Report = Callable[[int, int], None]
 
 _AHEAD = 4  # items submitted at once, for each process
@@ -51,9 +52,7 @@ def _apply(item: Any) -> Any:
     return _work[1](item)
 
 
-def as_finished(
-    submit: Callable[[Any], Any], items: Iterable[tuple[Tag, Any]], window: int
-) -> Iterator[tuple[Tag, Any]]:
+def as_finished(submit: Submit, items: Iterable[tuple[Tag, Any]], window: int) -> Iterator[tuple[Tag, Any]]:
     """Each tag with its item's result, in any order, with at most `window` items submitted at once."""
     from queue import SimpleQueue
 
@@ -71,8 +70,10 @@ def as_finished(
         yield tags.pop(future), future.result()
 
 
-def in_parallel(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int) -> Iterator[tuple[Tag, Any]]:
-    """Each tag with its item's result, in any order. One process means this one."""
+def in_parallel(
+    worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int, started: Submit | None = None
+) -> Iterator[tuple[Tag, Any]]:
+    """Each tag with its item's result, in any order. One process means this one. `started` is from `pool_of`."""
     if processes <= 1:
         with worker() as work:
             yield from ((tag, work(item)) for tag, item in items)
@@ -80,7 +81,9 @@ def in_parallel(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int
     from concurrent.futures import BrokenExecutor
 
     try:
-        yield from _in_processes(worker, items, processes)
+        yield from (
+            as_finished(started, items, _AHEAD * processes) if started else _in_processes(worker, items, processes)
+        )
     except BrokenExecutor:
         raise PacgradeError("A worker process was killed. Run the command again to finish.") from None
 
@@ -105,6 +108,12 @@ def despite_crashes(worker: Worker, items: Iterable[tuple[Tag, Any]], processes:
 
 
 def _in_processes(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int) -> Iterator[tuple[Tag, Any]]:
+    with pool_of(worker, processes) as submit:
+        yield from as_finished(submit, items, _AHEAD * processes)
+
+
+@contextmanager
+def pool_of(worker: Worker, processes: int) -> Iterator[Submit]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -112,6 +121,6 @@ def _in_processes(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: i
     context = get_context("spawn" if "typst" in sys.modules else None)
     executor = ProcessPoolExecutor(min(processes, 60), context, _start_process, (worker,))
     try:
-        yield from as_finished(lambda item: executor.submit(_apply, item), items, _AHEAD * processes)
+        yield lambda item: executor.submit(_apply, item)
     finally:
         executor.shutdown(cancel_futures=True)

@@ -21,7 +21,7 @@ from ..gradebook.policy import load_policy
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import find_student
 from ..gradebook.totals import grades_kept
-from ..grading.batch import Cluster, GradingWorker, grade_jobs
+from ..grading.batch import Cluster, Graders, GradingWorker
 from ..grading.pool import Report, no_report
 from ..grading.result import Result
 from ..release.point_sets import without_their_sets
@@ -76,7 +76,9 @@ def grade(
             book.as_it_stands() as before,
             _rehearsal(course, book, revised) if rehearse else nullcontext(book) as used,
         ):
-            outcome = _grade(course, used, revised, path, options, report)
+            worker = _worker(course, used, revised, options.trusted, path)
+            with Graders(worker, options.processes, options.cluster) as graders:
+                outcome = _grade(used, graders, path, options, report)
             # A worksheet beside the download may have moved the due dates of students who are not in it.
             same_dates = load_policy(before, frozen) == load_policy(used, frozen)
             later = outcome.grades if same_dates else class_grades(used, revised)
@@ -95,9 +97,8 @@ def _rehearsal(course: Course, book: Gradebook, revised: Release) -> Iterator[Gr
             yield rehearsal
 
 
-def _grade(
-    course: Course, book: Gradebook, release: Release, path: Path | None, options: GradeOptions, report: Report
-) -> GradeOutcome:
+def _grade(book: Gradebook, graders: Graders, path: Path | None, options: GradeOptions, report: Report) -> GradeOutcome:
+    release = graders.worker.release
     outcome = GradeOutcome(release)
     students = [find_student(book, text).id for text in options.students] or None
     if path and path.suffix.lower() in (".xlsx", ".csv"):
@@ -105,14 +106,13 @@ def _grade(
 
         outcome.sheet_lines = take_sheet(book, release, path).lines()
     elif path:
-        arrived = _take_in(book, release, path, options.from_results, students, outcome)
+        arrived = _take_in(book, graders, path, options.from_results, students, outcome)
         students = students or arrived
     if not options.from_results:
-        worker = _worker(course, book, release, options.trusted, path)
         done: set[int] = set()
         # If an upload turns out to be held, the one before it counts, and may need grading too.
         while due := [a for a in _due(book, release, students, options.force, bool(path)) if a.id not in done]:
-            _run(book, worker, due, options, outcome, report)
+            _run(book, graders, due, outcome, report)
             done |= {attempt.id for attempt in due}
         outcome.ran = len(done)
     concerned = class_list(book, release.name) if students is None else students
@@ -140,18 +140,20 @@ def _batches(items: Iterable[T], size_of: Callable[[T], int] = lambda item: 0) -
 
 
 def _take_in(
-    book: Gradebook, release: Release, path: Path, from_results: bool, only: Sequence[str] | None, outcome: GradeOutcome
+    book: Gradebook, graders: Graders, path: Path, from_results: bool, only: Sequence[str] | None, outcome: GradeOutcome
 ) -> list[str]:
     """Stores the download's uploads, and returns whose they are."""
     from ..platforms.downloads import read_download
 
     students: dict[str, None] = {}
-    newest = attempts.newest_id(book)
+    release, newest = graders.worker.release, attempts.newest_id(book)
     download = read_download(book, release, path, from_results, only)
     for batch in _batches(download, lambda pair: sum(map(len, pair[0].files.values()))):
         with book.transaction():
             for arrival, result in batch:
                 stored = attempts.record(book, release.name, arrival)
+                if not from_results:
+                    graders.expect(stored - newest)
                 if stored <= newest and not (arrival.submitted_at or arrival.serial):
                     outcome.repeats.append(attempts.attempt_by_id(book, release.name, stored))
                 if result:
@@ -204,20 +206,13 @@ def _on_paper(book: Gradebook, release: Release, attempt: Attempt) -> Result:
     return judge_paper(release, [*variants_for(book, attempt), *spares], all_answers(book, attempt), chosen)
 
 
-def _run(
-    book: Gradebook,
-    worker: GradingWorker,
-    due: Sequence[Attempt],
-    options: GradeOptions,
-    outcome: GradeOutcome,
-    report: Report,
-) -> None:
-    release = worker.release
+def _run(book: Gradebook, graders: Graders, due: Sequence[Attempt], outcome: GradeOutcome, report: Report) -> None:
+    release = graders.worker.release
     code = [attempt for attempt in due if attempt.platform != "paper"]
     jobs = ((attempt, job_for(book, attempt)) for attempt in code)
     results = chain(
         ((attempt, _on_paper(book, release, attempt)) for attempt in due if attempt.platform == "paper"),
-        grade_jobs(worker, jobs, len(code), options.processes, options.cluster) if code else (),
+        graders.grade(jobs, len(code)) if code else (),
     )
     done, standing = 0, without_their_sets(release)
     for batch in _batches(results):
@@ -250,4 +245,5 @@ def _with_stored_parts(book: Gradebook, attempt: Attempt, result: Result, names:
 def grade_attempt(course: Course, book: Gradebook, release: Release, attempt: Attempt, trusted: bool = False) -> None:
     """Grades one stored upload now, as it stands in the gradebook."""
     current = attempts.attempt_by_id(book, release.name, attempt.id)
-    _run(book, _worker(course, book, release, trusted), [current], DEFAULTS, GradeOutcome(release), no_report)
+    with Graders(_worker(course, book, release, trusted)) as graders:
+        _run(book, graders, [current], GradeOutcome(release), no_report)
