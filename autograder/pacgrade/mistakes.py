@@ -11,7 +11,7 @@ class Mistake:
         self.function, self.part, self.hint, self.credit = function, part, hint, credit
         self.name = function.__name__
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+    def __call__(self, *args: object, **kwargs: object) -> Any:
         return self.function(*args, **kwargs)
 
 

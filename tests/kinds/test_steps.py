@@ -11,7 +11,7 @@ from pacgrade.course.drawing import draw_question
 from pacgrade.course.problem import Problem, Source
 from pacgrade.course.variant import Question
 from pacgrade.errors import AuthorError
-from pacgrade.theory.orders import Proof
+from pacgrade.theory.orders import StepProof
 
 CHAIN = {"a": [], "b": ["a"], "c": ["a"], "d": ["b", "c"], "e": ["d"], "f": ["e"], "g": ["f"]}
 
@@ -52,7 +52,7 @@ def test_the_distance_is_what_a_search_finds():
     for _ in range(150):
         needs = {step: [need for need in "abcde"[:at] if random.random() < 0.4] for at, step in enumerate("abcde")}
         given = "".join(random.sample("abcdex", random.randint(1, 6)))
-        assert Proof.of(needs).distance(given) == searched_distance(given, needs)
+        assert StepProof.of(needs).distance(given) == searched_distance(given, needs)
 
 
 def test_exactly_the_orders_that_respect_one_of_the_proofs_are_right():

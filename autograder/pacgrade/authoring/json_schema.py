@@ -19,7 +19,7 @@ def _reference(name: str) -> dict[str, str]:
     return {"$ref": f"#/$defs/{name}"}
 
 
-def _as_yaml_reads(schema: Any) -> Any:
+def _as_yaml_reads(schema: object) -> Any:
     """Links the placeholders, and allows the short forms that the loader expands."""
     if isinstance(schema, list):
         return [_as_yaml_reads(item) for item in schema]

@@ -144,11 +144,11 @@ class _Worker:
                 continue
             self.seen.add(mark)
             with proving_sandbox(release, True) as sandbox:
-                outcome, detail, *_ = prove_answer(task, source, sandbox)
-            if outcome == "refuted":
-                yield f"the key of '{task.id}' is refuted. {detail}"
+                proof = prove_answer(task, source, sandbox)
+            if proof.outcome == "refuted":
+                yield f"the key of '{task.id}' is refuted. {proof.detail}"
             else:
-                tally.proofs.add(f"the key of '{task.id}' is {outcome}. {detail}")
+                tally.proofs.add(f"the key of '{task.id}' is {proof.outcome}. {proof.detail}")
 
     def _mutate(self, question: Question, run: Runner, tally: Tally) -> None:
         for task in question.tasks:

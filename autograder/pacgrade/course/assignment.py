@@ -18,7 +18,7 @@ def _problem_key(key: str) -> str:
     return key
 
 
-def _id_is_use(data: Any) -> Any:
+def _id_is_use(data: object) -> Any:
     return {"use": data} if isinstance(data, str) else data
 
 

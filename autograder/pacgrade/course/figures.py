@@ -58,7 +58,7 @@ class Figure(Model):
             *map(templates.names_in, texts),
         )
 
-    def picture(self, params: Mapping[str, Any]) -> Picture:
+    def picture(self, params: Mapping[str, object]) -> Picture:
         alt = " ".join(templates.render(self.alt, params).split())
         try:
             picture = self._points(params, alt) if self.points else Picture(alt=alt)
@@ -68,7 +68,7 @@ class Figure(Model):
         picture["x_label"], picture["y_label"] = (templates.render(t, params) for t in (self.x_label, self.y_label))
         return picture
 
-    def _points(self, params: Mapping[str, Any], alt: str) -> Picture:
+    def _points(self, params: Mapping[str, object], alt: str) -> Picture:
         points = [item if isinstance(item, list) else [item] for item in _listed(self.points, params)]
         if {len(point) for point in points} not in ({1}, {2}):
             raise ValueError("points must be all numbers or all pairs")
@@ -77,7 +77,7 @@ class Figure(Model):
             raise ValueError("labels must be +1, -1 or 0")
         return point_set(points, labels, alt, names and map(templates.show, names))
 
-    def _curves(self, params: Mapping[str, Any], so_far: Picture) -> Picture:
+    def _curves(self, params: Mapping[str, object], so_far: Picture) -> Picture:
         low, high = (Fraction(float(end.evaluate(params))).limit_denominator(10**9) for end in self.x or ())
         if low >= high:
             raise ValueError("the range's lower end comes first")
@@ -89,11 +89,11 @@ class Figure(Model):
         heights += [dot["y"] for dot in so_far.get("points", [])]
         return {"x": [float(low), float(high)], "y": _from_zero(heights), "square": False, "curves": curves}
 
-    def _trace(self, rule: Expression, params: Mapping[str, Any], low: Fraction, high: Fraction) -> Trace:
+    def _trace(self, rule: Expression, params: Mapping[str, object], low: Fraction, high: Fraction) -> Trace:
         values = {name: params[name] for name in sorted(rule.names - {self.variable}) if name in params}
         return _traced(rule, self.variable, low, high, json.dumps(to_stored(as_parameter(values))))
 
-    def _bars(self, params: Mapping[str, Any]) -> Picture:
+    def _bars(self, params: Mapping[str, object]) -> Picture:
         categories = [templates.show(item) for item in _listed(self.categories, params)]
         bars = [
             Series(name=templates.render(name, params), values=list(map(float, _listed(rule, params, len(categories)))))

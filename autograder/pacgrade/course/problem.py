@@ -26,7 +26,7 @@ PART_SCHEMA = {"$comment": "part"}
 _NUMBER_AS_TEXT = re.compile(r"-?(0|[1-9]\d*)([.,/]\d+)?%?")
 
 
-def _parse_part(data: Any) -> Part:
+def _parse_part(data: object) -> Part:
     if not isinstance(data, dict):
         raise ValueError("a part needs keys such as `kind` and `prompt`")
     if "kind" not in data:

@@ -39,7 +39,7 @@ def _names(field: Any, solution: Solution) -> set[str]:
     return {name for sampler in inner for name in sampler.names(solution)}
 
 
-def parse_sampler(data: Any) -> Sampler:
+def parse_sampler(data: object) -> Sampler:
     if not isinstance(data, dict):
         if data is None:
             raise ValueError("a value is missing")
@@ -57,12 +57,12 @@ def is_random(sampler: Sampler, solution: Solution) -> bool:
     return not isinstance(sampler, Constant | Derived)
 
 
-def _parse_argument(data: Any) -> Sampler:
+def _parse_argument(data: object) -> Sampler:
     """Inside a sampler, text is an expression."""
     return Derived.model_validate({"expr": data}) if isinstance(data, str) else parse_sampler(data)
 
 
-def _parse_expression(text: Any) -> Expression:
+def _parse_expression(text: object) -> Expression:
     if isinstance(text, list | dict) or text is None:
         raise ValueError("expected an expression as text; put it in quotes")
     return Expression(str(text))
@@ -182,7 +182,7 @@ def _entries_in(value: Any) -> int:
     return max(1, sum(map(_entries_in, inner))) if type(value) in (list, dict) else 1
 
 
-def hashable(value: Any) -> Hashable:
+def hashable(value: object) -> Hashable:
     if type(value) is dict:
         return frozenset((name, hashable(item)) for name, item in value.items())
     return tuple(map(hashable, value)) if type(value) is list else value

@@ -20,7 +20,7 @@ class Model(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, data: Any) -> Any:
+    def _refuse_unknown_keys(cls, data: object) -> Any:
         if isinstance(data, dict):
             known = [field.alias or name for name, field in cls.model_fields.items()]
             for key in data:
@@ -29,11 +29,11 @@ class Model(BaseModel):
         return data
 
 
-def _as_text(value: Any) -> Any:
+def _as_text(value: object) -> Any:
     return str(value) if isinstance(value, int | Fraction) else value
 
 
-def _as_float(value: Any) -> Any:
+def _as_float(value: object) -> Any:
     if isinstance(value, bool):
         raise ValueError("expected a number")
     return float(value) if isinstance(value, Fraction) else value

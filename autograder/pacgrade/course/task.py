@@ -61,7 +61,7 @@ class Task:
         key: str,
         part_id: str,
         part: "Part",
-        params: Mapping[str, Any],
+        params: Mapping[str, object],
         seed: str,
         solution: Solution,
         earlier: Mapping[str, "Task"],
@@ -83,7 +83,7 @@ class Task:
     def key(self) -> Any:
         return self.memo("key", lambda: self.part.key_value(self))
 
-    def memo(self, label: Any, compute: Callable[[], T]) -> T:
+    def memo(self, label: object, compute: Callable[[], T]) -> T:
         if label not in self._memo:
             self._memo[label] = compute()
         return self._memo[label]
@@ -142,7 +142,7 @@ class Task:
         values = dict(self.params) | {name: task.key for name, task in {**self.earlier, self.id: self}.items()}
         values = {name: value for name, value in values.items() if value is not None}
 
-        def calc(expression: str, **extra: Any) -> Any:
+        def calc(expression: str, **extra: object) -> Any:
             return Expression(expression).evaluate(values | extra)
 
         filled = templates.render(text, self.solution.namespace | {"calc": calc} | values)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import jinja2
 
 
-def show(value: Any) -> str:
+def show(value: object) -> str:
     """How a value prints in a prompt."""
     if isinstance(value, str | bool) or value is None:
         return str(value)
@@ -39,7 +39,7 @@ def significant(value: Any, digits: int = 4) -> str:
     return number_text(round(Fraction(value) / place) * place) if place >= 1e-12 else f"{float(value):.{digits}g}"
 
 
-def tex(value: Any) -> str:
+def tex(value: object) -> str:
     """For use inside $ $: fractions stacked, exponents raised, a list as a row and a table as a matrix."""
     if isinstance(value, list | tuple):
         if value and isinstance(value[0], list | tuple):
@@ -56,7 +56,7 @@ def tex(value: Any) -> str:
     return r"\infty" if text == "inf" else text
 
 
-def table(rows: Sequence[Sequence[Any]], header: Sequence[Any] | None = None) -> str:
+def table(rows: Sequence[Sequence[object]], header: Sequence[object] | None = None) -> str:
     """A Markdown table; without `header`, the first row is the header."""
     top, *body = [[show(cell) for cell in row] for row in ([header, *rows] if header else rows)]
     return "\n".join(f"| {' | '.join(row)} |" for row in [top, ["---"] * len(top), *body])
@@ -82,7 +82,7 @@ FILTERS = {
 def _environment() -> "jinja2.Environment":
     import jinja2
 
-    def finalize(value: Any) -> Any:
+    def finalize(value: object) -> Any:
         return value if isinstance(value, jinja2.Undefined) else show(value)
 
     environment = jinja2.Environment(
@@ -122,7 +122,7 @@ def first_line_naming(text: str, name: str) -> int:
     return next(node.lineno for node in _environment().parse(text).find_all(nodes.Name) if node.name == name)
 
 
-def render(text: str, values: Mapping[str, Any]) -> str:
+def render(text: str, values: Mapping[str, object]) -> str:
     if not _is_template(text):
         return text.strip()
     try:

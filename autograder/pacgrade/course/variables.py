@@ -11,7 +11,7 @@ from .kind_registry import part_class
 from .schema import Model, fault_at
 
 
-def _ends(value: Any) -> Any:
+def _ends(value: object) -> Any:
     if not (isinstance(value, list) and len(value) == 2 and all(isinstance(end, int | Fraction) for end in value)):
         raise ValueError("expected two numbers, as in [0, 1]")
     if value[0] >= value[1]:

@@ -60,7 +60,7 @@ class Variant(NamedTuple):
 class Question:
     """A problem with one student's numbers."""
 
-    def __init__(self, key: str, problem: Problem, params: Mapping[str, Any], seed: str) -> None:
+    def __init__(self, key: str, problem: Problem, params: Mapping[str, object], seed: str) -> None:
         self.key, self.problem, self.params = key, problem, params
         every: dict[str, Task] = {}
         for name, part in problem.parts.items():

@@ -12,6 +12,7 @@ from ..gradebook.store import Gradebook
 from ..grading.result import PartResult
 from ..render.prose import spelt
 from ..render.question import late_rule, points_text
+from ..runtime.wording import counted
 
 # For a kind that gives no reason of its own, and for results that were stored without one.
 _UNEXPLAINED = {
@@ -109,7 +110,7 @@ def reason_lines(graded: PartGrade, judged: PartResult | None, criteria: Sequenc
 def lateness_text(release: Release, grade: Grade) -> str:
     if not grade.days_late or not grade.due:
         return ""
-    days = f"{grade.days_late} day{'s' * (grade.days_late != 1)}"
+    days = counted(grade.days_late, "day")
     text = f"Your work was {days} late: it was due at {time_in_words(release, grade.due)}."
     if grade.free_days:
         text += f" That used {grade.free_days} of your free late days, which come before the late policy's."

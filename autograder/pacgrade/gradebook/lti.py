@@ -40,13 +40,13 @@ class Member(NamedTuple):
     email: str
 
 
-class Column(NamedTuple):
+class LmsColumn(NamedTuple):
     url: str
     course: str
     assignment: str
 
 
-class Cell(NamedTuple):
+class SentScore(NamedTuple):
     url: str
     account: str
     score: float | None = None
@@ -131,11 +131,11 @@ def set_enrolled(book: Gradebook, student: str, active: bool) -> None:
     book.log("is back on the roster" if active else "dropped from the roster", student=student)
 
 
-def all_columns(book: Gradebook) -> list[Column]:
-    return list(map(Column._make, book.rows("SELECT * FROM lti_columns ORDER BY assignment, url")))
+def all_columns(book: Gradebook) -> list[LmsColumn]:
+    return list(map(LmsColumn._make, book.rows("SELECT * FROM lti_columns ORDER BY assignment, url")))
 
 
-def save_column(book: Gradebook, column: Column, replace: bool) -> None:
+def save_column(book: Gradebook, column: LmsColumn, replace: bool) -> None:
     book.insert("lti_columns", column._asdict(), "OR IGNORE")
     if replace:
         book.run("UPDATE lti_columns SET assignment = ? WHERE url = ?", column.assignment, column.url)
@@ -148,12 +148,12 @@ def forget_deleted_columns(book: Gradebook, course: str, listed: Collection[str]
         book.run("DELETE FROM lti_columns WHERE url = ?", url)
 
 
-def cells_of(book: Gradebook, column: Column) -> dict[str, Cell]:
+def cells_of(book: Gradebook, column: LmsColumn) -> dict[str, SentScore]:
     """By account."""
-    return {row[1]: Cell._make(row) for row in book.rows("SELECT * FROM lti_cells WHERE url = ?", column.url)}
+    return {row[1]: SentScore._make(row) for row in book.rows("SELECT * FROM lti_cells WHERE url = ?", column.url)}
 
 
-def save_cell(book: Gradebook, cell: Cell) -> None:
+def save_cell(book: Gradebook, cell: SentScore) -> None:
     """Unless its course has been disconnected meanwhile."""
     book.run(
         "INSERT OR REPLACE INTO lti_cells SELECT url, ?2, ?3, ?4, ?5, ?6, ?7 FROM lti_columns WHERE url = ?1", *cell

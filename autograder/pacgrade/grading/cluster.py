@@ -35,7 +35,7 @@ class _Processes(WorkerPlugin):
     def setup(self, worker: Any) -> None:
         self._pool = WarmPool(worker.state.nthreads)
 
-    def teardown(self, worker: Any) -> None:
+    def teardown(self, worker: object) -> None:
         self._pool.close()
 
     def run(self, task: "_Task") -> Any:

@@ -11,8 +11,10 @@ from typing import Any, TypeVar
 from ..errors import PacgradeError
 
 Tag = TypeVar("Tag")
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 # Opens whatever a process needs, and yields the function to apply. It must be picklable.
-Worker = Callable[[], AbstractContextManager[Callable[[Any], Any]]]
+Worker = Callable[[], AbstractContextManager[Callable[[Given], Made]]]
 Submit = Callable[[Any], Any]  # takes an item, and gives a future
 Report = Callable[[int, int], None]
 
@@ -45,7 +47,7 @@ def _start_process(worker: Worker) -> None:
     _work[:] = [worker, None]
 
 
-def _apply(item: Any) -> Any:
+def _apply(item: object) -> Any:
     # Opened here, not at the start, so that its errors reach the caller as themselves.
     if _work[1] is None:
         _work[1] = _process_state.enter_context(_work[0]())
@@ -71,8 +73,8 @@ def as_finished(submit: Submit, items: Iterable[tuple[Tag, Any]], window: int) -
 
 
 def in_parallel(
-    worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int, started: Submit | None = None
-) -> Iterator[tuple[Tag, Any]]:
+    worker: Worker[Given, Made], items: Iterable[tuple[Tag, Given]], processes: int, started: Submit | None = None
+) -> Iterator[tuple[Tag, Made]]:
     """Each tag with its item's result, in any order. One process means this one. `started` is from `pool_of`."""
     if processes <= 1:
         with worker() as work:
@@ -88,7 +90,9 @@ def in_parallel(
         raise PacgradeError("A worker process was killed. Run the command again to finish.") from None
 
 
-def despite_crashes(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int) -> Iterator[tuple[Tag, Any]]:
+def despite_crashes(
+    worker: Worker[Given, Made], items: Iterable[tuple[Tag, Given]], processes: int
+) -> Iterator[tuple[Tag, Made | None]]:
     """As `in_parallel`, but never in this process. An item that kills its process has the result None."""
     from concurrent.futures import BrokenExecutor
 
@@ -107,7 +111,9 @@ def despite_crashes(worker: Worker, items: Iterable[tuple[Tag, Any]], processes:
                     yield tag, None
 
 
-def _in_processes(worker: Worker, items: Iterable[tuple[Tag, Any]], processes: int) -> Iterator[tuple[Tag, Any]]:
+def _in_processes(
+    worker: Worker[Given, Made], items: Iterable[tuple[Tag, Given]], processes: int
+) -> Iterator[tuple[Tag, Made]]:
     with pool_of(worker, processes) as submit:
         yield from as_finished(submit, items, _AHEAD * processes)
 

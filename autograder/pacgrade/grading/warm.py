@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 
 from ..errors import PacgradeError
 from .guard import make_expendable
-from .pool import Worker
+from .pool import Given, Made, Worker
 
 KEPT_OPEN = 4  # workers in each process; the one that was used longest ago is closed first
 # `multiprocessing` would not do: Dask's workers may not use it, and a fork of a threaded server can hang.
@@ -40,7 +40,7 @@ class WarmPool:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def run(self, key: Hashable, worker: Worker, item: object) -> Any:
+    def run(self, key: Hashable, worker: Worker[Given, Made], item: Given) -> Made:
         """What the worker gives for the item, or raises. Workers with equal keys must be alike: one stays open."""
         with self._places:
             process = self._take(key)

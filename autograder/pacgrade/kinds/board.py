@@ -1,7 +1,6 @@
 """What the page's drawing board needs to know of a shattering certificate. Every label is worked out here, exactly."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ..course.web_input import Echo
 from ..runtime.answers import Invalid, Plain
@@ -37,7 +36,7 @@ def _tool(setting: Setting) -> str | None:
     return "signedOriginDisc" if tool == "originDisc" and getattr(hypotheses, "signed", False) else tool
 
 
-def _floats(value: Any) -> list[float]:
+def _floats(value: object) -> list[float]:
     return [float(max(-FAR, min(FAR, number))) for number in entries(plain_result(value)) if number is not None]
 
 

@@ -99,7 +99,7 @@ class CheckerPart(ValuePart):
         return Judgement(credit, message or SHORT_OF_THE_TASK * (credit < 1))
 
 
-def read_outcome(task: Task, outcome: Any) -> tuple[float, str]:
+def read_outcome(task: Task, outcome: object) -> tuple[float, str]:
     """The credit and message in what a checker returned."""
     credit, message = outcome if isinstance(outcome, tuple) and len(outcome) == 2 else (outcome, "")
     credit = plain_result(credit)

@@ -36,11 +36,11 @@ class ClassChoice(NamedTuple):
         return {"name": self.name, "params": json.loads(self.params), **own}
 
 
-def choose(solution: Solution, name: str, params: Mapping[str, Any]) -> ClassChoice:
+def choose(solution: Solution, name: str, params: Mapping[str, object]) -> ClassChoice:
     return ClassChoice(name, json.dumps(params, default=jsonable), solution.class_source(name))
 
 
-def jsonable(value: Any) -> Any:
+def jsonable(value: object) -> Any:
     if isinstance(value, list | tuple):
         return [jsonable(item) for item in value]
     if isinstance(value, Fraction):

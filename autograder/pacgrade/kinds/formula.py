@@ -27,7 +27,7 @@ from . import formula_words
 from .value import ValuePart, may_carry
 
 
-def _limit(value: Any) -> Any:
+def _limit(value: object) -> Any:
     if value == math.inf or str(value).lower() in ("inf", "infinity"):
         return math.inf
     if not isinstance(value, int | Fraction):

@@ -37,7 +37,7 @@ RANDOM_CASES = 3  # the default where each case takes thousands of calls
 Form = Literal["number", "integer", "boolean", "text", "array", "integers", "any"]
 
 
-def _known_forms(returns: Any) -> Any:
+def _known_forms(returns: object) -> Any:
     if isinstance(returns, list) or (isinstance(returns, dict) and len(returns) < 2):
         raise ValueError("give one form, or two or more results by name, as in {w: array, b: number}")
     for form in returns.values() if isinstance(returns, dict) else [returns]:
@@ -268,9 +268,9 @@ class FunctionPart(PrecisePart):
         return survivors(self._tester(task), run)
 
 
-def _rounded(value: Any, digits: int) -> Any:
+def _rounded(value: object, digits: int) -> Any:
     return with_leaves(value, (float(f"{x:.{digits}g}") if type(x) is float else x for x in leaves(value)))
 
 
-def _as_json(value: Any) -> Any:
+def _as_json(value: object) -> Any:
     return with_leaves(value, (float(leaf) if type(leaf) is Fraction else leaf for leaf in leaves(value)))

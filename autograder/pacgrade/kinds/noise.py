@@ -12,23 +12,23 @@ TINY = 1e-9
 Reference = Callable[[list[Any]], Any]
 
 
-def leaves(value: Any) -> list[Any]:
+def leaves(value: object) -> list[Any]:
     if type(value) is dict:
         value = [value[name] for name in sorted(value)]
     return [leaf for item in value for leaf in leaves(item)] if type(value) is list else [value]
 
 
-def with_leaves(value: Any, others: Iterator[Any]) -> Any:
+def with_leaves(value: object, others: Iterator[object]) -> Any:
     if type(value) is dict:
         return {name: with_leaves(value[name], others) for name in sorted(value)}
     return [with_leaves(item, others) for item in value] if type(value) is list else next(others)
 
 
-def _sizes(value: Any) -> list[float]:
+def _sizes(value: object) -> list[float]:
     return [abs(leaf) for leaf in leaves(value) if type(leaf) in (int, float) and 0 < abs(leaf) < 1e300]
 
 
-def nudged(value: Any, amount: float, integers_too: bool) -> Any:
+def nudged(value: object, amount: float, integers_too: bool) -> Any:
     """Moved by a few parts in 10^11. Equal numbers move alike, so deliberate ties stay tied."""
     if type(value) is list:
         return [nudged(item, amount, integers_too) for item in value]
@@ -46,11 +46,11 @@ def _nearby(reference: Reference, arguments: list[Any], amounts: Iterable[float]
             continue  # the nudge left the function's domain
 
 
-def _is_tiny(leaf: Any, limit: float = TINY) -> bool:
+def _is_tiny(leaf: object, limit: float = TINY) -> bool:
     return type(leaf) is float and 0 < abs(leaf) < limit
 
 
-def is_steady(reference: Reference, arguments: list[Any], expected: Any, comparisons: Sequence[Comparison]) -> bool:
+def is_steady(reference: Reference, arguments: list[Any], expected: object, comparisons: Sequence[Comparison]) -> bool:
     """Whether honest float code agrees with the reference here, however it orders its arithmetic."""
     others = _nearby(reference, arguments, (1, -1), any(map(_is_tiny, leaves(expected))))
     return all(first_wrong(other, expected, comparisons) is None for other in others)
@@ -79,7 +79,7 @@ def without_noise(reference: Reference, arguments: list[Any], expected: Any) -> 
     return with_leaves(expected, map(settled, range(len(found)), found))
 
 
-def scale_of(results: Iterable[Any]) -> float:
+def scale_of(results: Iterable[object]) -> float:
     """The power of ten at which these results typically lie, or 0 if all are 0."""
     sizes = [size for result in results for size in _sizes(result)]
     return 10.0 ** math.floor(math.log10(statistics.median_high(sizes))) if sizes else 0

@@ -284,7 +284,8 @@ class VectorPart(NumberPart):
         precision = self.precision(task, task.key)
         right = list(map(precision.accepts, entries(given), entries(task.key)))
         share = sum(right) / len(right) if self.entrywise else 0
-        credit, message = self.missed(task, given, task.key)[:2]
+        miss = self.missed(task, given, task.key)
+        credit, message = miss.credit, miss.message
         if len(right) > 1 and precision.accepts(sorted(entries(given)), sorted(entries(task.key))):
             credit, message = 0, "Check their order."
         message = f"Right entries: {sum(right)} of {len(right)}. {message * (message != UNEXPLAINED)}".strip()

@@ -120,7 +120,7 @@ def _parameters(name: str, source: str | None) -> Collection[str]:
     return inspect.signature(class_type(name, source)).parameters
 
 
-def evaluated(task: Task, value: Any, given: Mapping[str, int]) -> Any:
+def evaluated(task: Task, value: object, given: Mapping[str, int]) -> Any:
     """A setting's value: text is an expression, also inside lists."""
     if isinstance(value, list):
         return [evaluated(task, item, given) for item in value]
@@ -132,7 +132,7 @@ def evaluated(task: Task, value: Any, given: Mapping[str, int]) -> Any:
         raise AuthorError(f"Part '{task.id}': cannot work out '{value}': {error}") from None
 
 
-def _texts(value: Any) -> Iterator[str]:
+def _texts(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, list):

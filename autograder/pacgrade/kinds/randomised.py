@@ -43,7 +43,7 @@ class Randomised(Model):
     def names(self) -> set[str]:
         return {name for rule in (self.average_of, *(self.between or ())) if rule for name in rule.names}
 
-    def margin(self, values: Mapping[str, Any], comparisons: int) -> float:
+    def margin(self, values: Mapping[str, object], comparisons: int) -> float:
         """By Hoeffding's inequality, and a union bound over all the numbers that are compared."""
         rules = (self.average_of, *(self.between or ()))
         try:
@@ -56,7 +56,7 @@ class Randomised(Model):
         return (high - low) * math.sqrt(math.log(2 * comparisons / FAILURE) / (2 * count))
 
 
-def same_distribution(first: Sequence[Any], second: Sequence[Any], cases: int) -> bool:
+def same_distribution(first: Sequence[object], second: Sequence[object], cases: int) -> bool:
     """A Kolmogorov-Smirnov test on each entry of two samples of equal size n.
 
     If they share a distribution, their gap reaches t with a chance of at most e * exp(-n * t^2).

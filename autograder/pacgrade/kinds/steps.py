@@ -13,10 +13,11 @@ from ..course.task import Box, Judgement, Task
 from ..course.web_input import WebInput
 from ..mistakes import Mistake
 from ..runtime.answers import Answer, Invalid, Plain
-from ..theory.orders import Proof, distance, swap_credit, worthless_distance
+from ..runtime.wording import counted
+from ..theory.orders import StepProof, distance, swap_credit, worthless_distance
 from .lettered import LetteredPart
 
-Proofs = tuple[Proof, ...]
+Proofs = tuple[StepProof, ...]
 
 _BLANK = re.compile(r"\[\[ *([A-Za-z_]\w*) *\]\]")
 _ANY_ORDER = "Any order is right in which each step comes after those that it needs."
@@ -66,7 +67,7 @@ class StepsPart(LetteredPart):
             raise Invalid(_SHAPE)
         return tuple(map(self._proof, proofs))
 
-    def _proof(self, needs: Mapping[str, Any]) -> Proof:
+    def _proof(self, needs: Mapping[str, Any]) -> StepProof:
         self.check_known(needs, "a step")
         for step, needed in needs.items():
             if not isinstance(needed, list | tuple | set):
@@ -75,7 +76,7 @@ class StepsPart(LetteredPart):
             if absent := min(set(needed) - set(needs), default=None):
                 raise Invalid(f"'{step}' needs '{absent}', which is not in that proof. Add \"{absent}\": [].")
         try:
-            return Proof.of({step: sorted(needed) for step, needed in needs.items()})
+            return StepProof.of({step: sorted(needed) for step, needed in needs.items()})
         except CycleError as error:
             raise Invalid(f"These steps need each other in a circle: {', '.join(error.args[1])}.") from None
 
@@ -114,7 +115,7 @@ class StepsPart(LetteredPart):
             return Judgement(0, f"{reason} Some steps do not belong, so a list of them all earns nothing.")
         edits = distance(proofs, given)
         credit = max(0, 1 - edits / worthless_distance(proofs, tuple(sorted(self.steps))))
-        mending = f"A proof is {edits} change{'s' * (edits != 1)} away, where a change adds or removes one step."
+        mending = f"A proof is {counted(edits, 'change')} away, where a change adds or removes one step."
         if swapped := [proof for proof in proofs if proof.is_one_swap_from(given)]:
             credit = credit or max(map(swap_credit, swapped))
             mending = "Swapping two neighbouring steps would make it a proof."

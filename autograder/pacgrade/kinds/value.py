@@ -21,7 +21,7 @@ COMMON = "More than one common mistake gives this answer, so check each step of 
 NOT_CARRIED = "This follows from your earlier answer, but that is no slip of a right one, or leaves this step too easy."
 
 
-def plain_result(result: Any) -> Any:
+def plain_result(result: object) -> Any:
     """What a reference returned, as a plain value that the forms can read."""
     if result is None or isinstance(result, bool | str):
         return result
@@ -42,7 +42,7 @@ def plain_result(result: Any) -> Any:
     return to_fraction(result) if isinstance(result, Real) else result
 
 
-def entries(value: Any) -> list[Any]:
+def entries(value: object) -> list[Any]:
     return [entry for item in value for entry in entries(item)] if isinstance(value, list) else [value]
 
 
@@ -125,7 +125,7 @@ class ValuePart(Part):
             judgement = Judgement(0, NOT_CARRIED)
         return judgement._replace(value=given, message=judgement.message or (COMMON if matching else ""))
 
-    def mistakes_giving(self, task: Task, given: Any) -> list[Mistake]:
+    def mistakes_giving(self, task: Task, given: object) -> list[Mistake]:
         return [mistake for mistake in task.mistakes if self.accepts(task, given, self.mistaken(task, mistake))]
 
     def derives(self, task: Task, given: Any, earlier: Mapping[str, Any]) -> bool:
@@ -139,7 +139,7 @@ class ValuePart(Part):
         carried = self._made_from(task, given, own)
         return carried is not None and not self.trivial(task, carried, own)
 
-    def _made_from(self, task: Task, given: Any, own: Mapping[str, Any]) -> Any:
+    def _made_from(self, task: Task, given: object, own: Mapping[str, object]) -> Any:
         """What the reference makes of `own`, if that is `given`."""
         # A reference need not cope with values that no correct answer gives.
         with contextlib.suppress(AuthorError):
@@ -149,7 +149,7 @@ class ValuePart(Part):
         return None
 
 
-def may_carry(task: Task, own: Any, earlier: Mapping[str, Any]) -> bool:
+def may_carry(task: Task, own: object, earlier: Mapping[str, object]) -> bool:
     """Whether later parts are judged from the student's `own` answer to this one: a slip is, and a throwaway is not."""
     part = task.part
     if not (isinstance(part, ValuePart) and part.carries(task, own)):
@@ -159,13 +159,13 @@ def may_carry(task: Task, own: Any, earlier: Mapping[str, Any]) -> bool:
     return part.follows(task, own, earlier) or (not part.derives(task, own, earlier) and part.is_slip(task, own))
 
 
-def carried_answers(task: Task, earlier: Mapping[str, Any]) -> dict[str, Any]:
+def carried_answers(task: Task, earlier: Mapping[str, object]) -> dict[str, Any]:
     """The student's own earlier answers that this part's reference takes, where they may be carried forward."""
     return _own_answers(task, earlier, lambda before, _, value: may_carry(before, value, earlier))
 
 
 def _own_answers(
-    task: Task, earlier: Mapping[str, Any], counts: Callable[[Task, ValuePart, Any], bool]
+    task: Task, earlier: Mapping[str, object], counts: Callable[[Task, ValuePart, Any], bool]
 ) -> dict[str, Any]:
     own = {}
     for name in task.arguments_of(task.reference):

@@ -165,7 +165,7 @@ def _packed(text: str) -> str:
     return "".join(text.replace("#", "").replace("'", '"').split())
 
 
-def _leaves(value: Any) -> Iterator[Any]:
+def _leaves(value: object) -> Iterator[Any]:
     if isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _leaves(item)
@@ -173,7 +173,7 @@ def _leaves(value: Any) -> Iterator[Any]:
         yield value
 
 
-def _sizes(value: Any) -> set[Fraction]:
+def _sizes(value: object) -> set[Fraction]:
     """Of the finite numbers in a value, without their signs."""
     numbers: Iterator[Any] = (
         leaf for leaf in _leaves(value) if isinstance(leaf, int | float | Fraction) and not isinstance(leaf, bool)

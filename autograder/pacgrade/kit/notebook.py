@@ -21,7 +21,7 @@ from ..runtime.checks import Check
 from ..runtime.kit.folder import is_drawable
 from .public_tests import public_checks, test_files
 from .runtime_zip import notebook_runtime, readers_of
-from .stub import Cell, opening, question_cells
+from .stub import Cell, header_lines, opening, question_cells
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -38,12 +38,11 @@ def notebook(
     variant: Variant,
     questions: Sequence[Question] | None = None,
     answers: Mapping[str, str] = {},
-    course: Course = BUILT_IN,
 ) -> str:
-    """The stub or, with `answers` mapping names to their source, a finished submission."""
+    """As `stub.script`, but a notebook."""
     questions = questions or variant.questions(release)
     view, checks = assignment_view(release, variant, questions=questions), public_checks(questions)
-    return as_json(notebook_cells(course, view, checks, test_files(course, release, view, checks), answers))
+    return as_json(notebook_cells(BUILT_IN, view, checks, test_files(BUILT_IN, release, view, checks), answers))
 
 
 def notebook_cells(
@@ -55,8 +54,7 @@ def notebook_cells(
     raster: Raster = png,
 ) -> list[dict[str, Any]]:
     start = opening(course, view, "notebook.md")
-    header = f"{view.header.line()}\n# Keep the line above: it says which numbers are yours.\n"
-    cells = list(_cells(start._replace(code=header + start.code), raster))
+    cells = list(_cells(start._replace(code=header_lines(view) + start.code), raster))
     cells.append(_code("set-up", _set_up(course, view, tests), _FOLDED))
     for question in view.questions:
         for cell in question_cells(question, answers):
@@ -67,7 +65,7 @@ def notebook_cells(
     return cells
 
 
-def as_json(cells: Sequence[Mapping[str, Any]]) -> str:
+def as_json(cells: Sequence[Mapping[str, object]]) -> str:
     # Asking `json` for indentation would make it several times slower.
     return json.dumps({"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}) + "\n"
 
@@ -83,7 +81,7 @@ def _cell_id(name: str) -> str:
     return f"{zlib.crc32(name.encode()):08x}"
 
 
-def _code(name: str, source: str, metadata: Mapping[str, Any] = {}) -> dict[str, Any]:
+def _code(name: str, source: str, metadata: Mapping[str, object] = {}) -> dict[str, Any]:
     cell = {"cell_type": "code", "id": _cell_id(name), "metadata": metadata, "source": source}
     return cell | {"execution_count": None, "outputs": []}
 

@@ -28,6 +28,10 @@ class Cell(NamedTuple):
     pictures: Sequence[Mapping[str, Any]] = ()
 
 
+def header_lines(view: AssignmentView) -> str:
+    return f"{view.header.line()}\n# Keep the line above: it says which numbers are yours.\n"
+
+
 def opening(course: Course, view: AssignmentView, guide: str) -> Cell:
     """`guide` is the template that says how to work."""
     facts = [f"- **{label}:** {markup.literal(value)}" for label, value in view.facts]
@@ -67,8 +71,7 @@ def script_of(course: Course, view: AssignmentView, answers: Mapping[str, str] =
     cells = [opening(course, view, "script.md")]
     cells += [cell for question in view.questions for cell in question_cells(question, answers)]
     # Python obeys "coding:" in the first two lines, so no text of a user's goes there.
-    top = f"{view.header.line()}\n# Keep the line above: it says which numbers are yours.\n\n"
-    return top + "\n\n\n".join(map(_written, cells)) + "\n"
+    return header_lines(view) + "\n" + "\n\n\n".join(map(_written, cells)) + "\n"
 
 
 def _written(cell: Cell) -> str:

@@ -13,7 +13,7 @@ from ..course.disclosure import Level
 from ..course.folder import Course
 from ..course.release import Release
 from ..course.tables import csv_text, for_excel, inert
-from ..files import folder_name
+from ..files import as_bytes, folder_name
 from ..gradebook.attempts import dropped_with_work, held_attempts, results_of
 from ..gradebook.grades import Grade, class_grades, kitless_notice
 from ..gradebook.outputs import note_output
@@ -61,7 +61,7 @@ def export(
         if differences := gradescope_differences(book, release, exporter.grades):
             notices += ["These differ from Gradescope's scores; the gradebook is the record:"]
             notices += [f"  {line}" for line in differences]
-    content = content.encode() if isinstance(content, str) else content
+    content = as_bytes(content)
     with book.transaction():
         note_output(book, content)
         if exporter.shown:

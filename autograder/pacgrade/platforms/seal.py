@@ -21,7 +21,7 @@ def seal_key(book: Gradebook, assignment: str) -> bytes:
     return hmac.digest(course_fingerprint(book).encode(), f"results of {assignment}".encode(), "sha256")
 
 
-def seal(key: bytes, content: Any, block: int) -> str:
+def seal(key: bytes, content: object, block: int) -> str:
     """It is padded to whole blocks of that many bytes, or its length would tell a right answer from a wrong one."""
     packed = zlib.compress(json.dumps(content).encode())
     nonce = os.urandom(_NONCE_BYTES)

@@ -237,7 +237,7 @@ class Tracer:
         return {"root": node(root), "nodes": list(nodes), "expressions": [recipe for _, recipe in expressions.values()]}
 
 
-def _labels(result: Iterable[Any]) -> Any:
+def _labels(result: Iterable[object]) -> Any:
     if isinstance(result, str):
         return result
     labels = tuple(result.tolist() if hasattr(result, "tolist") else result)

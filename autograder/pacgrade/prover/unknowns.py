@@ -30,7 +30,7 @@ class Follower(Protocol):
 
 
 def _comparison(mask: int) -> Callable[[Any, object], Any]:
-    def compare(self: "Number", other: Any) -> Any:
+    def compare(self: "Number", other: object) -> Any:
         tracer = self._tracer
         if type(other) is not Number:
             if isinstance(other, float) and not math.isfinite(other):
@@ -43,7 +43,7 @@ def _comparison(mask: int) -> Callable[[Any, object], Any]:
 
 
 def _arithmetic(sign: str, reflected: bool = False) -> Callable[[Any, object], Any]:
-    def calculate(self: "Number", other: Any) -> Any:
+    def calculate(self: "Number", other: object) -> Any:
         tracer = self._tracer
         if type(other) is not Number:
             if isinstance(other, float):

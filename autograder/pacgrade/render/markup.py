@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from html import escape
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..course.images import ADDRESS, image_at
 from . import maths
@@ -168,12 +168,12 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-    def formula(_: Any, tokens: Sequence["Token"], index: int, *rest: Any) -> str:
+    def formula(_: object, tokens: Sequence["Token"], index: int, *rest: object) -> str:
         if tokens[index].type == "math_inline":
             return maths.mathml(tokens[index].content)
         return f'<span class="scroll">{maths.mathml(tokens[index].content, display=True)}</span>'
 
-    def image(_: Any, tokens: Sequence["Token"], index: int, *rest: Any) -> str:
+    def image(_: object, tokens: Sequence["Token"], index: int, *rest: object) -> str:
         """A page loads nothing from elsewhere, so an image that is not embedded becomes a link."""
         source, alt = escape(str(tokens[index].attrs["src"])), escape(tokens[index].content)
         embedded = source.startswith("data:") or ADDRESS.fullmatch(source)

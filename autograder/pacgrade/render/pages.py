@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..course.folder import BUNDLED, Course, read_text
 from ..errors import AuthorError
@@ -20,7 +20,7 @@ def template_text(course: Course, name: str) -> str:
     return read_text(course.template(name))
 
 
-def python_template(course: Course, name: str, values: Mapping[str, Any]) -> str:
+def python_template(course: Course, name: str, values: Mapping[str, object]) -> str:
     """A Python file in which each "<< name >>", quotes included, becomes that value's literal."""
     text = template_text(course, name)
     for key, value in values.items():
@@ -54,7 +54,7 @@ def _environment(course: Course) -> "jinja2.Environment":
     return environment
 
 
-def render_page(course: Course, name: str, **values: Any) -> str:
+def render_page(course: Course, name: str, **values: object) -> str:
     """Every value is escaped, unless the template passes it through `markdown` or `svg`."""
     import jinja2
 

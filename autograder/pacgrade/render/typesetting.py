@@ -30,12 +30,12 @@ class _Writer:
     def __init__(self) -> None:
         self._texts: dict[str, int] = {}
 
-    def module(self, data: Mapping[str, Any]) -> str:
+    def module(self, data: Mapping[str, object]) -> str:
         code = self._code(data)
         texts = "".join(f"[{text}],\n" for text in self._texts)
         return f'#import "style.typ": *\n#let texts = ({texts})\n#let data = {code}\n'
 
-    def _code(self, value: Any) -> str:
+    def _code(self, value: object) -> str:
         if isinstance(value, Markup):
             return f"texts.at({self._texts.setdefault(value, len(self._texts))})"
         if isinstance(value, str):
@@ -81,7 +81,7 @@ class Typesetter:
         files = {path.name: path.read_bytes() for path in paths if path.is_file()}
         return files | {"main.typ": files[template]}
 
-    def _compiler(self, template: str, data: Mapping[str, Any]) -> "typst.Compiler":
+    def _compiler(self, template: str, data: Mapping[str, object]) -> "typst.Compiler":
         import typst
 
         module = _Writer().module(data)
@@ -94,7 +94,7 @@ class Typesetter:
         except RuntimeError as error:
             raise AuthorError(f"Typst cannot read a template in student_template/pdf/: {error}.") from None
 
-    def pdf(self, template: str, data: Mapping[str, Any], tagged: bool = False) -> bytes:
+    def pdf(self, template: str, data: Mapping[str, object], tagged: bool = False) -> bytes:
         """Tags serve screen readers. As PDF/A, a letter that no font has is an error instead of an empty square."""
         with _explained(template):
             pdf = self._compiler(template, data).compile(
@@ -105,7 +105,7 @@ class Typesetter:
         assert isinstance(pdf, bytes)
         return pdf
 
-    def report(self, template: str, data: Mapping[str, Any]) -> Any:
+    def report(self, template: str, data: Mapping[str, object]) -> Any:
         """The value of the template's metadata labelled <report>."""
         with _explained(template):
             return json.loads(self._compiler(template, data).query("<report>", field="value", one=True))

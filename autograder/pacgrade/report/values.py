@@ -13,7 +13,7 @@ from ..runtime.answers import Invalid
 Numbers = tuple[float, ...]
 
 
-def as_numbers(value: Any) -> Numbers | None:
+def as_numbers(value: object) -> Numbers | None:
     """The entries of a number or array, unless one is beyond what floats can square."""
     try:
         found = tuple(map(float, entries(value)))

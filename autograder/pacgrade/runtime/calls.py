@@ -21,20 +21,20 @@ def _as_array(items: list[Any]) -> Any:
         return with_arrays(items)
 
 
-def copied(value: Any) -> Any:
+def copied(value: object) -> Any:
     if type(value) is dict:
         return {name: copied(item) for name, item in value.items()}
     return [copied(item) for item in value] if type(value) is list else value
 
 
-def fresh_arguments(arguments: Sequence[Any], arrays: bool) -> list[Any]:
+def fresh_arguments(arguments: Sequence[object], arrays: bool) -> list[Any]:
     """Copies for a function to change as it likes, as a student's function gets them."""
     if not arrays:
         return [copied(argument) for argument in arguments]
     return with_arrays([copied(argument) if type(argument) is dict else argument for argument in arguments])
 
 
-def result_of(subject: str, function: Callable[..., Any], *arguments: Any) -> Answer:
+def result_of(subject: str, function: Callable[..., Any], *arguments: object) -> Answer:
     """A call in this process. session.py has the confined one, which can quote the submission's own lines."""
     try:
         return Converter().plain(function(*arguments))

@@ -43,12 +43,12 @@ class Demands(NamedTuple):
         return Demands(size, [tuple(point) for point in pinned], region)
 
 
-def shattering(value: Plain, hypotheses: Mapping[str, Any], demands: list[Any]) -> list[Point]:
+def shattering(value: Plain, hypotheses: Mapping[str, object], demands: list[Any]) -> list[Point]:
     """The reader that a public check names."""
     return shattered_points(from_spec(hypotheses), value, Demands.from_json(demands))
 
 
-def listing(value: Plain, hypotheses: Mapping[str, Any], demands: list[Any]) -> list[Point]:
+def listing(value: Plain, hypotheses: Mapping[str, object], demands: list[Any]) -> list[Point]:
     """The same for points that need no witnesses. Whether they are shattered is for grading to say."""
     return points_alone(from_spec(hypotheses), value, Demands.from_json(demands))
 

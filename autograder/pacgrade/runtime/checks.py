@@ -30,7 +30,7 @@ def ask_for(check: Check) -> Ask:
     return Ask(check["name"], [call["args"] for call in check["calls"]], check.get("arrays", False))
 
 
-def call_text(name: str, arguments: Sequence[Any]) -> str:
+def call_text(name: str, arguments: Sequence[object]) -> str:
     return f"{name}({', '.join(forms.describe(argument, 120) for argument in arguments)})"
 
 

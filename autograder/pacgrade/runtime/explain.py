@@ -125,7 +125,7 @@ def wrong_arguments(name: str, function: Any, arguments: Sequence[Any]) -> str:
     return ""
 
 
-def definition(function: Any, statements: Collection[Statement]) -> ast.FunctionDef | None:
+def definition(function: object, statements: Collection[Statement]) -> ast.FunctionDef | None:
     """The `def` in the main file that made this function."""
     if not isinstance(function, FunctionType):
         return None

@@ -30,11 +30,11 @@ def _function(path: str) -> Callable[..., Any]:
     return getattr(import_module(f".{module}", __package__), function)
 
 
-def reader(form: Mapping[str, Any]) -> Callable[[Plain], Any]:
+def reader(form: Mapping[str, object]) -> Callable[[Plain], Any]:
     return partial(_function(form["reader"]), **{name: option for name, option in form.items() if name != "reader"})
 
 
-def read(form: Mapping[str, Any], value: Plain) -> Any:
+def read(form: Mapping[str, object], value: Plain) -> Any:
     return reader(form)(value)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .algebra import decimals, notation, printing, words
 from .algebra.parser import FormulaParser
@@ -26,7 +26,7 @@ _LOWER_LIMIT = re.compile(r"(?:sum|prod|[ΣΠ]) *_\w *$")
 _NAME_WITH_ARGUMENTS = re.compile(r"\s*\|?\s*[^\W\d_][\w{}]*\s*\|?(?:\([\w\s,;|{}]*\))?\s*")
 
 
-class Reading(NamedTuple):
+class ParsedFormula(NamedTuple):
     text: str  # as typed, with spaces in place of any label, so that positions stay the student's
     tree: Node
     shape: Shape
@@ -41,8 +41,8 @@ class Reading(NamedTuple):
 
 
 def formula(
-    value: Plain, variables: Variables, up_to: str | None = None, points: Sequence[Mapping[str, Any]] = ()
-) -> Reading:
+    value: Plain, variables: Variables, up_to: str | None = None, points: Sequence[Mapping[str, object]] = ()
+) -> ParsedFormula:
     """If there are `points`, it must have a value at one of them."""
     if type(value) in (int, float, Fraction):
         value = describe(value, MAX_LENGTH)
@@ -62,7 +62,7 @@ def without_value(failure: Exception) -> Invalid:
     return Invalid(f"The formula has no value: {failure}.")
 
 
-def read(text: str, variables: Variables, up_to: str | None = None) -> Reading:
+def read(text: str, variables: Variables, up_to: str | None = None) -> ParsedFormula:
     """With `up_to`, the formula may name a free constant."""
     if len(text) > MAX_LENGTH:
         raise ExpressionError(f"it is longer than {MAX_LENGTH} characters")
@@ -99,7 +99,7 @@ def read(text: str, variables: Variables, up_to: str | None = None) -> Reading:
                 raise ExpressionError(f"write one formula alone, without '{relation[0]}'", source.spans[at][0])
             start = relation.end()
     cut = source.spans[start - 1][1] if start else 0
-    return Reading(" " * cut + text[cut:].rstrip(), *parsed(start))
+    return ParsedFormula(" " * cut + text[cut:].rstrip(), *parsed(start))
 
 
 def _outside_brackets(text: str) -> Iterator[int]:

@@ -55,7 +55,7 @@ class Converter:
         simpler = _from_library(value)
         return self._standard(value, depth) if simpler is value else self.plain(simpler, depth)
 
-    def _standard(self, value: Any, depth: int) -> Plain:
+    def _standard(self, value: object, depth: int) -> Plain:
         if isinstance(value, str):
             return self.plain("".join(value))
         if isinstance(value, Decimal):
@@ -79,7 +79,7 @@ class Converter:
         raise Invalid(f"holds {what}, where numbers, text or lists of them are expected")
 
 
-def is_blank(value: Any) -> bool:
+def is_blank(value: object) -> bool:
     """Whether a value is the stub's `...`, or a list or dict with nothing else filled in."""
     if isinstance(value, dict):
         value = list(value.values())
@@ -101,7 +101,7 @@ def _from_decimal(value: Decimal) -> Fraction | float:
     return Fraction(value)
 
 
-def _from_library(value: Any) -> Any:
+def _from_library(value: object) -> Any:
     """A simpler form of a NumPy, pandas or SymPy value; any other value as it is."""
     numpy, pandas, sympy = map(sys.modules.get, ("numpy", "pandas", "sympy"))
     if numpy and isinstance(value, numpy.generic | numpy.ndarray):

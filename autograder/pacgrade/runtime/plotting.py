@@ -17,7 +17,7 @@ MAX_PANELS = 64
 _MARKERS = {1: ("P", "#0072B2"), -1: ("_", "#D55E00")}
 
 
-def plot_answer(check: Check, answer: Any, argument: int | None = None) -> Any:
+def plot_answer(check: Check, answer: object, argument: int | None = None) -> Any:
     """A matplotlib figure with a panel for each labelling, missing ones first.
 
     `check` is the part's public check. `answer` is the certificate or, with the `argument` to call it on, the function.
@@ -42,7 +42,7 @@ def plot_answer(check: Check, answer: Any, argument: int | None = None) -> Any:
     return figure
 
 
-def _form_and_value(check: Check, answer: Any, argument: int | None) -> tuple[Mapping[str, Any], Any]:
+def _form_and_value(check: Check, answer: object, argument: int | None) -> tuple[Mapping[str, Any], Any]:
     calls = check.get("calls") or [check]
     if "hypotheses" not in calls[0]["form"]:
         raise Invalid(f"{check['name']} has no points and witnesses to draw.")

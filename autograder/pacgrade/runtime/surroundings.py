@@ -53,7 +53,7 @@ class Surroundings:
         # A library draws the same whether it was loaded ahead or by the student, and uses up none of their stream.
         return (random.Random(_SEED) if self.loading else self._entropy).randbytes(size)
 
-    def _timed_load(self, name: str, importer: Any) -> Any:
+    def _timed_load(self, name: str, importer: object) -> Any:
         package = name.partition(".")[0]
         if self.loading:
             module = self._load(name, importer)
@@ -70,7 +70,7 @@ class Surroundings:
             standins.ADAPTERS[name](module)
         return module
 
-    def _load_library(self, name: str, importer: Any) -> Any:
+    def _load_library(self, name: str, importer: object) -> Any:
         try:
             with self.loading_of(name):
                 return self._load(name, importer)

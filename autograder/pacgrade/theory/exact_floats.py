@@ -44,7 +44,7 @@ class ExactInt(int):
         return self
 
 
-def disguised(value: Any, tilt: float = 0) -> Any:
+def disguised(value: object, tilt: float = 0) -> Any:
     """A parameter, with each number replaced by an ExactInt or an ExactFloat."""
     if isinstance(value, list):
         return [disguised(item, tilt) for item in value]
@@ -66,7 +66,7 @@ def revealed(value: Any) -> Any:
     return {name: revealed(item) for name, item in value.items()} if type(value) is dict else value
 
 
-def _operand(value: Any) -> Any:
+def _operand(value: object) -> Any:
     """The exact number that `value` stands for, or None. The float 0.07 stands for 7/100."""
     if isinstance(value, ExactInt | ExactFloat):
         return value.value
@@ -76,7 +76,7 @@ def _operand(value: Any) -> Any:
 
 
 def _method(name: str, operation: Callable[..., Any], reflected: bool = False) -> Callable[..., Any]:
-    def method(self: ExactInt | ExactFloat, *others: Any) -> Any:
+    def method(self: ExactInt | ExactFloat, *others: object) -> Any:
         operands = [_operand(operand) for operand in (self, *others)]
         if None in operands:
             return getattr(int if isinstance(self, int) else float, name)(self, *others)

@@ -39,7 +39,7 @@ class Expression:
         self.names = _free_names(tree)
         self._run = _compile(tree)
 
-    def evaluate(self, values: Mapping[str, Any]) -> Any:
+    def evaluate(self, values: Mapping[str, object]) -> Any:
         """An int, Fraction, Real, bool, str or list. `values` shadows the constants."""
         scope = _Scope()
         for name in self.names:
@@ -52,7 +52,7 @@ class Expression:
     def __repr__(self) -> str:
         return f"Expression({self.text!r})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Expression, (self.text,)
 
 
@@ -69,7 +69,7 @@ def _compile(node: Node) -> Compiled:
     return _COMPILERS[node.kind](node, *map(_compile, node.children))
 
 
-def _apply(function: Callable[..., Any], scope: _Scope, position: int, *arguments: Any) -> Any:
+def _apply(function: Callable[..., Any], scope: _Scope, position: int, *arguments: object) -> Any:
     try:
         result = function(*arguments)
     except (ArithmeticError, ValueError, TypeError, LookupError) as error:

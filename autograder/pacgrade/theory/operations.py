@@ -33,26 +33,26 @@ def _tidy(value: Any) -> Any:
     return rational.numerator if rational.denominator == 1 else rational
 
 
-def number(value: Any) -> Any:
+def number(value: object) -> Any:
     if not isinstance(value, (int, Real, Fraction)):
         raise TypeError(f"expected a number, not {_described(value)}")
     return value
 
 
-def integer(value: Any) -> int:
+def integer(value: object) -> int:
     whole = floor(number(value))
     if whole != value:
         raise TypeError("expected a whole number")
     return whole
 
 
-def items(value: Any) -> Sequence[Any]:
+def items(value: object) -> Sequence[Any]:
     if not isinstance(value, _SEQUENCES):
         raise TypeError(f"expected a list, not {_described(value)}")
     return value
 
 
-def _described(value: Any) -> str:
+def _described(value: object) -> str:
     if isinstance(value, str):
         return "text"
     return "a list" if isinstance(value, list) else "a table row" if isinstance(value, dict) else "a number"
@@ -63,14 +63,14 @@ def _check_length(length: int) -> None:
         raise OverflowError(f"a list is limited to {MAX_ITEMS:,} items")
 
 
-def _add(a: Any, b: Any) -> Any:
+def _add(a: object, b: object) -> Any:
     if isinstance(a, _SEQUENCES) and isinstance(b, _SEQUENCES):
         _check_length(len(a) + len(b))
         return operator.add(a, b)
     return _tidy(number(a) + number(b))
 
 
-def _multiply(a: Any, b: Any) -> Any:
+def _multiply(a: object, b: object) -> Any:
     if isinstance(b, _SEQUENCES):
         a, b = b, a
     if isinstance(a, _SEQUENCES):
@@ -79,20 +79,20 @@ def _multiply(a: Any, b: Any) -> Any:
     return _tidy(number(a) * number(b))
 
 
-def size(value: Any) -> int:
+def size(value: object) -> int:
     """How many items a value holds, at every level."""
     if isinstance(value, list):
         return len(value) + sum(size(item) for item in value if isinstance(item, _SEQUENCES))
     return len(value) if isinstance(value, str) else 0
 
 
-def _divide(a: Any, b: Any) -> Any:
+def _divide(a: object, b: object) -> Any:
     if not number(b):
         raise ZeroDivisionError("division by zero")
     return _tidy(Fraction(a, b) if isinstance(a, int) and isinstance(b, int) else number(a) / b)
 
 
-def subscript(value: Any, *keys: Any) -> Any:
+def subscript(value: object, *keys: object) -> Any:
     if len(keys) > 1:
         return items(value)[slice(*(key if key is None else integer(key) for key in keys))]
     if isinstance(value, dict):
@@ -102,21 +102,21 @@ def subscript(value: Any, *keys: Any) -> Any:
     return items(value)[integer(keys[0])]
 
 
-def _range(*bounds: Any) -> list[int]:
+def _range(*bounds: object) -> list[int]:
     values = range(*map(integer, bounds))
     _check_length(len(values[: MAX_ITEMS + 1]))
     return list(values)
 
 
-def _hashable(value: Any) -> Any:
+def _hashable(value: object) -> Any:
     return tuple(map(_hashable, value)) if isinstance(value, list) else value
 
 
-def _unique(values: Any) -> list[Any]:
+def _unique(values: object) -> list[Any]:
     return list({_hashable(value): value for value in items(values)}.values())
 
 
-def _count(values: Any, *wanted: Any) -> int:
+def _count(values: object, *wanted: object) -> int:
     return items(values).count(*wanted) if wanted else sum(map(bool, items(values)))
 
 
@@ -124,7 +124,7 @@ def _spread(arguments: tuple[Any, ...]) -> Sequence[Any]:
     return items(arguments[0]) if len(arguments) == 1 else arguments
 
 
-def _sum(values: Any) -> Any:
+def _sum(values: object) -> Any:
     return reduce(_add, map(number, items(values)), 0)
 
 

@@ -14,12 +14,12 @@ _GUESSES = 60
 _SHUFFLES = 120  # every order of five steps
 
 
-class Proof(NamedTuple):
+class StepProof(NamedTuple):
     order: tuple[str, ...]  # one that is valid
     after: tuple[frozenset[str], ...]  # for each of those steps, all that it rests on, directly or not
 
     @classmethod
-    def of(cls, needs: Mapping[str, Iterable[str]]) -> "Proof":
+    def of(cls, needs: Mapping[str, Iterable[str]]) -> "StepProof":
         """Raises graphlib.CycleError."""
         after: dict[str, frozenset[str]] = {}
         for step in TopologicalSorter(needs).static_order():
@@ -64,12 +64,12 @@ class Proof(NamedTuple):
         return len(steps) + len(self.order) - 2 * staying
 
 
-def distance(proofs: Sequence[Proof], steps: Sequence[str]) -> int:
+def distance(proofs: Sequence[StepProof], steps: Sequence[str]) -> int:
     return min(proof.distance(steps) for proof in proofs)
 
 
 @cache
-def worthless_distance(proofs: tuple[Proof, ...], offered: tuple[str, ...]) -> int:
+def worthless_distance(proofs: tuple[StepProof, ...], offered: tuple[str, ...]) -> int:
     """The distance at which credit reaches zero: a proof's length, or less if guessing would pay at that."""
     stream, size = Stream("guesses"), min(len(proof.order) for proof in proofs)
     guesses = [stream.shuffled(offered) for _ in range(_GUESSES)]
@@ -85,7 +85,7 @@ def worthless_distance(proofs: tuple[Proof, ...], offered: tuple[str, ...]) -> i
 
 
 @cache
-def swap_credit(proof: Proof) -> float:
+def swap_credit(proof: StepProof) -> float:
     """For two neighbours the wrong way round, in a proof so short that a distance of 2 is worthless.
 
     Few lists at that distance are such swaps, so they alone are paid, and at most as at a limit of 3."""

@@ -20,13 +20,13 @@ class Written(Fraction):
     def __str__(self) -> str:
         return self.text
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Written, (self.text,)
 
     def __copy__(self) -> "Written":
         return self
 
-    def __deepcopy__(self, memo: Any) -> "Written":
+    def __deepcopy__(self, memo: object) -> "Written":
         return self
 
     # Fraction's comparisons with floats build the other operand through the subclass.
@@ -36,7 +36,7 @@ class Written(Fraction):
 
 
 def _stays_whole(operation: Callable[..., Any]) -> Any:
-    def method(*operands: Any) -> Any:
+    def method(*operands: object) -> Any:
         result = operation(*operands)
         return Whole(result) if type(result) is int else result
 
@@ -53,10 +53,10 @@ class Whole(int):
     __floordiv__, __mod__ = _stays_whole(int.__floordiv__), _stays_whole(int.__mod__)
     __neg__, __abs__ = _stays_whole(int.__neg__), _stays_whole(int.__abs__)
 
-    def __truediv__(self, other: Any) -> Any:
+    def __truediv__(self, other: object) -> Any:
         return Fraction(int(self), int(other)) if isinstance(other, int) else NotImplemented
 
-    def __rtruediv__(self, other: Any) -> Any:
+    def __rtruediv__(self, other: object) -> Any:
         return Fraction(int(other), int(self)) if isinstance(other, int) else NotImplemented
 
     def __pow__(self, exponent: Any, modulus: Any = None) -> Any:
@@ -66,7 +66,7 @@ class Whole(int):
             return Fraction(int(self)) ** int(exponent)
         return Whole(pow(int(self), int(exponent), modulus))
 
-    def __rpow__(self, base: Any, modulus: Any = None) -> Any:
+    def __rpow__(self, base: object, modulus: object = None) -> Any:
         return Whole(base).__pow__(self) if isinstance(base, int) else NotImplemented
 
 
@@ -83,7 +83,7 @@ def number_text(number: Fraction | int) -> str:
     return f"{'-' if number < 0 else ''}{whole}.{rest:012d}".rstrip("0")
 
 
-def as_parameter(value: Any) -> Any:
+def as_parameter(value: object) -> Any:
     """The parameter form of a value: Whole, Written, bool, str, None, or lists and dicts of these."""
     if value is None or isinstance(value, bool | str | Whole | Written):
         return value
@@ -114,7 +114,7 @@ def floats(value: Any) -> Any:
     return {name: floats(item) for name, item in value.items()} if kind is dict else value
 
 
-def to_stored(value: Any) -> Any:
+def to_stored(value: object) -> Any:
     if isinstance(value, Fraction):
         return {"number": number_text(value)}
     if isinstance(value, list):

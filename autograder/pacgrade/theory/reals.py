@@ -93,7 +93,7 @@ def _arithmetic(operation: Callable[[Any, Any], Any], *, swap: bool = False) -> 
 
 
 def _comparison(relation: Callable[[Any, Any], bool]) -> Callable[[Real, object], bool]:
-    def method(self: Real, other: Any) -> bool:
+    def method(self: Real, other: object) -> bool:
         if not isinstance(other, _NUMBERS):
             return NotImplemented
         if isinstance(other, float) and not math.isfinite(other):

@@ -52,7 +52,7 @@ def _equip(app: Flask) -> None:
     app.jinja_env.globals.update(typed=typed, with_query=with_query, time_in_words=time_in_words, VERDICTS=VERDICTS)
 
 
-def page(template: str, status: int = 200, **values: Any) -> Response:
+def page(template: str, status: int = 200, **values: object) -> Response:
     home = url_for(".home") if f"{request.blueprint}.home" in current_app.view_functions else f"{request.script_root}/"
     # Once for the page, which may have a hundred forms.
     g.csrf, g.returned = form_token(), request.form.get("form") if status < 400 else None
@@ -106,7 +106,7 @@ class Paged(NamedTuple):
     total: int
 
 
-def paged(items: Sequence[Any]) -> Paged:
+def paged(items: Sequence[object]) -> Paged:
     pages = max(1, -(-len(items) // PAGE_SIZE))
     number = min(max(request.args.get("page", 1, type=int), 1), pages)
     return Paged(items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, pages, len(items))

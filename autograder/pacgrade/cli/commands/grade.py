@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...runtime.wording import counted
 from ..cluster import Jobs, with_cluster_options
 from ..console import Assignment, Trust, progress, say
 from ..gradebooks import name_edits
@@ -41,7 +42,7 @@ def grade(
     course = Course.find()
     with progress("Grading") as report:
         outcome = grade(course, assignment, path, options, report)
-    read = f"Read {outcome.uploads} upload{'s' * (outcome.uploads != 1)}. " if path else ""
+    read = f"Read {counted(outcome.uploads, 'upload')}. " if path else ""
     ran = "" if from_results else f"Graded {outcome.ran}; anything else was up to date."
     say(*outcome.sheet_lines or [(read + ran).strip()])
     show_scores(outcome.grades)

@@ -70,5 +70,8 @@ def log(
         if assignment:
             load_release(book, assignment)
         entries = book.history(assignment, find_student(book, student).id if student else None)
-    rows = [[f"{datetime.fromisoformat(e.at).astimezone():%Y-%m-%d %H:%M}", e.who, *e[3:]] for e in entries]
+    rows = [
+        [f"{datetime.fromisoformat(e.at).astimezone():%Y-%m-%d %H:%M}", e.who, e.student, e.part, e.change, e.reason]
+        for e in entries
+    ]
     table(["when", "who", "student", "part", "change", "reason"], rows)

@@ -45,7 +45,7 @@ class Found(NamedTuple):
     refused: bool = False
 
 
-class Row(NamedTuple):
+class PageOwner(NamedTuple):
     """What `--json` prints."""
 
     file: str
@@ -55,8 +55,8 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Intake:
-    rows: list[Row] = field(default_factory=list)
+class ScanIntake:
+    rows: list[PageOwner] = field(default_factory=list)
     new: int = 0
     known: int = 0
     blank: int = 0
@@ -173,9 +173,9 @@ def _files(paths: Sequence[Path]) -> list[Path]:
 
 def take_scans(
     book: Gradebook, release: Release, paths: Sequence[Path], report: Report = no_report, run: Runner = despite_crashes
-) -> Intake:
+) -> ScanIntake:
     """Stores every page, then judges each paper as far as it is read. Taking the same pages again changes nothing."""
-    name, intake, jobs = release.name, Intake(), []
+    name, intake, jobs = release.name, ScanIntake(), []
     if packet_label(book):
         raise PacgradeError("This is a TA's packet. Read scans in the course's own folder.")
     if not scans.has_printed(book, name):
@@ -211,7 +211,7 @@ def take_scans(
     holders = issued_codes(book, name)
     for _, found in sorted(pages, key=lambda pair: (pair[0], pair[1].page)):
         place = found.scan.place if found.scan else scans.Place()
-        intake.rows.append(Row(found.file, found.page, holders.get(place.code), place.page or None))
+        intake.rows.append(PageOwner(found.file, found.page, holders.get(place.code), place.page or None))
         intake.blank += not (found.scan or found.remark)
         if found.refused:
             intake.refusals.append(f"{found.file}, page {found.page}, was not read: {found.remark}.")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timezone
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...course.dates import parse_time
 from ..results import NO_ANSWERS, marker_of
@@ -38,11 +38,11 @@ def read_metadata(path: Path) -> Metadata:
     )
 
 
-def _latest(records: Iterable[Mapping[str, Any]], *keys: str) -> datetime | None:
+def _latest(records: Iterable[Mapping[str, object]], *keys: str) -> datetime | None:
     return max((parse_time(record[key], None) for record in records for key in keys if record.get(key)), default=None)
 
 
-def _had_answers(previous: Iterable[Mapping[str, Any]]) -> bool:
+def _had_answers(previous: Iterable[Mapping[str, object]]) -> bool:
     """Gradescope keeps only the latest's results, so each says whether there was work before it.
 
     Never decided by a score, since a student could then test one answer at a time by uploading a blank."""

@@ -22,7 +22,7 @@ class PacgradePlugin(AbstractOtterPlugin):
     def _root(self) -> Path:
         return Path(self.submission_path).parent.parent
 
-    def before_grading(self, config: Any) -> None:
+    def before_grading(self, config: object) -> None:
         main, upload = Path(self.submission_path), self._root / "upload"
         upload.mkdir()
         for path in list(main.parent.iterdir()):
@@ -31,7 +31,7 @@ class PacgradePlugin(AbstractOtterPlugin):
                 path.rename(upload / path.name)
         main.write_text(nbformat.writes(nbformat.v4.new_notebook()) if main.suffix == ".ipynb" else "")
 
-    def before_execution(self, submission: Any) -> Any:
+    def before_execution(self, submission: object) -> Any:
         Path(self.submission_path).unlink()  # the kernel would import it, if it is called otter.py
         return nbformat.v4.new_notebook()
 

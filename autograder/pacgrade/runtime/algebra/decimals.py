@@ -98,7 +98,7 @@ _DECIMALS = Arithmetic(
 
 
 def failure_everywhere(
-    tree: Node, variables: Mapping[str, Any], points: Sequence[Mapping[str, Any]]
+    tree: Node, variables: Mapping[str, object], points: Sequence[Mapping[str, object]]
 ) -> Exception | None:
     """Why there is no value at the first point, unless there is one at any."""
     failures = []

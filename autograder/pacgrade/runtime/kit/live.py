@@ -28,7 +28,7 @@ _IN_A_CELL = re.compile(r"(?i)line \d+ of code cell \d+: ")  # the cells of a re
 _replayed: dict[object, Mapping[str, Answer]] = {}  # the latest replay, which serves all of a question's answers
 
 
-def outcome_of(kit: Kit, name: str, namespace: Mapping[str, Any]) -> Outcome:
+def outcome_of(kit: Kit, name: str, namespace: Mapping[str, object]) -> Outcome:
     """An answer passes if it does so in memory, and also when the cells that were run are run under grading's rules."""
     outcome = _in_memory(kit, name, namespace)
     if not outcome.passed or not (cells := _history(namespace)):
@@ -65,7 +65,7 @@ def _replay(kit: Kit, cells: Sequence[str], checks: Sequence[Check]) -> Mapping[
     return _replayed[key]
 
 
-def _in_memory(kit: Kit, name: str, namespace: Mapping[str, Any]) -> Outcome:
+def _in_memory(kit: Kit, name: str, namespace: Mapping[str, object]) -> Outcome:
     check, limit = kit.checks[name], kit.seconds + EXTRA_SECONDS
     timer = threading.Timer(limit, _thread.interrupt_main)
     timer.start()
@@ -78,7 +78,7 @@ def _in_memory(kit: Kit, name: str, namespace: Mapping[str, Any]) -> Outcome:
     return run_check(check, answer)
 
 
-def _answer(ask: Ask, namespace: Mapping[str, Any]) -> Answer:
+def _answer(ask: Ask, namespace: Mapping[str, object]) -> Answer:
     value = namespace.get(ask.name, ...)
     blank = Failure("unanswered", f"{ask.name} is not answered yet. If it is, run its cell.")
     if value is ... or (ask.calls is None and is_blank(value)):
@@ -96,7 +96,7 @@ def _answer(ask: Ask, namespace: Mapping[str, Any]) -> Answer:
 class PlainGrader:
     """Stands in for `otter.Notebook` where Otter is not installed."""
 
-    def __init__(self, kit: Kit, namespace: Mapping[str, Any]) -> None:
+    def __init__(self, kit: Kit, namespace: Mapping[str, object]) -> None:
         self._kit, self._namespace = kit, namespace
 
     def check(self, question: str) -> None:
@@ -109,7 +109,7 @@ class PlainGrader:
             self.check(question)
 
 
-def set_up(runtime: str, tests: str, namespace: Mapping[str, Any]) -> tuple[Any, Callable[..., None]]:
+def set_up(runtime: str, tests: str, namespace: Mapping[str, object]) -> tuple[Any, Callable[..., None]]:
     """The notebook's `grader` and `plot_answer`. `runtime` is the path of its zip, in a folder of its own."""
     folder = os.path.dirname(runtime)
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
@@ -142,7 +142,7 @@ def _write(path: str, data: bytes) -> None:
         file.write(data)
 
 
-def _plot(kit: Kit, name: str, argument: int | None, namespace: Mapping[str, Any]) -> None:
+def _plot(kit: Kit, name: str, argument: int | None, namespace: Mapping[str, object]) -> None:
     check = kit.drawable(name)
     outcome = _in_memory(kit, check["name"], namespace)
     if outcome.verdict in ("unanswered", "error", "timeout"):

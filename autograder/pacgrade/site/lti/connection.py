@@ -92,7 +92,7 @@ class _Session(requests.Session):
         return response
 
 
-class Connection(ServiceConnector):
+class LmsConnection(ServiceConnector):
     """For one thread, and one round of requests."""
 
     def __init__(self, book: Gradebook, platform: Platform) -> None:

@@ -18,13 +18,13 @@ from pylti1p3.registration import Registration
 from ... import clock
 from ...errors import PacgradeError
 from ...gradebook import lti
-from ...gradebook.lti import Column, LmsCourse, Member, Platform
+from ...gradebook.lti import LmsColumn, LmsCourse, Member, Platform
 from ...gradebook.marks import total_of
 from ...gradebook.policy import load_policy
 from ...gradebook.releases import released_names
 from ...gradebook.store import Gradebook
 from ..state import Site
-from .connection import Connection, fetch_keys, secure
+from .connection import LmsConnection, fetch_keys, secure
 from .roster import member_from, plain
 
 LAUNCH_SECONDS = 600
@@ -174,30 +174,30 @@ def _remember(book: Gradebook, launch: Launch) -> Launch:
     if course.connected or (launch.member and launch.member.role == "instructor"):
         lti.save_course(book, course)
     if course.connected and launch.member and launch.assignment and launch.column_url and not launch.link_settings:
-        lti.save_column(book, Column(launch.column_url, course.code, launch.assignment), replace=True)
+        lti.save_column(book, LmsColumn(launch.column_url, course.code, launch.assignment), replace=True)
     return launch._replace(course=course)
 
 
-class Choice(NamedTuple):
+class LinkTarget(NamedTuple):
     title: str
     name: str
     points: float | None
     answer: str  # signed, for the LMS
 
 
-def choices(launches: Launches, book: Gradebook, platform: Platform, launch: Launch) -> Sequence[Choice]:
+def choices(launches: Launches, book: Gradebook, platform: Platform, launch: Launch) -> Sequence[LinkTarget]:
     """A link to each released assignment, and then one to the site's front page."""
     site, settings = launches.site, launch.link_settings
-    linker = DeepLink(Connection(book, platform).registration, launch.deployment, cast(Any, settings))
+    linker = DeepLink(LmsConnection(book, platform).registration, launch.deployment, cast(Any, settings))
 
-    def choice(title: str, name: str = "", points: float | None = None) -> Choice:
+    def choice(title: str, name: str = "", points: float | None = None) -> LinkTarget:
         link = DeepLinkResource().set_title(title).set_url(launches.url)
         link.set_custom_params({"assignment": name} if name else {})
         if points and settings.get("accept_lineitem") is not False:
             link.set_lineitem(LineItem().set_score_maximum(points).set_label(title).set_resource_id(name).set_tag(TAG))
         message = {claim: value for claim, value in linker.get_message_jwt([]).items() if value is not None}
         message[f"{_LINKING}content_items"] = [link.to_dict() | {"window": {"targetName": "_blank"}}]
-        return Choice(title, name, points, linker.encode_jwt(message))
+        return LinkTarget(title, name, points, linker.encode_jwt(message))
 
     releases = [site.release(book, name) for name in released_names(book)]
     points = [total_of(load_policy(book, release), release.usual_points) for release in releases]

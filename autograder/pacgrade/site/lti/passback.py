@@ -14,14 +14,14 @@ from ... import clock
 from ...course.release import Release
 from ...gradebook import lti
 from ...gradebook.grades import Grade, class_grades, grade_of
-from ...gradebook.lti import Cell, Column
+from ...gradebook.lti import LmsColumn, SentScore
 from ...gradebook.releases import released_names
 from ...gradebook.shown import Disclosure, record_shown
 from ...gradebook.store import Gradebook
 from ...gradebook.students import enrolled
 from ..standing import standing_of
 from ..state import Site
-from .connection import GRADE_SCOPE, Connection, LmsFailed, asking_lms
+from .connection import GRADE_SCOPE, LmsConnection, LmsFailed, asking_lms
 
 FIRST_WAIT, LONGEST_WAIT = 60, 3600  # seconds
 
@@ -36,10 +36,10 @@ State = Literal["sent", "waiting", "failing", "not final", "not shown", "nothing
 class Delivery(NamedTuple):
     student: str
     state: State
-    cell: Cell | None = None  # to send, with the tries so far
+    cell: SentScore | None = None  # to send, with the tries so far
 
 
-def _entry(book: Gradebook, rule: Disclosure, grade: Grade, cell: Cell) -> Delivery:
+def _entry(book: Gradebook, rule: Disclosure, grade: Grade, cell: SentScore) -> Delivery:
     score = None if grade.in_doubt or not grade.max_score else grade.score
     state: State = "nothing" if grade.status == "missing" else "excused" if grade.status == "excused" else "not final"
     if score is not None and (cell.score, cell.out_of, cell.tries) == (score, grade.max_score, 0):
@@ -65,7 +65,7 @@ def _may_see(book: Gradebook, rule: Disclosure, student: str) -> bool:
     return standing.sees_marks if standing else rule.level(student) == "solutions"
 
 
-def entries(book: Gradebook, release: Release, column: Column) -> Iterator[Delivery]:
+def entries(book: Gradebook, release: Release, column: LmsColumn) -> Iterator[Delivery]:
     """Where each student's grade stands with one column. Those in another connected course are left out."""
     rule, cells, matched = Disclosure(book, release), lti.cells_of(book, column), lti.matched_accounts(book)
     members = [member for member in lti.all_members(book) if member.role == "student"]
@@ -75,12 +75,12 @@ def entries(book: Gradebook, release: Release, column: Column) -> Iterator[Deliv
         # After a wrong match is undone, the cell may still have someone else's score.
         if student in grades or (account in cells and (not student or student in active)):
             grade = grades.get(student) or Grade(student, 0)
-            yield _entry(book, rule, grade, cells.get(account, Cell(column.url, account)))
+            yield _entry(book, rule, grade, cells.get(account, SentScore(column.url, account)))
     anywhere = {matched.get(member.account) for member in members}
     yield from (Delivery(student, "no account") for student in grades if student not in anywhere)
 
 
-def linked_columns(site: Site, book: Gradebook) -> list[tuple[Column, Release]]:
+def linked_columns(site: Site, book: Gradebook) -> list[tuple[LmsColumn, Release]]:
     names = released_names(book)
     return [(c, site.release(book, c.assignment)) for c in lti.all_columns(book) if c.assignment in names]
 
@@ -94,7 +94,7 @@ class Passback:
     def send(self, book: Gradebook) -> None:
         if not (platform := lti.load_platform(book)):
             return
-        connection = Connection(book, platform)
+        connection = LmsConnection(book, platform)
         for column, release in linked_columns(self.site, book):
             for student, _, cell in list(entries(book, release, column)):
                 if clock.now().timestamp() < self._paused_until:
@@ -108,7 +108,9 @@ class Passback:
                     if error.status not in _OF_ONE_CELL:
                         break
 
-    def _send_one(self, book: Gradebook, connection: Connection, release: Release, student: str, cell: Cell) -> None:
+    def _send_one(
+        self, book: Gradebook, connection: LmsConnection, release: Release, student: str, cell: SentScore
+    ) -> None:
         wait = timedelta(seconds=min(FIRST_WAIT << min(cell.tries, 10), LONGEST_WAIT))
         cell = cell._replace(tries=cell.tries + 1, retry_at=(clock.now() + wait).isoformat())
         with self.site.writing(book):
@@ -133,7 +135,7 @@ class Passback:
                 lti.save_cell(book, cell)
 
 
-def _post(connection: Connection, cell: Cell) -> None:
+def _post(connection: LmsConnection, cell: SentScore) -> None:
     score = Score().set_user_id(cell.account).set_timestamp(clock.now().isoformat(timespec="milliseconds"))
     score.set_extra_claims(_NOT_A_HAND_IN)
     with asking_lms():

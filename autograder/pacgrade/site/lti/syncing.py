@@ -9,10 +9,10 @@ from pylti1p3.names_roles import NamesRolesProvisioningService
 
 from ... import clock
 from ...gradebook import lti
-from ...gradebook.lti import Column, LmsCourse, Member, Platform
+from ...gradebook.lti import LmsColumn, LmsCourse, Member, Platform
 from ...gradebook.store import Gradebook, now
 from ..state import Site
-from .connection import GRADE_SCOPE, Connection, LmsFailed, asking_lms
+from .connection import GRADE_SCOPE, LmsConnection, LmsFailed, asking_lms
 from .launches import TAG
 from .roster import follow_staff, match_members, member_from, plain
 
@@ -25,7 +25,7 @@ def read_courses(site: Site, book: Gradebook, at_once: bool = False) -> None:
         return
     for course in lti.connected_courses(book):
         if at_once or not course.read_at or clock.now() >= datetime.fromisoformat(course.read_at) + BETWEEN_READINGS:
-            connection, troubles = Connection(book, platform), []
+            connection, troubles = LmsConnection(book, platform), []
             for read in (_read_members, _read_columns):
                 try:
                     read(site, book, connection, course)
@@ -42,7 +42,7 @@ def admit_member(site: Site, book: Gradebook, platform: Platform, course: LmsCou
     Moodle launches a non-editing teacher just as it does a teacher, and only its list tells them apart."""
     if member.role != "student" and course.members_url and lti.known_role(book, member) != member.role:
         with suppress(LmsFailed):
-            _read_members(site, book, Connection(book, platform), course)
+            _read_members(site, book, LmsConnection(book, platform), course)
         if lti.known_role(book, member) == "student":
             return False
     with site.writing(book):
@@ -50,7 +50,7 @@ def admit_member(site: Site, book: Gradebook, platform: Platform, course: LmsCou
     return True
 
 
-def _read_members(site: Site, book: Gradebook, connection: Connection, course: LmsCourse) -> None:
+def _read_members(site: Site, book: Gradebook, connection: LmsConnection, course: LmsCourse) -> None:
     if not course.members_url:
         raise LmsFailed("The LMS does not offer its class list, so students are known only once they open a link.")
     with asking_lms():
@@ -67,7 +67,7 @@ def _read_members(site: Site, book: Gradebook, connection: Connection, course: L
             follow_staff(book)
 
 
-def _read_columns(site: Site, book: Gradebook, connection: Connection, course: LmsCourse) -> None:
+def _read_columns(site: Site, book: Gradebook, connection: LmsConnection, course: LmsCourse) -> None:
     scopes = [GRADE_SCOPE + s for s in ("lineitem.readonly", "lineitem") if GRADE_SCOPE + s in course.scopes.split()]
     if not (course.columns_url and scopes):
         return
@@ -84,4 +84,4 @@ def _read_columns(site: Site, book: Gradebook, connection: Connection, course: L
             for url, name in listed.items():
                 # A link that was pointed at another assignment keeps its column's old name, so a launch knows better.
                 if name:
-                    lti.save_column(book, Column(url, course.code, name), replace=False)
+                    lti.save_column(book, LmsColumn(url, course.code, name), replace=False)

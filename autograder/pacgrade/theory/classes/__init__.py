@@ -1,7 +1,5 @@
 """Hypothesis classes: exact realizability, labellings, growth functions and VC dimensions."""
 
-from typing import Any
-
 from ...errors import did_you_mean
 from ...runtime.hypotheses import BUILT_IN
 from ..stream import Stream
@@ -16,7 +14,7 @@ _BY_CLASS_NAME = vars(finite) | vars(line) | vars(linear) | vars(shapes)
 CLASSES: dict[str, type[HypothesisClass]] = {name: _BY_CLASS_NAME[half.__name__] for name, half in BUILT_IN.items()}
 
 
-def hypothesis_class(name: str, **params: Any) -> HypothesisClass:
+def hypothesis_class(name: str, **params: object) -> HypothesisClass:
     if name not in CLASSES:
         raise ValueError(f"There is no hypothesis class '{name}'.{did_you_mean(name, CLASSES)}")
     return CLASSES[name](**params)

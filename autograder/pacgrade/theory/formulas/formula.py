@@ -52,7 +52,7 @@ class Formula:
         # The formula that takes it in may leave no constant free.
         return f"({as_text(self.tree, constant='1') if self.domain.up_to else self.text})"
 
-    def __call__(self, **given: Any) -> Any:
+    def __call__(self, **given: object) -> Any:
         """A number, or a list for a vector or matrix. Lengths follow from the lists that are given."""
         values = {name: operand(value) for name, value in given.items() if name in self.domain.names}
         for variable in self.domain.variables:
