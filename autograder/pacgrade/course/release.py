@@ -56,6 +56,7 @@ class Release:
     editions: Mapping[str, Source]
     times: Mapping[str, str] | None = None  # the due date as it was read at release; see `fixed_times`
     sets: FrozenSets = FrozenSets()
+    seed: str = ""  # of the hidden inputs that depend on the course secret; without one, there are none
 
     @cached_property
     def settings(self) -> AssignmentFile:
@@ -80,6 +81,7 @@ class Release:
         if edition not in self._problems:
             self._problems[edition] = Problem(self.editions[edition])
             self._problems[edition].solution.sets = self.sets
+            self._problems[edition].solution.seed = self.seed
         return self._problems[edition]
 
     def slot(self, key: str) -> Slot:
@@ -156,6 +158,7 @@ class Release:
         graded = {"name": self.name, "slots": slots, "editions": self.to_stored()["editions"]}
         # Sets that are dealt later, for a late student's class, alter nobody else's score.
         running += [dict(self.sets.added)] if self.sets.added else []
+        running += [self.seed] if self.seed else []
         return hashlib.sha256(json.dumps([graded, running], sort_keys=True).encode()).hexdigest()[:16]
 
     def to_stored(self) -> dict[str, Any]:
@@ -169,6 +172,7 @@ class Release:
                 del source["rules"]  # as format 1 stored it, so that the digest, and the results under it, stand
         slots = [slot._asdict() for slot in self.slots]
         stored = {"name": self.name, "yaml": self.yaml, "slots": slots, "editions": editions, "times": self._times}
+        stored |= {"seed": self.seed} if self.seed else {}
         return stored | ({"sets": self.sets._asdict()} if any(self.sets) else {})
 
     @classmethod
@@ -178,7 +182,7 @@ class Release:
             for edition, source in data["editions"].items()
         }
         slots, sets = [Slot(**slot) for slot in data["slots"]], FrozenSets(**data.get("sets", {}))
-        return cls(data["name"], data["yaml"], slots, editions, data.get("times"), sets)
+        return cls(data["name"], data["yaml"], slots, editions, data.get("times"), sets, data.get("seed", ""))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Release.from_stored, (self.to_stored(),)

@@ -47,7 +47,7 @@ def copied(value: Any) -> Any:
 
 
 class Solution:
-    sets = FrozenSets()  # its release sets this
+    sets, seed = FrozenSets(), ""  # its release sets these
     images: Mapping[str, str | bytes] = {}  # and its problem this
 
     def __init__(

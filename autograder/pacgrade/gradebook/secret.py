@@ -1,6 +1,7 @@
 """The course secret, from which every variant is drawn. The gradebook remembers which secret it belongs to."""
 
 import hashlib
+import hmac
 import os
 import secrets
 
@@ -28,6 +29,11 @@ def create_secret(course: Course, book: Gradebook, seed: str = "") -> None:
 def course_fingerprint(book: Gradebook) -> str:
     """Tells one course and term from another, and reveals nothing of the secret."""
     return book.meta("secret") or ""
+
+
+def inputs_seed(book: Gradebook, assignment: str) -> str:
+    """For a release's secret inputs. It leads back to nothing, so autograder.zip may hold it."""
+    return hmac.digest(course_fingerprint(book).encode(), f"inputs of {assignment}".encode(), "sha256").hex()[:32]
 
 
 def read_secret(course: Course, book: Gradebook) -> bytes:

@@ -1,5 +1,6 @@
 """The inputs on which a student's function is tested."""
 
+import contextlib
 import itertools
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ CaseMaker = Callable[[list[Any]], Case | None]
 
 
 class Inputs:
-    """A part's samplers and rules. Draws follow from the part's name alone, so equal code earns equal marks."""
+    """A part's samplers and rules. Draws are the same for the whole class, so equal code earns equal marks."""
 
     def __init__(
         self, samplers: Mapping[str, Sampler], require: Sequence[Any], known: set[str], solution: Solution
@@ -108,6 +109,23 @@ class Inputs:
         if len(cases) < count and not repeats:
             raise _too_few(task)
         return list(cases.values())
+
+    def secret(self, task: Task, count: int, make: CaseMaker, known: Sequence[Case]) -> list[Case]:
+        """Up to `count` more, from the release's seed, so that nobody can list them all and look their results up."""
+        seen, cases, repeats = {hashable(case.arguments) for case in known}, list[Case](), 0
+        for attempt in range(MAX_ATTEMPTS if self._varies else 0):
+            if len(cases) == count or repeats == MAX_REPEATS:
+                break
+            # `verify` has not seen these, so one that the reference does not cover must not stop a release.
+            with contextlib.suppress(AuthorError):
+                if (arguments := self._shared(task, {}, task.solution.seed, attempt)) is None:
+                    continue
+                if (mark := hashable(arguments)) in seen:
+                    repeats += 1
+                    continue
+                seen.add(mark)
+                cases += filter(None, [make(arguments)])
+        return cases
 
     def _aims(self, task: Task, scales: int) -> list[dict[str, Aim]]:
         if ("aims", scales) not in self._drawn:

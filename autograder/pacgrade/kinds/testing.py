@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -26,6 +27,7 @@ from .checker import SHORT_OF_THE_TASK, read_outcome
 from .randomised import Randomised, same_distribution, seeded
 from .value import CARRIED, carried_answers, plain_result
 
+CASES_TO_A_SECRET_ONE = 7
 SEARCHED = 100  # further inputs that are tried for one that tells a known mistake from the key
 
 
@@ -162,7 +164,19 @@ class Tester:
 
     @property
     def hidden(self) -> list[Case]:
-        return self._kept("hidden", self._complete)
+        return self._kept("hidden", self._with_secret)
+
+    @property
+    def _secret_count(self) -> int:
+        solution = self.task.solution
+        return math.ceil(self.plan.count / CASES_TO_A_SECRET_ONE) if solution.seed and solution.rules > 1 else 0
+
+    def _with_secret(self) -> list[Case]:
+        """The secret cases are only ever added, so a slip that `verify` sees caught is caught in every course."""
+        cases = self._complete()
+        if not (count := self._secret_count):
+            return cases
+        return [*cases, *map(self.calibrated, self.plan.inputs.secret(self.task, count, self.fair_case, cases))]
 
     def _complete(self) -> list[Case]:
         """The drawn and listed cases, and one more for each known mistake, or a constant, that they would pass."""
@@ -187,7 +201,8 @@ class Tester:
         """With the comparisons that depend on the other cases: a 0 is judged at the scale of their results."""
         plan = self.plan
         if plan.random and not plan.draws:
-            numbers = (len(self._drawn) + len(self.task.mistakes) + 1) * max(1, len(noise.leaves(case.expected)))
+            cases = len(self._drawn) + self._secret_count + len(self.task.mistakes) + 1
+            numbers = cases * max(1, len(noise.leaves(case.expected)))
             margin = plan.random.margin({**self.task.params, **dict(zip(plan.names, case.arguments))}, numbers)
             return case._replace(comparisons=[Comparison(Precision(absolute=margin))] * len(plan.results))
         if self.task.solution.rules == 1 or not plan.precision or 0 not in noise.leaves(case.expected):

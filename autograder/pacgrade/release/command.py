@@ -9,7 +9,7 @@ import shutil
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
@@ -28,7 +28,7 @@ from ..gradebook.marks import follow_rubrics
 from ..gradebook.moves import Move, watching
 from ..gradebook.outside import outside_names
 from ..gradebook.policy import adjust, load_adjustments
-from ..gradebook.secret import read_secret
+from ..gradebook.secret import inputs_seed, read_secret
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import all_students, enrolled, import_roster, naming
 from ..grading.pool import Report, core_count, in_parallel, no_report
@@ -130,10 +130,12 @@ def _decide_sources(course: Course, book: Gradebook, name: str, options: Release
         for other in releases.released_names(book):
             if other.casefold() == name.casefold():
                 raise PacgradeError(f"'{other}' is already released, and names must differ by more than letter case.")
-        return ReleaseOutcome(Revision(load_assignment(course, name), [], []), True)
+        return ReleaseOutcome(
+            Revision(replace(load_assignment(course, name), seed=inputs_seed(book, name)), [], []), True
+        )
     if options.accept or options.reissue:
         others = [releases.load_release(book, other) for other in releases.released_names(book) if other != name]
-        revision = revise(course, frozen, options.reissue, options.retire)
+        revision = revise(course, frozen, options.reissue, options.retire, inputs_seed(book, name))
         return ReleaseOutcome(revision, False, submitted=submitter_count(book, name), others=others)
     outcome = ReleaseOutcome(Revision(frozen, [], []), False, unaccepted=edited_files(course, frozen))
     if outcome.unaccepted:

@@ -119,8 +119,12 @@ def _follow_fixes(frozen: Release, old: Slot, problems: Sequence[Problem], reiss
     }
 
 
-def revise(course: Course, frozen: Release, reissue: Collection[str] = (), retire: bool = False) -> Revision:
-    """The frozen release with the course's edits applied. Refuses any that would alter issued variants."""
+def revise(
+    course: Course, frozen: Release, reissue: Collection[str] = (), retire: bool = False, seed: str = ""
+) -> Revision:
+    """The frozen release with the course's edits applied. Refuses any that would alter issued variants.
+
+    It takes `seed` if it was issued without one."""
     current, name = load_assignment(course, frozen.name), frozen.name
     issued = {slot.key: slot for slot in frozen.slots}
     keys = [slot.key for slot in current.slots]
@@ -169,6 +173,6 @@ def revise(course: Course, frozen: Release, reissue: Collection[str] = (), retir
             unreached.append(new.key)
     if refusals:
         raise PacgradeError("\n".join(refusals))
-    release = Release(name, current.yaml, slots, editions, current.times, sets=frozen.sets)
+    release = Release(name, current.yaml, slots, editions, current.times, frozen.sets, frozen.seed or seed)
     release.bonus_parts  # noqa: B018 - working them out is the check
     return Revision(release, edited, redrawn, unreached)
