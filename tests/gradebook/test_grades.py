@@ -73,7 +73,7 @@ def test_a_held_upload_changes_no_grade_and_a_good_one_clears_it(room):
 
 
 @pytest.mark.parametrize("earlier, status", [(None, "graded"), ((0, 0, 0), "graded"), ((0, None, 0), "pending")])
-def test_a_blank_upload_is_held_only_over_work_that_may_score(room, earlier, status):
+def test_a_blank_upload_is_held_over_earlier_work_whatever_that_scored(room, earlier, status):
     if earlier:
         room.plant(JOSE, earlier)
     with room.book() as book, book.transaction():
@@ -81,7 +81,7 @@ def test_a_blank_upload_is_held_only_over_work_that_may_score(room, earlier, sta
         result = Result("V", {"q1_total": PartResult(0, 10, "unanswered")})
         attempts.save_result(book, attempts.attempt_by_id(book, "hw", blank), result, "digest")
     assert room.grade_of(JOSE).status == status
-    assert queue(room) == [blank] * (status == "pending")
+    assert queue(room) == [blank] * bool(earlier)
 
 
 def test_a_corrected_time_survives_the_next_import(room):

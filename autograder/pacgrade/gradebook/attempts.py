@@ -292,9 +292,9 @@ def update(book: Gradebook, attempt: Attempt) -> None:
 def save_result(book: Gradebook, attempt: Attempt, result: Result, graded_with: str) -> None:
     """Call it in a transaction."""
     if attempt.student and not result.held:
-        if result.blank and not attempt.assigned and _scored_before(book, attempt):
+        if result.blank and not attempt.assigned and _follows_work(book, attempt):
             result = result._replace(held=BLANK_AFTER_WORK)
-        elif result.only_attached and not attempt.assigned and _scored_before(book, attempt, or_pending=False):
+        elif result.only_attached and not attempt.assigned and _follows_work(book, attempt, or_pending=False):
             result = result._replace(held=ATTACHED_AFTER_WORK)
         elif (result.flags or graded_with.startswith(IMPORTED)) and not _may_use(book, attempt, result.variant):
             text = f"It answers the variant {result.variant}, which is another student's."
@@ -308,12 +308,13 @@ def write_result(book: Gradebook, attempt: int, result: Result) -> None:
     book.insert("results", {"attempt": attempt, "result": json.dumps(result.to_stored())}, "OR REPLACE")
 
 
-def _scored_before(book: Gradebook, attempt: Attempt, or_pending: bool = True) -> bool:
+def _follows_work(book: Gradebook, attempt: Attempt, or_pending: bool = True) -> bool:
+    """Never decided by a score: students see the hold, and could test one answer at a time by uploading a blank."""
+    no_answer = ("unanswered",) if or_pending else ("unanswered", "pending")
     others = [a for a in attempts_of(book, attempt.assignment, attempt.student or "") if a.id != attempt.id]
-    # Work that has not been run yet may score too.
+    # Work that has not been run yet may have answers too.
     return attempt.scored_before or any(
-        not other.summary
-        or any(part.score or (or_pending and part.verdict == "pending") for part in other.summary.parts.values())
+        not other.summary or any(part.verdict not in no_answer for part in other.summary.parts.values())
         for other in others
         if not other.dismissed and not other.cause and other.rank <= attempt.rank
     )

@@ -219,7 +219,7 @@ def survivors(tester: Tester, run: Runner) -> list[str]:
         failures = trial.failures(alive, cases, slow_is_wrong=False)  # the reference too may be slow on these
         alive = [mutant for mutant, case in failures if not case]
         found += [
-            f"a wrong version of '{tester.task.id}' earns full marks: {mutant.change}. It fails on "
+            f"a wrong version of '{tester.task.id}' can earn full marks: {mutant.change}. It fails on "
             f"{call_text(tester.task.id, case.arguments)}. Raise `cases`, or put such an input in `edges`."
             for mutant, case in failures
             if case

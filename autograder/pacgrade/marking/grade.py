@@ -18,6 +18,7 @@ from ..gradebook.jobs import job_for, variants_for
 from ..gradebook.marks import follow_rubrics
 from ..gradebook.moves import Move, moves_between
 from ..gradebook.policy import load_policy
+from ..gradebook.secret import inputs_seed
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import find_student
 from ..gradebook.totals import grades_kept
@@ -71,7 +72,9 @@ def grade(
     with exclusive(course), Gradebook.open(course) as book:
         frozen = releases.load_release(book, name)
         rehearse = options.dry_run
-        revised = trial or (revise(course, frozen).release if rehearse and edited_files(course, frozen) else frozen)
+        revised = trial or frozen
+        if rehearse and not trial and edited_files(course, frozen):
+            revised = revise(course, frozen, seed=inputs_seed(book, name)).release
         with (
             book.as_it_stands() as before,
             _rehearsal(course, book, revised) if rehearse else nullcontext(book) as used,

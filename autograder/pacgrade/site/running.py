@@ -198,9 +198,6 @@ class Runner:
         with self._site.writing(book):
             # Staff may have assigned it elsewhere while it ran.
             if attempts.attempt_by_id(book, release.name, attempt.id) == attempt:
-                # Were a blank held only after work that scored, that would tell the student whether theirs had.
-                others = [a for a in attempts.attempts_of(book, release.name, attempt.student or "") if a != attempt]
-                attempt = attempt._replace(scored_before=bool(attempts.standing(others)[0]))
                 attempts.save_result(book, attempt, result, release.digest if settled else "")
                 if report:
                     drafts.save_report(book, attempt.id, report)
