@@ -4,6 +4,7 @@ import math
 from datetime import datetime, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
+from ..runtime.wording import counted
 from .assignment import Late
 
 _MINUTE, _DAY = timedelta(minutes=1), timedelta(days=1)
@@ -67,3 +68,7 @@ class Deadline(NamedTuple):
         if self.late and self.late.percent_per_day:
             limits.append(math.ceil(round(100 / self.late.percent_per_day, 9)) - 1)
         return self.free_days + min((days for days in limits if days <= _LONGEST_WAIT_DAYS), default=0)
+
+
+def late_words(days: int, free_days: int) -> str:
+    return f"{counted(days, 'day')} late" + f", {free_days} of them free" * bool(free_days)

@@ -14,8 +14,9 @@ from .document import Document, Location
 from .folder import Course, read_data, read_text
 from .images import MAX_TOTAL_BYTES, named_in, read_images
 from .problem import Problem, Source
-from .release import Release, Slot
+from .release import Edition, Release, Slot
 
+ALONE = str(Edition("q1", 1, 0))  # the one edition of `release_of`
 _KIT_NAMES = {"check.py", "handout.html", "handout.pdf", "tests"}
 
 
@@ -124,7 +125,7 @@ def load_assignment(course: Course, name: str) -> Release:
                 for each in pool
             )
             raise document.fault(at, f"a pool's problems need equal points, but {worth}. Set `points` on them.")
-        editions = {f"{key}/1/{index}": problem for index, problem in enumerate(pool)}
+        editions = {str(Edition(key, 1, index)): problem for index, problem in enumerate(pool)}
         problems |= editions
         slots.append(Slot(key, entry.pick, list(editions), 1))
     keys = [key for slot in slots for key in slot.question_keys]
@@ -142,6 +143,6 @@ def release_of(problem: Problem, whole: Release | None = None) -> Release:
     """An assignment of this one problem, as q1, for trying it out, with the settings of any given assignment."""
     alone = json.dumps({"title": problem.title, "problems": {"q1": problem.id}}, ensure_ascii=False)
     text, times = (whole.yaml, whole.times) if whole else (alone, None)
-    release = Release("sample", text, [Slot("q1", 1, ["q1/1/0"], 1)], {"q1/1/0": problem.source}, times)
-    release.remember({"q1/1/0": problem})
+    release = Release("sample", text, [Slot("q1", 1, [ALONE], 1)], {ALONE: problem.source}, times)
+    release.remember({ALONE: problem})
     return release

@@ -87,6 +87,10 @@ class Release:
     def slot(self, key: str) -> Slot:
         return next(slot for slot in self.slots if slot.key == key)
 
+    def editions_of(self, key: str) -> list[str]:
+        """Those of every issue of a slot."""
+        return [edition for edition in self.editions if Edition.parse(edition).key == key]
+
     def is_retired(self, edition: str) -> bool:
         key, issue, _ = Edition.parse(edition)
         return issue <= self.slot(key).retired
@@ -133,8 +137,7 @@ class Release:
             name: points
             for slot in self.slots
             for key in slot.question_keys
-            for edition in self.editions
-            if Edition.parse(edition).key == slot.key
+            for edition in self.editions_of(slot.key)
             for name, points in self.points_of({key: edition}).items()
         }
 
@@ -184,7 +187,7 @@ class Release:
         slots, sets = [Slot(**slot) for slot in data["slots"]], FrozenSets(**data.get("sets", {}))
         return cls(data["name"], data["yaml"], slots, editions, data.get("times"), sets, data.get("seed", ""))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Release.from_stored, (self.to_stored(),)
 
 

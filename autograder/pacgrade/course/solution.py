@@ -12,6 +12,7 @@ from typing import IO, Any
 from ..errors import AuthorError
 from ..files import as_bytes
 from ..mistakes import Function, Mistake
+from ..runtime.calls import copied
 from ..theory.parameters import floats
 from .frozen_sets import FrozenSets
 
@@ -38,12 +39,6 @@ def arguments_of(function: Function) -> tuple[str, ...]:
 @cache
 def optional_arguments_of(function: Function) -> tuple[str, ...]:
     return tuple(each.name for each in _named_parameters(function) if each.default is not each.empty)
-
-
-def copied(value: Any) -> Any:
-    if type(value) is dict:
-        return {name: copied(item) for name, item in value.items()}
-    return [copied(item) for item in value] if type(value) is list else value
 
 
 class Solution:
@@ -92,7 +87,7 @@ class Solution:
         self.uses_floats.add(function)
         return revealed(function(**disguised(dict(filled), self.tilt)))
 
-    def open_file(self, name: str, mode: str = "r", *_: Any, encoding: str | None = None, **__: Any) -> IO[Any]:
+    def open_file(self, name: str, mode: str = "r", *_: object, encoding: str | None = None, **__: object) -> IO[Any]:
         """A solution reads the problem's frozen data files, wherever it is grading."""
         if name not in self._files:
             raise FileNotFoundError(f"'{name}' is not among the problem's `files` or `hidden_files`")

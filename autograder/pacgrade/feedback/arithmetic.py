@@ -1,7 +1,7 @@
 """A course grade's arithmetic in words, for the terminal and the review pages alike."""
 
+from ..course.deadlines import late_words
 from ..gradebook.course_grades import CourseGrade, Item, Subtotal, percent_text
-from ..runtime.wording import counted
 
 _UNSCORED = {
     "excused": "Excused, so it does not count.",
@@ -15,9 +15,7 @@ def item_words(item: Item) -> str:
     if item.status == "missing":
         words.append("Nothing was handed in.")
     if item.days_late:
-        words.append(
-            f"{counted(item.days_late, 'day')} late{f', {item.free_days} of them free' * bool(item.free_days)}."
-        )
+        words.append(f"{late_words(item.days_late, item.free_days)}.")
     if item.score is not None and item.penalty:
         words.append(f"It earned {item.score + item.penalty:g}, less a penalty of {item.penalty:g}.")
     if item.score is not None and item.can_hand_in:

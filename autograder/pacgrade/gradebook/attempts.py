@@ -76,6 +76,11 @@ class Attempt(NamedTuple):
         return datetime.fromisoformat(self.submitted_at) if self.submitted_at else None
 
     @property
+    def time_there(self) -> datetime | None:
+        """When the platform says that it was handed in, whatever staff have said since."""
+        return datetime.fromisoformat(self.platform_at) if self.platform_at else None
+
+    @property
     def due_there(self) -> datetime | None:
         return datetime.fromisoformat(self.platform_due) if self.platform_due else None
 
@@ -127,6 +132,10 @@ def standing(attempts: Sequence[Attempt]) -> tuple[Attempt | None, list[Attempt]
                 return attempt, held
             held.append(attempt)
     return None, held
+
+
+def counting_attempt(book: Gradebook, name: str, student: str) -> Attempt | None:
+    return standing(attempts_of(book, name, student))[0]
 
 
 def held_attempts(book: Gradebook, name: str) -> list[Attempt]:
@@ -229,8 +238,8 @@ def _content(files: Files) -> Files:
 
 def _order_in_time(first: Attempt, second: Attempt) -> float | None:
     """Positive if the platform had `second` later; None if it does not say."""
-    if first.platform_at and second.platform_at:
-        return (datetime.fromisoformat(second.platform_at) - datetime.fromisoformat(first.platform_at)).total_seconds()
+    if (earlier := first.time_there) and (later := second.time_there):
+        return (later - earlier).total_seconds()
     return second.serial - first.serial if first.serial and second.serial else None
 
 

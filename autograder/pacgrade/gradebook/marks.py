@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ..course.release import Release
 from ..errors import AuthorError, PacgradeError
-from .attempts import attempts_of, standing
+from .attempts import counting_attempt
 from .decisions import note_decision
 from .jobs import judged_variant
 from .policy import Policy, check_part, load_policy
@@ -64,7 +64,7 @@ def mark_of(book: Gradebook, name: str, student: str, part: str) -> Mark | None:
 
 
 def counting_summary(book: Gradebook, name: str, student: str) -> Summary | None:
-    attempt, _ = standing(attempts_of(book, name, student))
+    attempt = counting_attempt(book, name, student)
     return attempt.summary if attempt else None
 
 

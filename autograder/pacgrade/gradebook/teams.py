@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from .attempts import Arrival, Attempt, attempts_of, files_of, record, standing, update
+from .attempts import Arrival, Attempt, attempts_of, counting_attempt, files_of, record, update
 from .decisions import Fields, note_decision
 from .store import Gradebook
 
@@ -33,7 +33,7 @@ def team_of(book: Gradebook, name: str, student: str) -> Team:
     if team := book.value("SELECT team FROM teams WHERE assignment = ? AND student = ?", name, student):
         query = "SELECT student FROM teams JOIN students ON id = student WHERE assignment = ? AND team = ?"
         return Team(team, book.column(f"{query} AND (active OR id = ?) ORDER BY position", name, team, student))
-    counting, _ = standing(attempts_of(book, name, student))
+    counting = counting_attempt(book, name, student)
     return Team("", counting.submitters if counting else [student])
 
 
@@ -62,9 +62,9 @@ def with_mates(book: Gradebook, attempt: Attempt) -> list[Attempt]:
 
 def sharing(book: Gradebook, name: str, student: str) -> list[str]:
     """The student, then the teammates for whom the same upload counts."""
-    counting, _ = standing(attempts_of(book, name, student))
+    counting = counting_attempt(book, name, student)
     theirs = with_mates(book, counting)[1:] if counting else ()
-    return [student, *(a.student for a in theirs if a.student and a == standing(attempts_of(book, name, a.student))[0])]
+    return [student, *(a.student for a in theirs if a.student and a == counting_attempt(book, name, a.student))]
 
 
 def placing_of(book: Gradebook, name: str, student: str) -> Fields | None:
@@ -137,7 +137,7 @@ def _share_work(book: Gradebook, name: str, members: Sequence[str]) -> None:
             else:
                 copy_for(book, source, member, mates, RIVALS if len(uploads) > 1 else source.hold)
     for member in members:
-        if counting := standing(attempts_of(book, name, member))[0]:
+        if counting := counting_attempt(book, name, member):
             share_marks(book, counting, sharing(book, name, member)[1:])
 
 

@@ -154,7 +154,7 @@ class Inputs:
                 yield error
 
 
-def _real(value: Any) -> Any:
+def _real(value: object) -> Any:
     """An array of ints would refuse a student's `w -= step`, only because its entries happen to be whole."""
     value = floats(value)
     return [_real(item) for item in value] if type(value) is list else float(value) if type(value) is int else value

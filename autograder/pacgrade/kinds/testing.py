@@ -69,7 +69,7 @@ class Tester:
     def __init__(self, task: Task, plan: Plan) -> None:
         self.task, self.plan = task, plan
 
-    def _caller(self, function: Function, own: Mapping[str, Any], extra: Sequence[str] = ()) -> Callable[..., Any]:
+    def _caller(self, function: Function, own: Mapping[str, object], extra: Sequence[str] = ()) -> Callable[..., Any]:
         """`function` as the key file runs it, on the inputs and then `extra`. `own` replaces earlier parts' keys."""
         task, arrays, names = self.task, self.plan.arrays, [*self.plan.names, *extra]
         wanted = {*task.arguments_of(function), *set(extra).intersection(optional_arguments_of(function))}
@@ -80,13 +80,13 @@ class Tester:
         places = [place for place, name in enumerate(names) if name in wanted]
         order = [*(names[place] for place in places), *fixed]
 
-        def call(arguments: Sequence[Any]) -> Any:
+        def call(arguments: Sequence[object]) -> Any:
             given = fresh_arguments([arguments[place] for place in places], arrays)
             return function(**dict(zip(order, given + fresh_arguments(list(fixed.values()), False))))
 
         return call
 
-    def results_of(self, function: Function, own: Mapping[str, Any] = {}) -> noise.Reference:
+    def results_of(self, function: Function, own: Mapping[str, object] = {}) -> noise.Reference:
         """What a solution's function gives for some arguments, as read. With `draws`, that is a list of results."""
         task, plan, call = self.task, self.plan, self._caller(function, own)
 
@@ -128,10 +128,10 @@ class Tester:
             comparisons = _at_scales(comparisons, [noise.scale_of([case.expected, arguments])] * len(comparisons))
         return case if noise.is_steady(self._reference, arguments, case.expected, comparisons) else None
 
-    def _listed(self, listed: Sequence[Mapping[str, Any]]) -> list[Case]:
+    def _listed(self, listed: Sequence[Mapping[str, object]]) -> list[Case]:
         return [self._case(self.plan.inputs.arguments(values), edge=True) for values in listed]
 
-    def examples(self, listed: Sequence[Mapping[str, Any]]) -> list[Case]:
+    def examples(self, listed: Sequence[Mapping[str, object]]) -> list[Case]:
         return list(map(self.calibrated, self._listed(listed)))
 
     def trial(self) -> Case:
@@ -194,7 +194,7 @@ class Tester:
             cases.append(telling)
         return cases
 
-    def cases_among(self, found: Iterator[Any]) -> Iterator[Case]:
+    def cases_among(self, found: Iterator[object]) -> Iterator[Case]:
         return (self.calibrated(case) for case in found if isinstance(case, Case))
 
     def calibrated(self, case: Case) -> Case:
@@ -272,7 +272,7 @@ class Tester:
                     return True
         return False
 
-    def _explains(self, function: Function, results: Sequence[Any], own: Mapping[str, Any] = {}) -> bool:
+    def _explains(self, function: Function, results: Sequence[object], own: Mapping[str, object] = {}) -> bool:
         """Whether `function` gives these results; where it raises, the student's code must fail too."""
         mistaken = self.results_of(function, own)
         returned = False
@@ -288,7 +288,7 @@ class Tester:
             returned = True
         return returned
 
-    def _follows(self, results: Sequence[Any], earlier: Mapping[str, Any]) -> bool:
+    def _follows(self, results: Sequence[object], earlier: Mapping[str, object]) -> bool:
         """Whether these results are right for the student's own earlier answers, and are not a constant."""
         own = carried_answers(self.task, earlier)
         if not own or any(isinstance(r, Failure) for r in results) or results.count(results[0]) == len(results):
@@ -355,6 +355,6 @@ def _at_scales(comparisons: Sequence[Comparison], scales: Sequence[float]) -> li
     return [each._replace(precision=each.precision.at_scale(scale)) for each, scale in zip(comparisons, scales)]
 
 
-def _outline(value: Any) -> Any:
+def _outline(value: object) -> Any:
     """A value's nesting, and which of its entries are numbers, text or None."""
     return noise.with_leaves(value, ("text" if isinstance(leaf, str) else leaf is None for leaf in noise.leaves(value)))

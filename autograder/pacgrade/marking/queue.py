@@ -8,7 +8,7 @@ from ..course.release import Release
 from ..errors import PacgradeError, did_you_mean
 from ..files import folder_name, write_tree
 from ..gradebook import rulings
-from ..gradebook.attempts import Attempt, attempt_by_id, attempts_of, files_of, standing
+from ..gradebook.attempts import Attempt, attempt_by_id, attempts_of, counting_attempt, files_of, standing
 from ..gradebook.releases import variant_by_code, variants_of
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, known_as
@@ -94,7 +94,7 @@ def _settle(
         withdraw(book, release, before, reason)
     for student in {*before.submitters, *attempt_by_id(book, release.name, before.id).submitters}:
         tried = set()
-        while counting := standing(attempts_of(book, release.name, student))[0]:
+        while counting := counting_attempt(book, release.name, student):
             if counting.id in tried or (counting.summary and counting.platform != PLATFORM):
                 break
             tried.add(counting.id)

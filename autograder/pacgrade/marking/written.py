@@ -33,7 +33,7 @@ def written_parts(live: LiveGrades) -> dict[str, str]:
         f"{key}_{name}": problem.title
         for slot in release.slots
         for key in slot.question_keys
-        for problem in (release.problem(edition) for edition in release.editions if edition.startswith(f"{slot.key}/"))
+        for problem in map(release.problem, release.editions_of(slot.key))
         for name in problem.asked
         if problem.parts[name].marked_by_staff and f"{key}_{name}" not in settled
     }

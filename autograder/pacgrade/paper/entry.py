@@ -196,11 +196,7 @@ def _store(book: Gradebook, release: Release, match: _Match, typed: Transcript, 
     arrival = Arrival(origin, typed.to_files(), match.student, platform=PLATFORM, hold=match.hold, active=True)
     number = attempts.record(book, release.name, arrival)
     attempt = attempts.attempt_by_id(book, release.name, number)
-    if (
-        restore
-        and match.student
-        and attempts.standing(attempts.attempts_of(book, release.name, match.student))[0] != attempt
-    ):
+    if restore and match.student and attempts.counting_attempt(book, release.name, match.student) != attempt:
         rulings.assign(book, attempt, match.student, "", "", "typed in again")
         attempt = attempts.attempt_by_id(book, release.name, number)
     if match.variant and not (match.hold or attempt.hold or attempt.dismissed) and (restore or not attempt.assigned):
@@ -270,7 +266,7 @@ def _other_paper(book: Gradebook, release: Release, match: _Match, make_up: str)
     """A mistyped id, or a row that still has its first code, must not replace a student's real paper."""
     if make_up:
         return f"This student has the make-up paper {make_up}; check the code on the paper."
-    counted, _ = attempts.standing(attempts.attempts_of(book, release.name, match.student or ""))
+    counted = attempts.counting_attempt(book, release.name, match.student or "")
     return f"This student already has answers, from {counted.origin}." if counted else ""
 
 

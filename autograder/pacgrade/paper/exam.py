@@ -38,7 +38,7 @@ from .printing import Layout, Paper, Printer, prepare
 
 BATCH = 20
 
-Order = tuple[Variant, Student | None]
+Seated = tuple[Variant, Student | None]
 
 
 class Printed(NamedTuple):
@@ -97,7 +97,7 @@ def _class_papers(book: Gradebook, release: Release, by_seat: bool = False) -> l
         if not any(student.seat for student in students):
             raise PacgradeError("No student has a seat. Add a column 'seat' to the roster and pass it with --roster.")
         students.sort(key=seat_order)
-    wanted: list[Order] = [(_variant_for(book, release, student), student) for student in students]
+    wanted: list[Seated] = [(_variant_for(book, release, student), student) for student in students]
     wanted += [(variants[code], None) for code, _ in codes.values() if not variants[code].student]
     batches = [wanted[start : start + BATCH] for start in range(0, len(wanted), BATCH)]
     done = dict(in_parallel(partial(_preparing, release), enumerate(batches), min(core_count(), len(batches) // 2)))
@@ -105,7 +105,7 @@ def _class_papers(book: Gradebook, release: Release, by_seat: bool = False) -> l
 
 
 @contextmanager
-def _preparing(release: Release) -> Iterator[Callable[[Sequence[Order]], list[Paper]]]:
+def _preparing(release: Release) -> Iterator[Callable[[Sequence[Seated]], list[Paper]]]:
     yield lambda orders: [prepare(release, *order) for order in orders]
 
 

@@ -1,7 +1,6 @@
 """Where the grade of record differs from the score that a student sees on Gradescope, and why."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from ..course.release import Release
 from ..gradebook.attempts import Attempt, attempts_by_student
@@ -44,7 +43,7 @@ def _reasons(release: Release, policy: Policy, grade: Grade, shown: Attempt) -> 
         if part.note:
             kinds = [kind for kind in ("dropped", "given") if name in policy.targets(kind)]
             yield f"{name} {kinds[0] if kinds else 'marked by staff'}"
-    due_there = datetime.fromisoformat(shown.platform_due) if shown.platform_due else policy.due
+    due_there = shown.due_there or policy.due
     if grade.due and grade.due != due_there:
         yield f"extension until {time_in_words(release, grade.due)}"
     if shown.submitted_at != shown.platform_at:

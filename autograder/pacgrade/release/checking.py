@@ -7,8 +7,9 @@ from contextlib import nullcontext
 
 from ..course.drawing import Drawn, draw_question, inseparable_mistakes
 from ..course.folder import Course
+from ..course.loader import ALONE
 from ..course.problem import Problem
-from ..course.release import Edition, Release
+from ..course.release import Release
 from ..course.task import Part, Runner, Task
 from ..course.variant import Draw, Question, Variant
 from ..errors import AuthorError
@@ -36,7 +37,7 @@ def sample(problem: Problem, number: int) -> Drawn:
 def sample_variant(drawn: Drawn, number: int) -> Variant:
     """The variant of `release_of(problem)` for a sample."""
     params = {name: to_stored(value) for name, value in drawn.question.params.items()}
-    return Variant(f"SAMPLE{number}", "sample", [Draw("q1", str(Edition("q1", 1, 0)), params, drawn.seed)])
+    return Variant(f"SAMPLE{number}", "sample", [Draw("q1", ALONE, params, drawn.seed)])
 
 
 def key_faults(task: Task, source: str) -> Iterator[str]:

@@ -112,7 +112,7 @@ def _follow_fixes(frozen: Release, old: Slot, problems: Sequence[Problem], reiss
     pairs = [(_question(problem), problem) for problem in problems]
     if not reissued:
         pairs += [(_question(frozen.problem(edition)), problem) for edition, problem in zip(old.editions, problems)]
-    earlier = {edition: frozen.problem(edition) for edition in frozen.editions if Edition.parse(edition).key == old.key}
+    earlier = {edition: frozen.problem(edition) for edition in frozen.editions_of(old.key)}
     return {
         edition: next((new for question, new in pairs if question == _question(problem)), problem)
         for edition, problem in earlier.items()

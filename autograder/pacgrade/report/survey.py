@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..course.release import Edition, Release
+from ..course.release import Release
 from ..course.task import Task
 from ..course.variant import Question, Variant
 from ..gradebook import attempts, releases
@@ -117,7 +117,7 @@ class ClassSurvey:
         self.submissions += 1
         self.copying.add_work(grade.attempt.submitters, variant, questions, result.parts)
         for draw, question in zip(variant.draws, questions):
-            self._add_question(Edition.parse(draw.edition).key, question, grade, result.parts)
+            self._add_question(draw.slot, question, grade, result.parts)
 
     def _add_question(self, slot: str, question: Question, grade: Grade, judged: Mapping[str, PartResult]) -> None:
         tasks = [task for task in question.tasks if task.name in grade.parts]
