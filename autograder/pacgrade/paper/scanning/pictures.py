@@ -8,6 +8,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pillow_heif
 import pypdfium2 as pdfium
 from PIL import Image, ImageOps, UnidentifiedImageError
 
@@ -17,7 +18,8 @@ MAX_BYTES, MAX_PAGES, MAX_PIXELS = 2_000_000_000, 20_000, 120_000_000
 # A picture's longer side is brought down to about this, which is 200 dpi for a sheet that fills it.
 SIDE = 2400
 
-_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "PPM", "JPEG2000")
+pillow_heif.register_heif_opener()
+_FORMATS = ("JPEG", "HEIF", "PNG", "TIFF", "WEBP", "BMP", "GIF", "PPM", "JPEG2000")
 _TOO_LARGE = f"it has a picture of over {MAX_PIXELS // 10**6} million pixels; scan at 150 to 300 dpi"
 
 Grey = cv2.typing.MatLike  # a byte for each pixel
@@ -38,7 +40,7 @@ def _explained() -> Iterator[None]:
     except Image.DecompressionBombError:
         raise Unreadable(_TOO_LARGE) from None
     except UnidentifiedImageError:
-        raise Unreadable("it is damaged, or is not a PDF, JPEG, PNG or TIFF file") from None
+        raise Unreadable("it is damaged, or is not a PDF, JPEG, HEIC, PNG or TIFF file") from None
     except Exception as error:  # decoders raise errors of every class
         if isinstance(error, pdfium.PdfiumError) and error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
             raise Unreadable("it is encrypted; save a copy that has no password") from None
@@ -56,8 +58,6 @@ class Pictures:
                 raise Unreadable(f"it is over {MAX_BYTES // 10**9} GB; split it")
             with path.open("rb") as file:
                 start = file.read(1024)
-            if start[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1"):
-                raise Unreadable("it is a HEIC photo; save it as JPEG")
             if b"%PDF-" in start:
                 self._file = pdfium.PdfDocument(path)
                 self.count = len(self._file)
@@ -79,7 +79,9 @@ class Pictures:
 
 
 def _frame(image: Image.Image, index: int) -> Grey:
-    image.seek(index)
+    # Of a HEIC file's pictures, the main one is open already, and need not be the first.
+    if image.format == "TIFF":
+        image.seek(index)
     if image.width * image.height > MAX_PIXELS:
         raise Unreadable(_TOO_LARGE)
     _decode_smaller(image)
