@@ -1,7 +1,9 @@
 """Prints, fills in, spoils, shuffles and scans a made-up class's exams, and checks every page and box.
 
-No real scanner is used. Of the choices, 1% are corrected and 2% left empty. Of the other boxes, 6% are empty, and one
-in six of those has its answer outside. A third of the class writes in pencil, and a quarter of the pages are photos.
+No real scanner is used, and the students' habits are assumed. Of the choices, 1% are corrected in their box, 0.5% are
+amended outside it and 2% are left empty. Of the other boxes, 6% are empty, and one in six of those has its answer
+outside. Half of them have working below, as do a tenth of the covers, and nobody works between a choice's lines. A
+third of the class writes in pencil, and a quarter of the pages are photos.
 """
 
 import argparse
@@ -29,9 +31,11 @@ from pacgrade.gradebook import scans
 from pacgrade.gradebook.new_course import init_course
 from pacgrade.gradebook.releases import issued_codes
 from pacgrade.gradebook.store import Gradebook
+from pacgrade.paper.judging import UNREAD
+from pacgrade.paper.stored import all_answers, papers_with_code
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from made_up_scans import STYLES, Sheet, as_jpeg, spoiled, write_pdf  # noqa: E402
+from made_up_scans import AMENDMENTS, STYLES, Sheet, as_jpeg, spoiled, write_pdf  # noqa: E402
 
 PAGES_IN_A_FILE = 100
 PEER = "auto-multiple-choice"
@@ -54,13 +58,23 @@ class Truth(NamedTuple):
     page: int
     choices: dict[str, str]  # the letter that was meant, or -
     empty: dict[str, bool]  # for each other box, whether it has no answer, inside or out
+    changed: set[str]  # the choices that were corrected or amended
 
 
-def _filled(sheet: Sheet, habit: random.Random) -> tuple[dict[str, str], dict[str, bool]]:
+def _add_working(sheet: Sheet) -> None:
+    tops = [box.band[0] if box.band else box.y - 6 for box in sheet.boxes.values()]
+    for box, bottom in zip(sheet.boxes.values(), [*tops[1:], 260]):
+        if not box.squares and sheet.rng.random() < 0.5:
+            sheet.work(box.y + box.height, bottom)
+    if not sheet.boxes and sheet.rng.random() < 0.1:
+        sheet.work(195, 260)
+
+
+def _filled(sheet: Sheet, habit: random.Random) -> tuple[dict[str, str], dict[str, bool], set[str]]:
     rng, style, pencil = sheet.rng, habit.choice(STYLES), habit.random() < 1 / 3
     sheet.shade = habit.uniform(90, 150) if pencil else habit.uniform(15, 80)
     sheet.width = habit.uniform(0.4, 0.7) if pencil else habit.uniform(0.3, 0.6)
-    choices, empty = {}, {}
+    choices, empty, changed = {}, {}, set()
     for part, box in sheet.boxes.items():
         luck = rng.random()
         if not box.squares:
@@ -72,6 +86,12 @@ def _filled(sheet: Sheet, habit: random.Random) -> tuple[dict[str, str], dict[st
             continue
         meant, first = (chr(ord("A") + at) for at in rng.permutation(len(box.squares))[:2])
         choices[part] = "-" if luck < 0.02 else meant
+        changed |= {part} if luck > 0.985 else set()
+        if 0.985 < luck <= 0.99:
+            how = rng.choice(AMENDMENTS)
+            sheet.mark(part, first, style)
+            sheet.amend(part, first if how in ("strike", "slash") else meant, how)
+            continue
         if luck > 0.99 and pencil:
             sheet.mark(part, first, style, shade=rng.uniform(205, 240))  # rubbed out
         elif luck > 0.99:
@@ -81,7 +101,8 @@ def _filled(sheet: Sheet, habit: random.Random) -> tuple[dict[str, str], dict[st
             sheet.write(box.x + 41, box.y + 11, 3)  # the right letter, instead of a mark
         elif luck >= 0.02:
             sheet.mark(part, meant, style)
-    return choices, empty
+    _add_working(sheet)
+    return choices, empty, changed
 
 
 def _write_file(course: Path, path: Path, pages: list[tuple[str, str, int]], seed: int) -> list[Truth]:
@@ -126,20 +147,20 @@ def tally(course: Path, truths: dict[tuple[str, int], Truth]) -> Counter[str]:
     counts: Counter[str] = Counter()
     with Gradebook.open(Course(course)) as book:
         stored = {(scan.file, scan.file_page): scan for scan in scans.all_scans(book, "exam")}
-    untidy = {scan.code for scan in stored.values() if not scan.tidy}
+        papers = (paper for code in scans.scanned_codes(book, "exam") for paper in papers_with_code(book, "exam", code))
+        answers = {cells.code: cells.cells for cells in (all_answers(book, paper) for paper in papers)}
     for where, truth in truths.items():
         scan = stored.get(where)
-        place, read = ((scan.code, scan.page), scan.read) if scan else (("", 0), {})
-        read = {part: text for part, text in read.items() if text != "-" or place[0] not in untidy}
+        place = (scan.code, scan.page) if scan else ("", 0)
+        read = {part: text for part, text in answers.get(truth.code, {}).items() if text != UNREAD}
         outcomes = {"": "pages matched" if place == (truth.code, truth.page) else "PAGES MISPLACED"}
         if not place[0]:
             outcomes[""] = "pages unread"
         elif not scan.straight:
             outcomes["straight"] = "pages matched but not straightened"
         for part, meant in truth.choices.items():
-            outcomes[part] = {meant: "choices read", None: "choices for a person"}.get(
-                read.get(part), "CHOICES MISREAD"
-            )
+            waits = f"choices for a person ({'changed' if part in truth.changed else 'clean'})"
+            outcomes[part] = {meant: "choices read", None: waits}.get(read.get(part), "CHOICES MISREAD")
         for part, empty in truth.empty.items():
             if empty:
                 outcomes[part] = "empty boxes read" if part in read else "empty boxes for a person"
@@ -147,7 +168,10 @@ def tally(course: Path, truths: dict[tuple[str, int], Truth]) -> Counter[str]:
                 outcomes[part] = "ANSWERS TAKEN FOR EMPTY" if part in read else "answers for a person"
         counts.update(outcomes.values())
         for part, outcome in outcomes.items():
-            if outcome not in ("pages matched", "choices read", "empty boxes read", "answers for a person"):
+            if (
+                outcome not in ("pages matched", "choices read", "answers for a person")
+                and "empty boxes" not in outcome
+            ):
                 print(*where, part, outcome, scan and scan.doubts.get(part, ""), file=sys.stderr)
     return counts
 

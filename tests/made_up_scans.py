@@ -1,6 +1,7 @@
 """Made-up students fill in printed papers, and a made-up scanner or phone spoils them. No real scanner is involved."""
 
 import io
+import re
 from contextlib import closing
 from functools import cache
 
@@ -11,6 +12,7 @@ import pypdfium2 as pdfium
 from pacgrade.gradebook import scans
 
 STYLES = ("fill", "tick", "cross")
+AMENDMENTS = ("left margin", "right margin", "beside", "below", "arrow", "circle", "strike", "underline", "slash")
 
 
 class Sheet:
@@ -21,6 +23,7 @@ class Sheet:
         self.boxes = {box.part: box for box in paper.boxes if box.page == page and box.part}
         printed = pdf[paper.first_page + page - 1]
         self.grey = printed.render(dpi / 72, grayscale=True).to_numpy().squeeze().copy()
+        self.options = _options(printed, self.boxes.values())
         printed.close()
         self.shade, self.width = 40, 0.4
 
@@ -57,6 +60,47 @@ class Sheet:
     def answer(self, part):
         box = self.boxes[part]
         self.write(box.x + 5, box.y + 9, self.rng.uniform(2, box.width / 2))
+
+    def amend(self, part, letter, how):
+        """Speaks for or against an option, and leaves the squares alone."""
+        box, (left, right, y), vary = self.boxes[part], self.options[part, letter], self.rng.uniform
+        end = min(right, left + vary(15, 120))
+        turn = np.linspace(0, 2 * np.pi, 16)
+        notes = {
+            "left margin": (vary(6, 14), y + vary(-2, 2)),
+            "right margin": (box.x + box.width + vary(3, 7), box.y + vary(0, box.height)),
+            "beside": (min(right + 3, box.x - 6), y),
+            "below": (box.x + vary(0, 35), box.y + box.height + vary(3, 12)),
+        }
+        strokes = {
+            "arrow": [(left - 9, y), (left - 2, y), (left - 4, y - 1.5), (left - 2, y), (left - 4, y + 1.5)],
+            "circle": np.c_[left + 1.7 + vary(2.2, 3.2) * np.cos(turn), y + vary(2, 3) * np.sin(turn)],
+            "strike": [(left + 5, y + 0.4), (end, y + 0.4)],
+            "underline": [(left + 5, y + 1.9), (end, y + 1.9)],
+            "slash": [(left - 0.5, y + 2), (left + 3.5, y - 2)],
+        }
+        if how in notes:
+            self.write(*notes[how], vary(3, 7))
+        else:
+            self.stroke(strokes[how])
+
+    def work(self, top, bottom):
+        """Some lines of working, if there is room between these heights."""
+        for y in np.arange(top + self.rng.uniform(3, 8), bottom - 4, 7)[: self.rng.integers(1, 6)]:
+            self.write(self.rng.uniform(15, 60), y, self.rng.uniform(20, 120))
+
+
+def _options(page, boxes):
+    """For each choice and letter, where the option's first line starts and ends, and its height."""
+    found, text = {}, page.get_textpage()
+    letters = "".join(chr(pdfium.raw.FPDFText_GetUnicode(text, at)) for at in range(text.count_chars()))
+    for line in re.finditer(r"(?m)^([A-Z])\. .*\S", letters):
+        first, last = (np.array(text.get_charbox(at)) * 25.4 / 72 for at in (line.start(), line.end() - 1))
+        y = page.get_height() * 25.4 / 72 - (first[1] + first[3]) / 2
+        found |= {
+            (box.part, line[1]): (first[0], last[2], y) for box in boxes if box.band and box.band[0] < y < box.band[1]
+        }
+    return found
 
 
 @cache

@@ -74,19 +74,34 @@
   },
 )
 
+// A choice stands between two lines. Ink there may change the answer, so it is no place for working.
+#let band(name, body) = layout(room => {
+  let too-tall = data.large and measure(body, width: room.width).height + 15mm > room.height
+  block(width: 100%, inset: (top: 1.6em, bottom: 4mm), stroke: (y: 0.4pt), breakable: too-tall, {
+    place(top + left, dy: -1.6em, [#metadata(name) <band>])
+    place(top + left, dy: 1mm - 1.6em, text(8pt * zoom)[Do no working between these lines or in their margins.])
+    body
+    place(bottom + left, dy: 4mm, [#metadata(name) <band>])
+  })
+})
+
 #let problem(question, spaces, boxes) = {
   slot(str(question.number), statement(question), height: spaces.height)
   for (part, space, inside) in question.parts.zip(spaces.parts, boxes) {
     let name = str(question.number) + part.letter
     let words = slot(name, prompt(part), height: space.height, sticky: true)
-    block(above: 0pt, inset: (top: 1.6em), breakable: data.large, if is-wide(space) {
+    let body = if is-wide(space) {
       words
       pad(left: label-width, answer-box(name, inside, space))
     } else {
       grid(columns: (1fr, narrow-width), column-gutter: gutter, words, answer-box(name, inside, space))
-    })
-    // What is left of the page is shared out as working space.
-    v(1fr)
+    }
+    let part-block = block.with(above: 0pt, breakable: data.large)
+    if space.options > 0 { part-block(below: 0pt, band(name, body)) } else {
+      part-block(inset: (top: 1.6em), body)
+      // What is left of the page is shared out as working space.
+      v(1fr)
+    }
   }
 }
 
@@ -112,9 +127,10 @@
   slot("identity", identity(paper), above: 1.5em, below: 1.5em)
   [
     - Check that this paper has #data.pages pages and your own name. Each paper has its own numbers.
-    - Write each final answer inside its box. Use the space around the boxes for your working.
+    - Write each final answer inside its box, or say in the box where it is. All other writing counts as working.
     #if data.layout.any(spaces => spaces.parts.any(space => space.options > 0)) [
-      - Fill in the square of an option that you choose. To change it, cross it out and write the right letter.
+      - Fill in the square of an option that you choose. To change it, cross the square out and write the right
+        letter in the same box. Do no working between the two lines that enclose such a question.
     ]
 
     #data.instructions
@@ -170,8 +186,9 @@
       let ((name, width, height), at, edge) = (found.value, found.location().position(), box-inset.mm())
       (name, at.page, in-mm(at.x - box-inset), in-mm(at.y - box-inset), ..(width, height).map(side => calc.round(side + 2 * edge, digits: 2)))
     })
+    let bands = query(<band>).map(found => (found.value, found.location().page(), in-mm(found.location().position().y)))
     let size = (page.width, page.height).map(in-mm)
-    [#metadata((pages: here().page(), room: room, slots: slots, boxes: boxes, size: size)) <report>]
+    [#metadata((pages: here().page(), room: room, slots: slots, bands: bands, boxes: boxes, size: size)) <report>]
   })
   // An even number of pages, so that no sheet holds two students' papers.
   if data.pad { page(align(center, text(grey)[This page is for working.])) }

@@ -12,7 +12,7 @@ import pikepdf
 import pytest
 from PIL import Image
 
-from made_up_scans import as_jpeg, spoiled, write_pdf
+from made_up_scans import AMENDMENTS, as_jpeg, spoiled, write_pdf
 from pacgrade.course.folder import Course
 from pacgrade.errors import PacgradeError
 from pacgrade.feedback.class_pages import feedback_pages
@@ -23,7 +23,7 @@ from pacgrade.gradebook.grades import grade_of
 from pacgrade.gradebook.marks import set_mark
 from pacgrade.gradebook.merge import merge
 from pacgrade.gradebook.packets import write_packets
-from pacgrade.gradebook.releases import spare_variants
+from pacgrade.gradebook.releases import load_release, spare_variants
 from pacgrade.gradebook.store import Gradebook
 from pacgrade.grading.pool import despite_crashes, in_parallel
 from pacgrade.marking import queue
@@ -31,6 +31,7 @@ from pacgrade.paper.entry import enter_answers
 from pacgrade.paper.exam import print_class, print_single
 from pacgrade.paper.scanned import move_scan, read_box, settle_merged, suggestions, survey
 from pacgrade.paper.scanning import pictures
+from pacgrade.paper.scanning.ink import read_page
 from pacgrade.paper.scanning.intake import take_scans
 from pacgrade.web.review import review_app
 from pacgrade.web.review.desk import Desk
@@ -81,6 +82,42 @@ def test_the_machine_reads_only_what_has_one_reading(exam, part, write, expected
         assert exam.grade("ann").parts[part].verdict == "pending"
 
 
+def test_a_clean_choice_waits_if_it_is_amended_anywhere_in_its_band(exam):
+    sheet = exam.sheet("ann")
+    straight = partial(cv2.resize, dsize=(1080, 1397), interpolation=cv2.INTER_AREA)
+    printed, choices = straight(sheet.grey), [sheet.boxes[PICK], sheet.boxes[ALL]]
+    sheet.mark(PICK, "A")
+    sheet.mark(ALL, "B")
+    sheet.work(sheet.boxes[ALL].band[1] + 7, 260)
+    filled, sheet.shade, read = sheet.grey, 140, {}
+    for how in (None, *AMENDMENTS):
+        sheet.grey = filled.copy()
+        if how:
+            sheet.amend(PICK, "B", how)
+        read[how] = read_page(straight(sheet.grey), printed, choices, is_cover=False).read
+    assert read == {None: {PICK: "A", ALL: "B"}} | dict.fromkeys(AMENDMENTS, {ALL: "B"})
+    assert not read_page(printed, printed, [choices[1]._replace(band=())], is_cover=False).read
+
+
+def test_working_holds_up_only_the_empty_boxes_of_its_own_problem(exam):
+    exam.room.write("problems/assignments/end.yaml", "title: End\nspares: 0\nproblems: {q1: scanned, q2: scanned}\n")
+    exam.room.release("end", "ann")
+    release = load_release(exam.book, "end")
+    print_class(exam.room.course, "end")
+    sheets = [exam.sheet("ann", page, "end") for page in (2, 3)]
+    sheets[0].write(60, sheets[0].boxes[SHARE].y + 15, 30)
+    path = write_pdf(exam.room.root / "end.pdf", [as_jpeg(sheet.grey) for sheet in sheets])
+    take_scans(exam.book, release, [path], run=in_parallel)
+    parts = grade_of(exam.book, release, "ann").parts
+    assert [parts[part].verdict for part in (TOTAL, PICK, "q2_total")] == ["pending", "unanswered", "unanswered"]
+
+
+def test_an_iphones_photo_is_read(exam):
+    Image.fromarray(exam.written("ann")).save(path := exam.room.root / "a.HEIC", enc_params={"preset": "ultrafast"})
+    take_scans(exam.book, exam.release, [path], run=in_parallel)
+    assert exam.grade("ann").parts[PICK].verdict == "correct"
+
+
 @pytest.mark.parametrize(
     ("page", "x", "y", "verdict"),
     [
@@ -92,7 +129,7 @@ def test_the_machine_reads_only_what_has_one_reading(exam, part, write, expected
         (2, 60, 272, "pending"),
     ],
 )
-def test_an_empty_box_waits_if_there_is_writing_anywhere_on_its_paper(exam, page, x, y, verdict):
+def test_an_empty_box_waits_if_there_is_writing_on_its_page_or_the_cover(exam, page, x, y, verdict):
     sheets = {number: exam.sheet("ann", number) for number in (2, 1)}
     sheets[2].answer(SHARE)
     sheets[page].write(x, y, 4)

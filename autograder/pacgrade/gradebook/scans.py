@@ -22,6 +22,8 @@ class PrintedBox(NamedTuple):
     height: float
     squares: Sequence[Sequence[float]] = ()  # left, top and side of each option's square, from the box's corner
     many: bool = False
+    problem: int = 0  # its number
+    band: Sequence[float] = ()  # the heights of the lines above and below a choice, if both are on this page
 
 
 class PrintedPaper(NamedTuple):

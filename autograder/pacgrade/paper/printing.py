@@ -121,6 +121,7 @@ class Printer:
         self.scannable = "boxes" in report
         self._name, self._size = release.name, report.get("size")
         self._places = {name: place for name, *place in report.get("boxes", ())}
+        self._lines = report.get("bands", ())
         source = repr((release.to_stored(), self._places, large, sorted(self._typesetter.sources("exam.typ").items())))
         self._printing = base64.b32encode(hashlib.sha256(source.encode()).digest()).decode()[:PRINTING_LENGTH]
 
@@ -144,10 +145,10 @@ class Printer:
             boxes = []
             for number, (views, space) in enumerate(zip(self._boxes(paper), paper.spaces), 1):
                 for at, view in enumerate(views):
-                    many = bool(view.squares) and space.parts[at].many
-                    boxes.append(
-                        PrintedBox._make((view.name, *self._places[f"{number}{letter(at)}"], view.squares, many))
-                    )
+                    slot, many = f"{number}{letter(at)}", bool(view.squares) and space.parts[at].many
+                    box = PrintedBox._make((view.name, *self._places[slot], view.squares, many, number, ()))
+                    band = [y for name, page, y in self._lines if (name, page) == (slot, box.page)]
+                    boxes.append(box._replace(band=band) if view.squares and len(band) == 2 else box)
             where = index * self.pages, self.pages, *self._size
             yield PrintedPaper._make((self._name, self._printing, paper.person.code, "", *where, boxes))
 

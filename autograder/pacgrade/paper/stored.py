@@ -1,6 +1,6 @@
 """Typed papers in the gradebook: their scores as marks, and what follows when staff take one away from a student."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from ..course.release import Release
 from ..gradebook import attempts, rulings, scans
@@ -30,13 +30,14 @@ def all_answers(book: Gradebook, attempt: Attempt) -> Transcript:
         return typed
     pages = scans.scans_of(book, name, code)
     cells: dict[str, str] = {}
-    is_tidy = not scans.scans_with_writing(book, name, pages)
+    written = scans.scans_with_writing(book, name, pages)
     papers = {printing: scans.printed_paper(book, name, code, printing) for printing in {s.printing for s in pages}}
     for scan in pages:
-        for box in (papers[scan.printing] or latest).boxes:
+        boxes = (papers[scan.printing] or latest).boxes
+        for box in boxes:
             if box.part and box.page == scan.page:
                 text = scan.read.get(box.part, UNREAD)
-                if text == BLANK and not is_tidy:
+                if text == BLANK and any(_may_answer(other, box, boxes) for other in written):
                     text = UNREAD
                 # Copies of a page must agree.
                 cells[box.part] = text if cells.get(box.part, text) == text else UNREAD
@@ -45,6 +46,14 @@ def all_answers(book: Gradebook, attempt: Attempt) -> Transcript:
         part: reading.text for part, reading in scans.readings_of(book, name, code).items() if reading.text != UNREAD
     }
     return typed._replace(cells={**unread, **cells, **typed.cells, **read})
+
+
+def _may_answer(scan: scans.Scan, box: scans.PrintedBox, boxes: Sequence[scans.PrintedBox]) -> bool:
+    """Whether writing outside the boxes of this scan may be the answer that is not in `box`.
+
+    Writing on a problem's page belongs to that problem. A choice has its own band, which has been searched already."""
+    problems = {other.problem for other in boxes if other.page == scan.page and scan.straight}
+    return not problems or (box.problem in problems and not box.band)
 
 
 def note_typed(book: Gradebook, name: str, code: str, cells: Mapping[str, str]) -> None:

@@ -21,6 +21,10 @@ SPECK = 0.5  # mm² of ink that may be dust
 _SHIFT, _AROUND, _OVERSHOOT, _TAIL, _STROKE = 3, 5, 1.1, 3, 1.4
 _RIM, _CORNER = 5, 22  # where a sheet's edge casts a shadow, and where it is stapled
 _NAME_LINE = 10, 20  # its top and bottom
+_FOOT = 35  # no working fits below a line that is this near the bottom edge
+_UNDER = 6  # a note may stand just under a choice's lower line
+_STRUCK = 0.17  # simulated clean text stays under 0.15, and a line of pencil on it gives 0.2 or more
+_DRIFT = 0.8  # how far print may lie from its place on a straightened page
 
 Darkness = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -107,7 +111,21 @@ def read_page(sheet: Grey, printed: Grey, boxes: Sequence[PrintedBox], is_cover:
     # What runs over the edge of a box belongs to it, unless the box is empty.
     expected = [_area(box).grown(0 if read.get(box.part) == BLANK else 2) for box in boxes]
     expected += _name_frame(printed) if is_cover else []
-    return PageReading(_is_tidy(smooth < round(255 - INK * depth), printed, expected), read, doubts)
+    stray = _stray_ink(smooth < round(255 - INK * depth), printed, expected)
+    for box in (box for box in boxes if box.squares and box.part in read):
+        band = _band(box, boxes, width, height)
+        if not box.band:
+            doubts[box.part] = "not all of its question is marked out on this page"
+        elif _amount(stray[band.pixels]) or _overwriting(smooth, depth, printed, box) > _STRUCK:
+            doubts[box.part] = "there is ink on or beside the question, which may change the choice"
+    return PageReading(not _amount(stray), {part: read[part] for part in read if part not in doubts}, doubts)
+
+
+def _band(box: PrintedBox, boxes: Sequence[PrintedBox], width: float, height: float) -> Area:
+    """Where a choice may be amended: between its lines, with the margins, and an end of the page that is next to it."""
+    top, bottom = box.band or (0, height)
+    is_first = all(other.y >= box.y for other in boxes)
+    return Area(0, 0 if is_first else top, width, height if bottom > height - _FOOT else bottom + _UNDER)
 
 
 def _name_frame(printed: Grey) -> list[Area]:
@@ -120,15 +138,35 @@ def _name_frame(printed: Grey) -> list[Area]:
     return [min(frames, key=lambda frame: frame.top).grown(2)] if frames else []
 
 
-def _is_tidy(dark: Mask, printed: Grey, expected: Sequence[Area]) -> bool:
-    """Whether all the ink on a page is where it is expected."""
+def _stray_ink(dark: Mask, printed: Grey, expected: Sequence[Area]) -> Mask:
+    """The ink that is clear of the print, and is not where ink is expected."""
     height, width = np.minimum(dark.shape, printed.shape)
-    ink = dark[:height, :width] & ~_spread(printed[:height, :width] < 235, 0.8)
+    ink = dark[:height, :width] & ~_spread(printed[:height, :width] < 235, _DRIFT)
     right, bottom = width / PIXELS_PER_MM, height / PIXELS_PER_MM
     corners = (Area.of(x, y, _CORNER, _CORNER) for x in (0, right - _CORNER) for y in (0, bottom - _CORNER))
     for area in (*expected, *corners, Area(0, _NAME_LINE[0], right, _NAME_LINE[1])):
         ink[area.pixels] = False
-    return not _amount(ink[Area(0, 0, right, bottom).grown(-_RIM).pixels])
+    rim = _RIM * PIXELS_PER_MM
+    ink[:rim] = ink[-rim:] = ink[:, :rim] = ink[:, -rim:] = False
+    return ink
+
+
+def _overwriting(smooth: Grey, depth: float, printed: Grey, box: PrintedBox) -> float:
+    """The most ink on any 2 mm of a choice's text, as a share of the darkest print. Such ink is not clear of the print.
+
+    Each word is found on the scan, and compared with its print, made as blurred and as dark as the rest."""
+    text = Area(_RIM, box.band[0] + 1, printed.shape[1] / PIXELS_PER_MM - _RIM, box.band[1] - 1)
+    (rows, columns), near = text.pixels, (255 - smooth[text.grown(_DRIFT).pixels]) / np.float32(depth)
+    black = (255 - printed[rows, columns]) / np.float32(255)
+    black[Area.of(box.x - text.left, box.y - text.top, box.width, box.height).grown(1).pixels] = 0
+    versions = np.dstack([*(cv2.GaussianBlur(black, (0, 0), blur) for blur in (0.7, 1.6)), np.ones_like(black)])
+    seen, found, slack = np.zeros_like(black), np.zeros(black.shape, bool), len(near) - len(black)
+    for x, y, width, height, _ in cv2.connectedComponentsWithStats(_spread(black > 0.3, 0.4).view(np.uint8))[2][1:]:
+        word, within = np.s_[y : y + height, x : x + width], near[y : y + height + slack, x : x + width + slack]
+        across, down = cv2.minMaxLoc(cv2.matchTemplate(within, versions[word][..., 0], cv2.TM_CCOEFF))[3]
+        seen[word], found[word] = within[down : down + height, across : across + width], True
+    expected = versions @ np.linalg.lstsq(versions[found], seen[found], rcond=None)[0]
+    return float(cv2.blur((seen - expected) * found, (10, 3)).max() / max(expected.max(), TRACE))
 
 
 class _View:
