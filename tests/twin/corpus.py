@@ -97,6 +97,17 @@ SCRIPTS = {
         "import _multiprocessing as m\ntry: got = m.SemLock(1, 1, 1, '/lock', True) and 0\nexcept OSError: got = 7"
     ),
     "a subprocess": Case("import subprocess, sys\ngot = subprocess.call([sys.executable, '-V'])", "error", _FORBIDDEN),
+    "harmless system calls": Case(
+        "import mmap, os, signal\nos.umask(0o22), os.getgroups(), os.getresuid(), signal.sigpending()\n"
+        "f = os.open('f', os.O_RDWR | os.O_CREAT)\n"
+        "got = (os.umask(0o77), os.pwritev(f, [bytes(7)], 0), mmap.mmap(f, 7).flush(), os.getgroups())[1]"
+    ),
+    "other system calls": Case(
+        "import fcntl, grp, os, pwd, select\nopen('f', 'w').close()\ngot = 0\n"
+        "for call in ('os.getsid(0)', 'os.truncate(\"f\", 0)', 'os.sched_setaffinity(0, os.sched_getaffinity(0))',\n"
+        "    'select.epoll()', 'fcntl.fcntl(os.pipe()[0], fcntl.F_SETFL, 0)', 'pwd.getpwuid(0)', 'grp.getgrgid(0)'):\n"
+        "    try: eval(call)\n    except (OSError, KeyError): got += 1"
+    ),
     "clearing the screen": Case("import os\ngot = (os.system('clear'), 7)[1]"),
     "a socket": Case("import socket\ngot = socket.socket().fileno()", "error", _FORBIDDEN),
     "a file elsewhere": Case("got = len(open(ELSEWHERE).read())", "error", _FORBIDDEN),

@@ -23,9 +23,21 @@ from .surroundings import Surroundings, not_in_grading
 _NEVER = {
     *("os.fork", "os.forkpty", "os.exec", "os.spawn", "os.posix_spawn", "os.startfile", "subprocess.Popen"),
     *("socket.__new__", "socket.getaddrinfo", "socket.gethostbyname", "os.kill", "os.killpg", "signal.pthread_kill"),
-    *("os.chmod", "os.chown", "os.utime", "os.link", "os.symlink", "fcntl.flock", "fcntl.lockf"),
+    *("os.chmod", "os.chown", "os.utime", "os.link", "os.symlink", "fcntl.flock", "fcntl.lockf", "fcntl.ioctl"),
+    *("os.lockf", "os.getxattr", "os.setxattr", "os.listxattr", "os.removexattr", "socket.sethostname"),
+    *("socket.gethostbyaddr", "socket.getnameinfo", "socket.getservbyname", "socket.getservbyport"),
 }
-_UNAUDITED = {"nice", "statvfs", "mkfifo"}  # functions of `os` that raise no event
+# By module, the functions that raise no event.
+_UNAUDITED = {
+    "os": r"nice|f?statvfs|f?pathconf|mkfifo|mknod|chroot|sync|posix_fallocate|splice|copy_file_range|openpty|unshare"
+    r"|[gs]et(pgid|sid|priority)|setpgrp|set(r?e|res)?[ug]id|(set|init)groups|setns|set_blocking|wait(pid|id|3|4)?"
+    r"|sched_(set\w+|get(param|scheduler|_priority_m..)|rr_get_interval)|eventfd|(mem|timer)fd_create|pidfd_open",
+    "signal": "raise_signal|pidfd_send_signal",
+    "select": "epoll",
+    "_socket": r"if_\w+|getprotobyname",
+    "_posixshmem": r"shm_\w+",
+}
+_DESCRIPTOR_COMMANDS = (0, 1, 2, 3, 1030)  # of fcntl, as sandbox/seccomp.py has them
 _READS = {"open", "os.listdir", "os.scandir"}
 _WRITES = {"os.mkdir", "os.remove", "os.rmdir", "os.rename"}
 _FONTS = (".ttf", ".ttc", ".otf", ".afm")
@@ -89,14 +101,18 @@ def refuse_as_the_sandbox_does(surroundings: Surroundings, folders: Sequence[str
     def is_allowed(event: str, arguments: tuple[object, ...]) -> bool:
         if event in _NEVER:
             return False
+        if event == "fcntl.fcntl":
+            return arguments[1] in _DESCRIPTOR_COMMANDS
         if not isinstance(arguments[0], str | bytes | os.PathLike):
             return True
+        if event == "os.truncate":  # only an open file may be
+            return False
         path, flags = os.fsdecode(arguments[0]), arguments[-1]
         if event in _WRITES or (event == "open" and isinstance(flags, int) and flags & (os.O_WRONLY | os.O_RDWR)):
             return _inside(path).startswith(writable) or (event == "os.mkdir" and os.path.isdir(path))
         return _inside(path).startswith(readable) or path.endswith(_FONTS)
 
-    watched = _NEVER | _READS | _WRITES
+    watched = _NEVER | _READS | _WRITES | {"os.truncate", "fcntl.fcntl"}
 
     def audit(event: str, arguments: tuple[object, ...]) -> None:
         if event in watched and not surroundings.loading and not is_allowed(event, arguments):
@@ -106,13 +122,30 @@ def refuse_as_the_sandbox_does(surroundings: Surroundings, folders: Sequence[str
             raise sys.modules["_sqlite3"].OperationalError("access permission denied")
 
     vars(os)["system"] = lambda command: 127 << 8  # the sandbox's answer: no shell could be started
-    vars(os).update(dict.fromkeys(vars(os).keys() & _UNAUDITED, _refuse))
+    for name, adapt in (
+        dict.fromkeys(_UNAUDITED, _refuse_unaudited) | dict.fromkeys(("pwd", "grp"), _no_users)
+    ).items():
+        if name in sys.modules:
+            adapt(sys.modules[name])
+        else:
+            standins.ADAPTERS[name] = adapt
     vars(locale)["_setlocale"] = _set_plain_locale
     sys.addaudithook(audit)
 
 
 def _refuse(*_: object, **options: object) -> NoReturn:
     raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+
+
+def _refuse_unaudited(module: ModuleType) -> None:
+    vars(module).update(dict.fromkeys(filter(re.compile(_UNAUDITED[module.__name__]).fullmatch, dir(module)), _refuse))
+
+
+def _no_users(module: ModuleType) -> None:
+    """The sandbox has no list of users or groups."""
+    for name in dir(module):
+        if name.startswith("get"):
+            vars(module)[name] = list if name.endswith("all") else {}.__getitem__
 
 
 def _set_plain_locale(category: int, name: str | None = None) -> str:

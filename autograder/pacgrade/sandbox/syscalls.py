@@ -95,6 +95,18 @@ HARMLESS = {
     "getrandom": (318, 278),
     "uname": (63, 160),
     "sysinfo": (99, 179),
+    "umask": (95, 166),
+    "getgroups": (115, 158),
+    "getresuid": (118, 148),
+    "getresgid": (120, 150),
+    "msync": (26, 227),
+    "fadvise64": (221, 223),
+    "preadv": (295, 69),
+    "pwritev": (296, 70),
+    "preadv2": (327, 286),
+    "pwritev2": (328, 287),
+    "rt_sigpending": (127, 136),
+    "rt_sigtimedwait": (128, 137),
 }
 _OTHERS = {
     "open": (2, None),
