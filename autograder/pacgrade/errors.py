@@ -11,6 +11,11 @@ class AuthorError(PacgradeError):
     """A fault in a problem or its solution. Its text may quote a reference, so students never see it."""
 
 
+def cause_of(error: BaseException) -> str:
+    """Our own messages need no class name before them."""
+    return str(error) if isinstance(error, PacgradeError) else f"{type(error).__name__}: {error}"
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence, with a leading space, that offers the nearest known word or else lists them."""
     import difflib

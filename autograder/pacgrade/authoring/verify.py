@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..course.folder import Course
-from ..course.loader import load_assignment, load_problem, release_of
+from ..course.loader import ALONE, load_assignment, load_problem, release_of
 from ..course.problem import Problem
 from ..course.release import Release
 from ..course.task import Runner
@@ -70,7 +70,7 @@ class Findings(NamedTuple):
 
 
 def _problem_of(release: Release) -> Problem:
-    return release.problem(release.slots[0].editions[0])
+    return release.problem(ALONE)
 
 
 @dataclass(frozen=True)

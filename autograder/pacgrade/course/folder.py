@@ -37,6 +37,11 @@ def _bank_files() -> list[tuple[str, Path]]:
     return list(_yaml_files_in(BUNDLED))
 
 
+def solution_path(problem_id: str, path: Path) -> Path:
+    """For the problem whose YAML file is at `path`, in the course or in the bank."""
+    return path.parents[problem_id.count("/") + 1] / "solutions" / f"{problem_id}.py"
+
+
 def read_data(path: Path) -> str | bytes:
     """A problem's data file: text as `read_text` gives it, and anything else byte for byte."""
     if path.stat().st_size <= MAX_FILE_BYTES and path.suffix.lower() not in (".csv", ".tsv", ".txt"):

@@ -11,7 +11,7 @@ from ..theory.parameters import to_stored
 from .assignment import AssignmentFile, Use, fixed_times
 from .course_file import read_course_file
 from .document import Document, Location
-from .folder import Course, read_data, read_text
+from .folder import Course, read_data, read_text, solution_path
 from .images import MAX_TOTAL_BYTES, named_in, read_images
 from .problem import Problem, Source
 from .release import Edition, Release, Slot
@@ -32,8 +32,7 @@ def load_problem(course: Course, problem_id: str) -> Problem:
 
 def _read_source(course: Course, problem_id: str, path: Path, params: Mapping[str, object] = {}) -> Source:
     """`params` are an assignment's, which may name pictures."""
-    root = path.parents[problem_id.count("/") + 1]
-    solution = root / "solutions" / f"{problem_id}.py"
+    solution = solution_path(problem_id, path)
     source = Source(problem_id, read_text(path), "")
     draft = Problem(source)
     if not solution.is_file():

@@ -87,6 +87,10 @@ class Release:
     def slot(self, key: str) -> Slot:
         return next(slot for slot in self.slots if slot.key == key)
 
+    @property
+    def question_keys(self) -> list[str]:
+        return [key for slot in self.slots for key in slot.question_keys]
+
     def editions_of(self, key: str) -> list[str]:
         """Those of every issue of a slot."""
         return [edition for edition in self.editions if Edition.parse(edition).key == key]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..course.disclosure import Level
 from ..course.release import Release
 from ..gradebook.grades import Grade, PartGrade
-from ..gradebook.marks import added_criteria, marks_by_student, rubric_of
+from ..gradebook.marks import added_criteria, marks_of, rubric_of
 from ..gradebook.policy import time_in_words
 from ..gradebook.store import Gradebook
 from ..grading.result import PartResult
@@ -46,7 +46,7 @@ def rubrics_as_marked(book: Gradebook, release: Release, grade: Grade, level: Le
 
     One that staff added is listed only where it is ticked, as it may be about someone else's method."""
     marked = {name: part for name, part in grade.parts.items() if part.source == "mark"}
-    marks = marks_by_student(book, release.name, grade.student).get(grade.student, {}) if marked else {}
+    marks = marks_of(book, release.name, grade.student) if marked else {}
     rubrics = {}
     for name in marked.keys() & marks.keys():
         part, ticks = marked[name], marks[name].rubric

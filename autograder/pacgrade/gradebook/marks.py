@@ -59,8 +59,13 @@ def marks_by_student(book: Gradebook, name: str, student: str | None = None) -> 
     return marks
 
 
+def marks_of(book: Gradebook, name: str, student: str) -> dict[str, Mark]:
+    """By part."""
+    return marks_by_student(book, name, student).get(student, {})
+
+
 def mark_of(book: Gradebook, name: str, student: str, part: str) -> Mark | None:
-    return marks_by_student(book, name, student).get(student, {}).get(part)
+    return marks_of(book, name, student).get(part)
 
 
 def counting_summary(book: Gradebook, name: str, student: str) -> Summary | None:

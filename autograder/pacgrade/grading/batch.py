@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..course.release import Release
 from ..course.variant import Variant
-from ..errors import AuthorError, PacgradeError
+from ..errors import AuthorError, cause_of
 from .grader import Grader, Job, open_sandbox
 from .pool import Submit, Tag, core_count, in_parallel, pool_of
 from .result import Hold, Result
@@ -20,7 +20,7 @@ _BUNDLE_JOBS, _BUNDLE_BYTES = 8, 1 << 20
 
 
 def _our_fault(error: Exception) -> Result:
-    cause = error if isinstance(error, PacgradeError) else f"{type(error).__name__}: {error}"
+    cause = cause_of(error)
     return Result(held=Hold(f"{SANDBOX_FAULT} {cause}", "our_fault"))
 
 

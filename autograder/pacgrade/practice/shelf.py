@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..course.document import Document
-from ..course.folder import read_text
+from ..course.folder import read_text, solution_path
 from ..errors import AuthorError, PacgradeError, did_you_mean
 
 _TOPICS = {"vc": "VC dimension", "code": "Programming", "": "Other problems"}
@@ -23,7 +23,7 @@ class Shelved(NamedTuple):
 
     @classmethod
     def read(cls, id: str, path: Path) -> "Shelved":
-        solution = path.parents[id.count("/") + 1] / "solutions" / f"{id}.py"
+        solution = solution_path(id, path)
         return cls(id, read_text(path), read_text(solution) if solution.is_file() else "")
 
     @property

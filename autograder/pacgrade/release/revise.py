@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..course.course_file import read_course_file
 from ..course.document import Document
-from ..course.folder import Course, read_data
+from ..course.folder import Course, read_data, solution_path
 from ..course.loader import load_assignment
 from ..course.problem import Problem
 from ..course.release import Edition, Release, Slot
@@ -32,8 +32,7 @@ def edited_files(course: Course, release: Release) -> list[str]:
     frozen: dict[Path | None, str | bytes] = {course.assignments().get(release.name): release.yaml}
     for source in (release.editions[edition] for slot in release.slots for edition in slot.editions):
         if path := known.get(source.id):
-            root = path.parents[source.id.count("/") + 1]
-            frozen |= {path: source.yaml, root / "solutions" / f"{source.id}.py": source.solution}
+            frozen |= {path: source.yaml, solution_path(source.id, path): source.solution}
             frozen |= {path.parent / name: text for name, text in source.all_files.items()}
             frozen |= {course.root / "classes" / f"{name}.py": text for name, text in source.classes.items()}
     edited = [

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from . import forms
 from .answers import Invalid, Plain
 from .hypotheses import Exact, Hypotheses, Labelling, Point, Witness, exact_values, from_spec
-from .hypotheses.base import plural, show, show_labels
+from .hypotheses.base import show, show_labels
+from .wording import counted
 
 MAX_POINTS = 12
 SPARE_WITNESSES = 256
@@ -121,7 +122,7 @@ def read_certificate(hypotheses: Hypotheses, value: Plain) -> Certificate:
         raise Invalid(f"Expected a list of witnesses, but got {forms.describe(written)}.")
     most = 2 ** len(points) + SPARE_WITNESSES
     if len(written) > most:
-        raise Invalid(f"Give at most {most} witnesses for {plural(len(points), 'point')}; one per labelling will do.")
+        raise Invalid(f"Give at most {most} witnesses for {counted(len(points), 'point')}; one per labelling will do.")
     claims, written = _filed(hypotheses, written, len(points))
     witnesses = []
     for number, witness in enumerate(written, start=1):
@@ -154,7 +155,7 @@ def _is_witness(hypotheses: Hypotheses, written: Plain) -> bool:
 
 def _check_points(hypotheses: Hypotheses, points: Sequence[Point], demands: Demands) -> None:
     if demands.size is not None and len(points) != demands.size:
-        raise Refuted(f"The problem asks for {plural(demands.size, 'point')}, but you gave {len(points)}.")
+        raise Refuted(f"The problem asks for {counted(demands.size, 'point')}, but you gave {len(points)}.")
     for point in demands.pinned:
         if point not in points:
             raise Refuted(f"Your points must include {hypotheses.show_points([point])}.")

@@ -7,7 +7,8 @@ from flask import Flask, Response, request
 from markupsafe import Markup
 
 from ..authoring.workbench import Sample, Workbench, excerpt
-from ..errors import PacgradeError
+from ..course.loader import ALONE
+from ..errors import cause_of
 from ..feedback.page import part_feedback, part_html
 from ..grading.judge import time_limit
 from ..kit.handout import question_html
@@ -60,7 +61,7 @@ def _fill(bench: Workbench, values: dict[str, Any]) -> Sample:
     label = request.args.get("problem", "")
     label = label if label in releases else next(iter(releases))
     release = releases[label]
-    problem = release.problem(release.slots[0].editions[0])
+    problem = release.problem(ALONE)
     titles = {label: next(iter(one.editions.values())).id for label, one in releases.items()}
     values.update(problems=titles, label=label, problem=problem)
     drawn = sample(problem, values["number"])
@@ -97,7 +98,7 @@ def preview_app(bench: Workbench) -> Flask:
                 values.update(_feedback(bench, shown, request.form.get("answer", "").strip() or values["blank"]))
         except Exception as error:
             # Whatever an author's file brings about, the page must live to see the next save.
-            message = str(error) if isinstance(error, PacgradeError) else f"{type(error).__name__}: {error}"
+            message = cause_of(error)
             values.update(error=True, faults=[(message, excerpt(bench.course, message)), *values.get("faults", ())])
         return page("preview.html", **values)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import forms
 from ..answers import Invalid, Plain
+from ..wording import counted
 from .regions import Polygon, Window, sampled
 
 Exact = int | Fraction
@@ -56,7 +57,7 @@ class Hypotheses:
     def point_help(self) -> str:
         if self.bare_points:
             return "a number"
-        return "a pair `(x, y)`" if self.coordinates == 2 else f"a list of {plural(self.coordinates, 'number')}"
+        return "a pair `(x, y)`" if self.coordinates == 2 else f"a list of {counted(self.coordinates, 'number')}"
 
     def read_point(self, written: Plain) -> Point:
         return numbers(written, self.coordinates, f"A point is {self.point_help}")
@@ -135,10 +136,6 @@ def is_empty(written: Plain) -> bool:
 
 def dot(left: Sequence[Exact], right: Sequence[Exact]) -> Exact:
     return sum([a * b for a, b in zip(left, right)])
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def show(value: Plain, width: int = 160) -> str:

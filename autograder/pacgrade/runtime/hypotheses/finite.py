@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ..answers import Invalid, Plain
-from .base import Hypotheses, Point, Witness, plural, show, whole
+from ..wording import counted
+from .base import Hypotheses, Point, Witness, show, whole
 
 
 class OnBits(Hypotheses):
@@ -16,7 +17,7 @@ class OnBits(Hypotheses):
 
     @property
     def point_help(self) -> str:
-        return f"a list of {plural(self.coordinates, 'bit')}, each 0 or 1"
+        return f"a list of {counted(self.coordinates, 'bit')}, each 0 or 1"
 
     def read_point(self, written: Plain) -> Point:
         point = super().read_point(written)

@@ -1,7 +1,8 @@
 """Hypotheses on the real line."""
 
 from ..answers import Plain
-from .base import Exact, Hypotheses, Point, Witness, is_empty, plural, show, show_sum, whole
+from ..wording import counted
+from .base import Exact, Hypotheses, Point, Witness, is_empty, show, show_sum, whole
 
 
 class OnTheLine(Hypotheses):
@@ -78,13 +79,13 @@ class IntervalUnions(OnTheLine):
     def __init__(self, k: int) -> None:
         self.k = whole("k", k)
         self.witness_help = (
-            f"a list of at most {plural(self.k, 'pair')} `(a, b)`, "
+            f"a list of at most {counted(self.k, 'pair')} `(a, b)`, "
             "which labels x as +1 when `a <= x <= b` for some pair"
         )
 
     @property
     def full_name(self) -> str:
-        return f"union of at most {plural(self.k, 'interval')}"
+        return f"union of at most {counted(self.k, 'interval')}"
 
     def read(self, written: Plain) -> Witness:
         return [self.ends(pair, 2) for pair in self.items(written, self.k)]
@@ -102,7 +103,7 @@ class PolynomialThresholds(OnTheLine):
     def __init__(self, k: int) -> None:
         self.k = whole("k", k, least=0)
         self.witness_help = (
-            f"a list `[c0, c1, ...]` of at most {plural(self.k + 1, 'coefficient')}, constant first, "
+            f"a list `[c0, c1, ...]` of at most {counted(self.k + 1, 'coefficient')}, constant first, "
             "which labels x as +1 when `c0 + c1 * x + ... >= 0`"
         )
 

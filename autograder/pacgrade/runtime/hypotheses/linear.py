@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ..answers import Plain
-from .base import Exact, Hypotheses, Point, Witness, axis_names, dot, plural, show, show_sum, whole
+from ..wording import counted
+from .base import Exact, Hypotheses, Point, Witness, axis_names, dot, show, show_sum, whole
 from .regions import Polygon, Window, clipped, rectangle
 
 MAX_CORNERS = 24
@@ -16,7 +17,7 @@ class Halfspaces(Hypotheses):
         self.witness_help = (
             "`(w1, w2, b)`, which labels `(x, y)` as +1 when `w1 * x + w2 * y + b >= 0`"
             if d == 2
-            else f"`(w, b)` with {plural(d, 'number')} in w, which labels x as +1 when `w . x + b >= 0`"
+            else f"`(w, b)` with {counted(d, 'number')} in w, which labels x as +1 when `w . x + b >= 0`"
         )
 
     def read(self, written: Plain) -> Witness:
@@ -37,7 +38,7 @@ class HomogeneousHalfspaces(Hypotheses):
 
     def __init__(self, d: int = 2) -> None:
         self.coordinates = whole("d", d)
-        self.witness_help = f"a list w of {plural(d, 'number')}, which labels x as +1 when `w . x >= 0`"
+        self.witness_help = f"a list w of {counted(d, 'number')}, which labels x as +1 when `w . x >= 0`"
 
     def read(self, written: Plain) -> Witness:
         return self.numbers(written, self.coordinates)
@@ -87,13 +88,13 @@ class Polygons(Hypotheses):
     def __init__(self, k: int = 3) -> None:
         self.k = whole("k", k)
         self.witness_help = (
-            f"a list of at most {plural(self.k, 'triple')} `(w1, w2, b)`, "
+            f"a list of at most {counted(self.k, 'triple')} `(w1, w2, b)`, "
             "which labels `(x, y)` as +1 when `w1 * x + w2 * y + b >= 0` for every triple"
         )
 
     @property
     def full_name(self) -> str:
-        return f"intersection of at most {plural(self.k, 'half-plane')}"
+        return f"intersection of at most {counted(self.k, 'half-plane')}"
 
     def read(self, written: Plain) -> Witness:
         return [self.numbers(side, 3) for side in self.items(written, self.k)]

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 from ..answers import Plain
-from .base import Hypotheses, Point, Witness, dot, is_empty, plural, show, whole
+from ..wording import counted
+from .base import Hypotheses, Point, Witness, dot, is_empty, show, whole
 from .line import show_interval
 from .regions import Polygon, Window, circle, rectangle
 
@@ -13,7 +14,7 @@ class Boxes(Hypotheses):
     def __init__(self, d: int = 2) -> None:
         self.coordinates = whole("d", d)
         self.noun = "rectangle" if d == 2 else "box"
-        form = "`((x_low, x_high), (y_low, y_high))`" if d == 2 else f"a list of {plural(d, 'pair')} `(low, high)`"
+        form = "`((x_low, x_high), (y_low, y_high))`" if d == 2 else f"a list of {counted(d, 'pair')} `(low, high)`"
         self.witness_help = f"{form}, with +1 inside and on the boundary, or `None` for the empty set"
 
     @property

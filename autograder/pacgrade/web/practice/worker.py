@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...course.drawing import draw_question
 from ...course.folder import Course
-from ...course.loader import load_problem, release_of
+from ...course.loader import ALONE, load_problem, release_of
 from ...course.release import Release
 from ...course.task import Task
 from ...course.variant import Question, Variant
@@ -45,7 +45,7 @@ def _release(course: Course, problem: Shelved) -> Release:
 @lru_cache(maxsize=512)
 def _question(course: Course, problem: Shelved, seed: str) -> Question:
     release = _release(course, problem)
-    return draw_question(release.problem(release.slots[0].editions[0]), "q1", seed).question
+    return draw_question(release.problem(ALONE), "q1", seed).question
 
 
 def _may_hold_code(task: Task) -> bool:

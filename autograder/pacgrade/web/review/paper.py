@@ -1,6 +1,5 @@
 """Typing in the answers from one paper."""
 
-import hashlib
 from typing import Any
 
 from flask import flash, redirect, request, url_for
@@ -9,7 +8,7 @@ from werkzeug import Response
 from ...gradebook.attempts import Attempt, result_of
 from ...gradebook.grades import Grade, grade_of
 from ...gradebook.live import LiveGrades
-from ...gradebook.marks import marks_by_student
+from ...gradebook.marks import marks_of
 from ...gradebook.releases import variant_by_code
 from ...gradebook.students import known_as
 from ...paper.answer_sheet import answer_columns, typing_help
@@ -17,7 +16,7 @@ from ...paper.entry import enter_answers, find_paper
 from ...paper.judging import SCORE, UNREAD
 from ...paper.stored import PLATFORM, all_answers, waiting_parts
 from ..site import field, page, refusable
-from .seen import check_seen
+from .seen import check_seen, note_of
 
 
 def paper(live: LiveGrades) -> Response:
@@ -57,13 +56,13 @@ def _shown(live: LiveGrades, student: str, attempt: Attempt | None) -> dict[str,
     """What the boxes hold. A score is the part's mark, wherever that was given."""
     if not attempt:
         return {}
-    marks = marks_by_student(live.book, live.name, student).get(student, {})
+    marks = marks_of(live.book, live.name, student)
     scores = {part + SCORE: f"{mark.score:g}" for part, mark in marks.items() if part and mark.score is not None}
     return {column: text for column, text in all_answers(live.book, attempt).cells.items() if text != UNREAD} | scores
 
 
 def _seen(cells: dict[str, str]) -> str:
-    return hashlib.blake2s(ascii(sorted(cells.items())).encode(), digest_size=8).hexdigest()
+    return note_of(sorted(cells.items()))
 
 
 def _save(live: LiveGrades, who: str, code: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Each form carries a note of what its page showed, so that a save cannot land on something its sender never saw."""
 
+import hashlib
 from itertools import zip_longest
 
 from ...errors import PacgradeError
@@ -26,6 +27,11 @@ def check_mark_seen(live: LiveGrades, student: str, part: str) -> None:
     for change, seen, current in zip_longest(changes, field("seen").split("|", 2), now.split("|")):
         if seen != current:
             raise PacgradeError(f"Not saved: {change} after you opened it. {AGAIN}")
+
+
+def note_of(state: object) -> str:
+    """For a state that is too long to carry in a form."""
+    return hashlib.blake2s(ascii(state).encode(), digest_size=8).hexdigest()
 
 
 def check_seen(state: str, what: str) -> None:

@@ -8,7 +8,7 @@ from ...feedback.page import part_feedback
 from ...gradebook.attempts import attempts_of, result_of
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
-from ...gradebook.marks import WHOLE, counting_summary, marks_by_student, rubric_of
+from ...gradebook.marks import WHOLE, counting_summary, marks_of, rubric_of
 from ...gradebook.policy import adjustment_of
 from ...gradebook.students import Student, find_student
 from ...grading.judge import time_limit
@@ -102,7 +102,7 @@ def _student_page(live: LiveGrades, person: Student) -> Response:
         grade = grade_of(book, release, person.id)
         result = (result_of(book, grade.attempt) if grade.attempt and grade.parts else None) or Result()
         files = uploaded_files(book, grade.attempt) if grade.attempt else {}
-        marks = marks_by_student(book, live.name, person.id).get(person.id, {})
+        marks = marks_of(book, live.name, person.id)
         answers, extension = counting_summary(book, live.name, person.id), _extension_of(live, person.id)
     try:
         with time_limit():

@@ -54,6 +54,6 @@ def table(live: LiveGrades) -> Response:
         points=sorted({grade.max_score for grade in everyone}) or [live.release.points],
         median=statistics.median(scores) if scores else None,
         sections=sorted({live.students[student].section for student in live.grades} - {""}),
-        keys=[key for slot in live.release.slots for key in slot.question_keys],
+        keys=live.release.question_keys,
         subtotals=subtotals,
     )

@@ -1,7 +1,5 @@
 """The held queue, and one upload with the forms that settle it."""
 
-import hashlib
-
 from flask import abort, flash, g, redirect, request, url_for
 from werkzeug import Response
 from werkzeug.utils import secure_filename
@@ -18,7 +16,7 @@ from ...marking.listing import differences, listing_of, uploaded_files
 from ...runtime.header import find_headers
 from ...sandbox import SandboxError
 from ..site import field, page, paged, refusable
-from .seen import check_seen
+from .seen import check_seen, note_of
 
 MAX_HEADERS = 5
 
@@ -31,10 +29,6 @@ def held(live: LiveGrades) -> Response:
     return page("held.html", live=live, rows=paged(rows))
 
 
-def _ruling_seen(attempt: Attempt) -> str:
-    return hashlib.blake2s(ascii(Ruling.of(attempt)).encode(), digest_size=8).hexdigest()
-
-
 def _replaced(live: LiveGrades, attempt: Attempt, who: str) -> Grade | None:
     """The grade that rests on another upload now, and would rest on this one if it were assigned to `who`."""
     student = find_student(live.book, who).id if who else attempt.student
@@ -43,7 +37,7 @@ def _replaced(live: LiveGrades, attempt: Attempt, who: str) -> Grade | None:
 
 
 def _settle(live: LiveGrades, attempt: Attempt) -> Attempt:
-    check_seen(_ruling_seen(attempt), "this upload")
+    check_seen(note_of(Ruling.of(attempt)), "this upload")
     desk, action, reason = g.desk, field("action"), field("reason")
     target = desk.course, live.book, live.release, attempt.id
     if action == "unassign":
@@ -85,7 +79,7 @@ def upload(live: LiveGrades, number: int) -> Response:
         files={name: len(files[name]) for name in sorted(files)},
         listing=listing,
         headers=[(header, variant_by_code(book, live.name, header.variant)) for header in headers],
-        seen=_ruling_seen(attempt),
+        seen=note_of(Ruling.of(attempt)),
         following=next((other for other in live.held if other.id > number), None)
         or next((other for other in live.held if other.id != number), None),
     )
