@@ -6,7 +6,7 @@ from ..course.disclosure import EARLY, Level
 from ..gradebook.grades import Grade
 from ..gradebook.scans import scans_of
 from ..gradebook.store import Gradebook
-from ..render.scanned import Label, scanned_page
+from ..render.scanned import BoxLabel, scanned_page
 from .reasons import score_text
 
 
@@ -15,7 +15,7 @@ def marked_pages(book: Gradebook, name: str, grade: Grade, level: Level) -> list
     if level in EARLY or not grade.attempt or grade.attempt.platform != "paper":
         return []
     labels = {
-        part: Label(f"{score_text(graded.score, graded.max_score)} of {graded.max_score:g}", graded.verdict)
+        part: BoxLabel(f"{score_text(graded.score, graded.max_score)} of {graded.max_score:g}", graded.verdict)
         for part, graded in grade.parts.items()
         if graded.verdict not in ("pending", "grader_error")
     }

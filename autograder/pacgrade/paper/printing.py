@@ -17,7 +17,7 @@ from ..render.typesetting import PAGE_SIZES, Typesetter
 from ..render.typst_markup import bare_points, for_typst, typst_markup
 from .layout import PartSpace, QuestionSpace, check_writable, largest, padded, shared_text
 from .page_marks import POINTS_PER_MM, PRINTING_LENGTH, PageCode, drawing, squares
-from .stamping import BLEED, Slot, Stamp, drawn_on, joined, stamped, stamps_in
+from .stamping import BLEED, Placement, Stamp, drawn_on, joined, stamped, stamps_in
 
 THREADS, PIECES_PER_RUN, KEYS_PER_RUN = 2, 80, 20
 # Between a prompt and the box below it, with room for an override's own spacing.
@@ -26,7 +26,7 @@ GAP = 24
 Layout = list[QuestionSpace]
 
 
-class Person(NamedTuple):
+class Examinee(NamedTuple):
     """A spare has only its code."""
 
     name: str = ""
@@ -38,7 +38,7 @@ class Person(NamedTuple):
 class Paper(NamedTuple):
     """One person's exam."""
 
-    person: Person
+    person: Examinee
     questions: Sequence[QuestionView]
     spaces: Layout  # the boxes that it needs
     keys: Sequence[Mapping[str, str]]  # for each part, its label, its name and the text of its key
@@ -49,7 +49,7 @@ def prepare(release: Release, variant: Variant, student: Student | None) -> Pape
     check_writable(release, questions)
     numbered = list(enumerate(questions, 1))
     return Paper(
-        Person(student.name, student.id, student.seat, variant.code) if student else Person(code=variant.code),
+        Examinee(student.name, student.id, student.seat, variant.code) if student else Examinee(code=variant.code),
         [for_typst(question_view(question, number)) for number, question in numbered],
         [QuestionSpace([PartSpace.of(task.part.paper_box(task)) for task in one.tasks]) for one in questions],
         [
@@ -72,7 +72,7 @@ class Piece(NamedTuple):
     """A text that is typeset once, however many papers carry it."""
 
     kind: str
-    content: Person | QuestionView | PartView | BoxView
+    content: Examinee | QuestionView | PartView | BoxView
 
 
 class Printer:
@@ -109,7 +109,7 @@ class Printer:
         if not large:
             self._set_pieces()
         versions = zip(*map(self._questions, papers))
-        self._blank = Paper(Person(), [shared_text(texts) for texts in versions], self.layout, ())
+        self._blank = Paper(Examinee(), [shared_text(texts) for texts in versions], self.layout, ())
         # Two digits, to leave room for the real count.
         self.pages, self._pad = 10, False
         report = self._typesetter.report("exam.typ", self._data("frame", papers[0] if large else self._blank))
@@ -155,9 +155,9 @@ class Printer:
     def _questions(self, paper: Paper) -> list[QuestionView]:
         return list(map(padded, paper.questions, self.layout))
 
-    def _person(self, paper: Paper) -> Person:
+    def _person(self, paper: Paper) -> Examinee:
         """What no font can show is left for the student to write in."""
-        return Person(*("" if text in self.unprintable else text for text in paper.person))
+        return Examinee(*("" if text in self.unprintable else text for text in paper.person))
 
     def _pieces(self, paper: Paper) -> dict[str, Piece]:
         """By the name of their slot in exam.typ."""
@@ -169,7 +169,9 @@ class Printer:
                 pieces[f"{text.number}{part.letter} box"] = Piece("box", box)
         return pieces
 
-    def _in_batches(self, template: str, field: str, items: Sequence[Any], size: int, **data: Any) -> Iterator[bytes]:
+    def _in_batches(
+        self, template: str, field: str, items: Sequence[object], size: int, **data: object
+    ) -> Iterator[bytes]:
         """Small runs bound Typst's memory, and it lets other threads work meanwhile."""
 
         def typeset(start: int) -> bytes:
@@ -209,7 +211,7 @@ class Printer:
 
     def papers(self, papers: Sequence[Paper]) -> bytes:
         data = self._data("frame", self._blank)
-        slots = [Slot(*slot) for slot in self._typesetter.report("exam.typ", data)["slots"]]
+        slots = [Placement(*slot) for slot in self._typesetter.report("exam.typ", data)["slots"]]
         filled = ({name: self._stamps[piece] for name, piece in self._pieces(paper).items()} for paper in papers)
         return stamped(self._typesetter.pdf("exam.typ", data), slots, zip(filled, map(self._drawings, papers)))
 

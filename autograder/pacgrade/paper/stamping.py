@@ -16,7 +16,7 @@ class Stamp(NamedTuple):
     owner: pikepdf.Pdf  # which must stay open while its form is in use
 
 
-class Slot(NamedTuple):
+class Placement(NamedTuple):
     """Where a piece goes, in pt from the top left of a page."""
 
     name: str
@@ -39,7 +39,9 @@ def _as_form(page: pikepdf.Page) -> pikepdf.Object:
     return form
 
 
-def stamped(frame: bytes, slots: Sequence[Slot], papers: Iterable[tuple[Mapping[str, Stamp], Sequence[str]]]) -> bytes:
+def stamped(
+    frame: bytes, slots: Sequence[Placement], papers: Iterable[tuple[Mapping[str, Stamp], Sequence[str]]]
+) -> bytes:
     """The frame's pages once for each paper, with that paper's stamp in each slot and its own drawing on each page."""
     result, backgrounds = pikepdf.new(), stamps_in(frame)
     pages = [

@@ -6,7 +6,7 @@ from ..course.release import Release
 from ..gradebook import attempts, rulings, scans
 from ..gradebook.attempts import Attempt, attempt_by_id
 from ..gradebook.grades import Grade
-from ..gradebook.marks import Mark, marks_by_student, set_mark
+from ..gradebook.marks import Mark, marks_of, set_mark
 from ..gradebook.papers import free_spare, paper_attempts, was_marked
 from ..gradebook.store import Gradebook
 from ..grading.result import Result
@@ -90,10 +90,10 @@ def mark_scores(
     Only a column that was `just_typed` replaces a later mark, or brings back one that staff removed."""
     replaced: dict[str, Mark] = {}
     student = attempt.student or ""
-    counting, _ = attempts.standing(attempts.attempts_of(book, release.name, student))
+    counting = attempts.counting_attempt(book, release.name, student)
     if attempt.platform != PLATFORM or not counting or not counting.summary or counting.id != attempt.id:
         return replaced
-    typed, marks = typed_answers(book, attempt), marks_by_student(book, release.name, student).get(student, {})
+    typed, marks = typed_answers(book, attempt), marks_of(book, release.name, student)
     for name, part in (attempts.result_of(book, attempt) or Result()).parts.items():
         mark, text = marks.get(name), typed.cells.get(name + SCORE, BLANK)
         exact = read_score(text, part.max_score)

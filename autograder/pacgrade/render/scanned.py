@@ -20,7 +20,7 @@ _LABEL = Markup(
 )
 
 
-class Label(NamedTuple):
+class BoxLabel(NamedTuple):
     text: str
     verdict: str
 
@@ -47,7 +47,7 @@ class ScannedPage(NamedTuple):
             return f"0 {top:g} {self.size[0]:g} {min(below, default=self.size[1]) - top:g}"
         return f"{box.x - _AROUND:g} {box.y - _AROUND:g} {box.width + 2 * _AROUND:g} {box.height + 2 * _AROUND:g}"
 
-    def svg(self, part: str = "", labels: Mapping[str, Label] = {}, nameless: bool = False) -> Markup:
+    def svg(self, part: str = "", labels: Mapping[str, BoxLabel] = {}, nameless: bool = False) -> Markup:
         """With a `part` it shows that box, and `data-whole` holds the view of the whole page."""
         width, height = self.size
         shapes = [_PICTURE.format(base64.b64encode(self.jpeg).decode(), width, height)]
