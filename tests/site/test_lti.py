@@ -92,6 +92,13 @@ def test_a_launch_opens_the_assignment_in_the_role_that_the_lms_gives(site, lms)
     assert sum("certs" in path for path in lms.asked) == 1
 
 
+def test_a_launch_as_staff_needs_the_class_list_to_agree(site, lms):
+    lms.members["ml"].append(person("u4"))  # Moodle's non-editing teacher, enrolled since the last sync
+    assert not launched(site, lms, person("u4", TEACHER))
+    lms.members["ml"][-1] = promoted = person("u4", TEACHER, name="Kim")
+    assert launched(site, lms, promoted).startswith("Kim (LMS")
+
+
 @pytest.mark.parametrize(
     ("roles", "role"),
     [
