@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pikepdf
 import pillow_heif
@@ -210,3 +211,19 @@ def test_on_the_site_answers_and_documents_may_come_in_either_order(room):
         grade = site.grade("hw", "ann")
         assert (grade.status, grade.raw_score, grade.flags) == ("pending", 6, [])
         assert sorted(site.book.files(grade.attempt.upload)) == ["hw.py", "q2.pdf", "q3.png"]
+
+
+def test_other_pages_are_answered_while_a_file_is_drawn(room, monkeypatch):
+    monkeypatch.setattr(attached, "_kept", {})
+    with running(room) as site, ThreadPoolExecutor(1) as others:
+        ann, bo, cy = site.student("ann"), site.staff("bo", "ta"), site.staff("cy", "ta")
+        ann.upload("/a/hw/upload", {"q2.pdf": PDF, "q3.png": PNG})
+        site.settle()
+        meanwhile = {PDF: lambda: [ann.get("/a/hw"), cy.get("/staff/hw/mark/q3_why")]}
+
+        def draw(sandbox, content, deadline):
+            pages = others.submit(meanwhile[content]).result(60) if content in meanwhile else []
+            return attached.Drawing(note=f"Meanwhile: {[page.status_code for page in pages]}")
+
+        monkeypatch.setattr(attached, "_draw", draw)
+        assert "Meanwhile: [200, 200]" in bo.get("/staff/hw/mark/q2_why").text

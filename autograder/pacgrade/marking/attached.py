@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-import threading
 import time
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from queue import Empty, LifoQueue
 from typing import NamedTuple
 
 from ..course.folder import Course
@@ -22,6 +22,7 @@ MAX_BYTES = 16 << 20  # of one file
 MAX_PAGES = 30  # of one file
 MAX_SHOWN = 40  # attachments of one answer
 SECONDS = 30  # for one answer, on the wall clock
+AT_ONCE = 4  # answers being drawn; each takes a process, and one of the server's threads
 KEPT_CHARACTERS = 64 << 20
 
 _LIMITS = Limits(seconds=5, memory_mb=768, packages=("pypdfium2", "pillow_heif"))
@@ -44,20 +45,37 @@ class Shown(NamedTuple):
 
 # One PDF often answers several questions, and markers go back and forth.
 _kept: dict[bytes, Drawing] = {}
-_turn = threading.Lock()
 
 
 @lru_cache(maxsize=4)
-def _sandbox(course: Course, trusted: bool) -> Sandbox:
-    """It starts when it is first used. Once closed it has no process, but need not prove itself again."""
-    return Sandbox(_LIMITS, trusted=trusted, protect=course.private_folders)
+def _idle_sandboxes(course: Course, trusted: bool) -> LifoQueue[Sandbox]:
+    """Each starts when it is first used. Once closed it has no process, but need not prove itself again."""
+    idle = LifoQueue[Sandbox]()
+    for _ in range(AT_ONCE):
+        idle.put(Sandbox(_LIMITS, trusted=trusted, protect=course.private_folders))
+    return idle
+
+
+@contextmanager
+def _borrowed(idle: LifoQueue[Sandbox]) -> Iterator[Sandbox | None]:
+    """None if all are in use, since nobody should wait behind another's slow file."""
+    try:
+        sandbox = idle.get_nowait()
+    except Empty:
+        yield None
+        return
+    try:
+        yield sandbox
+    finally:
+        sandbox.close()
+        idle.put(sandbox)
 
 
 def shown_attachments(
     course: Course, release: Release, files: Files, part: str, labels: Sequence[str], trusted: bool
 ) -> list[Shown]:
     found = {one.label: one for one in attachments_in(release, files)} if labels else {}
-    with _turn, closing(_sandbox(course, trusted)) as sandbox:
+    with _borrowed(_idle_sandboxes(course, trusted)) as sandbox:
         deadline = time.monotonic() + SECONDS
 
         def show(number: int, label: str) -> Shown:
@@ -76,12 +94,14 @@ def shown_attachments(
         return [show(*pair) for pair in enumerate(labels)]
 
 
-def _drawing(sandbox: Sandbox, attachment: Attachment, deadline: float) -> Drawing:
+def _drawing(sandbox: Sandbox | None, attachment: Attachment, deadline: float) -> Drawing:
     if len(attachment.content) > MAX_BYTES:
         return Drawing(note=f"It is larger than {MAX_BYTES >> 20} MB, so it is not shown. {_DOWNLOAD}")
     key = hashlib.blake2s(attachment.content).digest()
     if drawing := _kept.get(key):
         return drawing
+    if not sandbox:
+        return Drawing(note=f"{AT_ONCE} other answers are being drawn. Reload in a moment, or download it.")
     try:
         drawing = _draw(sandbox, attachment.content, deadline)
     except SandboxError:
