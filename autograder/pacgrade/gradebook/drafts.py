@@ -36,6 +36,12 @@ def draft_time(book: Gradebook, name: str, student: str) -> datetime | None:
     return datetime.fromisoformat(at) if at else None
 
 
+def typed_since(book: Gradebook, name: str, student: str, moment: datetime) -> set[str]:
+    """The parts whose text has changed since then."""
+    times = book.rows(f"SELECT part, at FROM drafts WHERE {_OWN}", name, student)
+    return {part for part, at in times if datetime.fromisoformat(at) >= moment}
+
+
 def save_draft(book: Gradebook, name: str, student: str, answers: Mapping[str, str], at: datetime) -> None:
     """Parts that are not named stay as they were. Call it in a transaction."""
     known, time = load_draft(book, name, student), at.isoformat(timespec="microseconds")

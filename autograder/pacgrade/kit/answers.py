@@ -32,6 +32,20 @@ def answers_script(
     return "\n\n\n".join(cells) + "\n"
 
 
+def cells_in(script: bytes) -> dict[str, str]:
+    """Each part's code in such a script, with what comes before them all under the empty name."""
+    pieces, cells = ["", *_BOX.split(script.decode(errors="replace"))], dict[str, str]()
+    for name, code in zip(pieces[::2], pieces[1::2]):
+        cells[name] = f"{cells.get(name, '')}\n{code}".strip("\n")
+    return cells
+
+
+def addition_of(cells: Mapping[str, str], parts: Sequence[str]) -> str:
+    """Code for the end of another file: the imports without the header, then these parts."""
+    imports = cells[""].partition("\n")[2]
+    return "\n\n\n".join([imports, *(f"# %% Answer {part}\n{cells[part]}" for part in parts)]) + "\n"
+
+
 def in_boxes(message: str, script: str) -> str:
     """A message about such a script, with its lines numbered as the page's boxes number them."""
     starts = [(script.count("\n", 0, box.end()), box[1]) for box in _BOX.finditer(script)]

@@ -20,6 +20,7 @@ from ..grading.grader import PublicReport
 from ..runtime.answers import Invalid
 from .exams import GRACE, end_of
 from .limits import MAX_STORED_BYTES
+from .replacing import chosen_files
 from .running import BACKGROUND, Runner
 from .standing import Standing
 from .state import Site, log
@@ -47,12 +48,15 @@ class Work:
         draft = drafts.load_draft(book, standing.name, standing.student)
         return self.runner.check(book, standing.release, standing.variant, {**draft, **answers})
 
-    def hand_in_draft(self, book: Gradebook, standing: Standing, answers: Mapping[str, str]) -> int:
-        """Saves the answers and hands in the whole draft, which ends a timed exam. Returns the attempt's id."""
+    def hand_in_draft(self, book: Gradebook, standing: Standing, answers: Mapping[str, str], choice: str = "") -> int:
+        """Saves the answers and hands in the whole draft, which ends a timed exam. Returns the attempt's id.
+
+        Raises `MustChoose` if that would replace other answers, and `choice` does not say what to do with them."""
         self.save(book, standing, answers)
         draft = drafts.load_draft(book, standing.name, standing.student)
         script = self.site.script(standing.release, standing.variant, draft)
-        return self._hand_in(book, standing, {**_documents(_last_files(book, standing)), **script})
+        files = {**_documents(_last_files(book, standing)), **script}
+        return self._hand_in(book, standing, chosen_files(self.site, book, standing, files, choice))
 
     def hand_in_files(self, book: Gradebook, standing: Standing, files: Files) -> int:
         require_open(standing)

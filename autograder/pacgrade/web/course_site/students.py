@@ -19,6 +19,7 @@ from ...kit.folder import KitMaker
 from ...render.question import late_rule
 from ...site import viewing
 from ...site.limits import MAX_HAND_IN_BYTES
+from ...site.replacing import MustChoose
 from ...site.standing import Standing, standing_of
 from ...site.work import Work, teammates
 from ...zips import zipped
@@ -124,9 +125,11 @@ def assignment(name: str) -> Response:
 
 @pages.post("/a/<name>/hand-in")
 def hand_in(name: str) -> Response:
-    standing = _standing(name)
+    standing, choice = _standing(name), request.form.get("choice", "")
     try:
-        return _to_receipt(name, _work().hand_in_draft(current_book(), standing, texts_from(request.form)))
+        return _to_receipt(name, _work().hand_in_draft(current_book(), standing, texts_from(request.form), choice))
+    except MustChoose as asked:
+        return page("site/replace.html", 409, standing=standing, clash=asked.clash)
     except PacgradeError as refusal:
         return _refused(standing, refusal)
 
