@@ -32,7 +32,7 @@ class Receipt(NamedTuple):
     trouble: str  # why it does not count, in words for the student
 
 
-class Summary(NamedTuple):
+class HomeLine(NamedTuple):
     """One line of the student's home page."""
 
     standing: Standing
@@ -88,7 +88,7 @@ def _note_shown(site: Site, book: Gradebook, standing: Standing, level: Level) -
             record_shown(book, standing.name, {standing.student: level})
 
 
-def summary_of(site: Site, book: Gradebook, standing: Standing) -> Summary:
+def summary_of(site: Site, book: Gradebook, standing: Standing) -> HomeLine:
     receipts, grade = receipts_of(book, standing), None
     if standing.sees_marks:
         grade = grade_of(book, standing.release, standing.student)
@@ -96,7 +96,7 @@ def summary_of(site: Site, book: Gradebook, standing: Standing) -> Summary:
             _note_shown(site, book, standing, "verdicts")
     drafted = drafts.draft_time(book, standing.name, standing.student)
     newer = bool(drafted and not standing.sitting and all(drafted > receipt.at for receipt in receipts))
-    return Summary(standing, receipts, newer, grade)
+    return HomeLine(standing, receipts, newer, grade)
 
 
 def standings_of(site: Site, book: Gradebook, student: str) -> list[Standing]:
@@ -104,13 +104,13 @@ def standings_of(site: Site, book: Gradebook, student: str) -> list[Standing]:
     return [standing for standing in found if standing]
 
 
-def term_of(book: Gradebook, student: str, summaries: Sequence[Summary]) -> Term:
+def term_of(book: Gradebook, student: str, summaries: Sequence[HomeLine]) -> Term:
     """Their course grade and late days, from no mark but those that `summaries` have shown."""
     shown = {summary.standing.name for summary in summaries if summary.standing.sees_marks}
     return student_term(book, student, withheld=set(released_names(book)) - shown)
 
 
-def has_feedback(summary: Summary) -> bool:
+def has_feedback(summary: HomeLine) -> bool:
     standing, graded = summary.standing, any(receipt.counts and not receipt.running for receipt in summary.receipts)
     if standing.stage == "open":
         return graded and standing.level == "hints"
@@ -118,7 +118,7 @@ def has_feedback(summary: Summary) -> bool:
     return standing.sees_marks and (graded or marked or standing.level == "solutions")
 
 
-def feedback_html(site: Site, book: Gradebook, summary: Summary, student_name: str) -> str:
+def feedback_html(site: Site, book: Gradebook, summary: HomeLine, student_name: str) -> str:
     """The page that `distribute --feedback` would send now. Ask `has_feedback` first."""
     standing = summary.standing
     release, level = standing.release, standing.level

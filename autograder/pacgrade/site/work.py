@@ -139,7 +139,7 @@ def _last_files(book: Gradebook, standing: Standing) -> Files:
     """Of the hand-in that counts, if it came through the site and there is written work to keep."""
     if not staff_marked(standing.release):
         return {}
-    last = attempts.standing(attempts.attempts_of(book, standing.name, standing.student))[0]
+    last = attempts.counting_attempt(book, standing.name, standing.student)
     with suppress(Invalid):
         return expand(attempts.files_of(book, last)) if last and last.platform == drafts.PLATFORM else {}
     return {}

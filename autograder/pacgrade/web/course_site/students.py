@@ -41,7 +41,7 @@ def _standing(name: str) -> Standing:
     return (standing_of(book, release, g.person.id) if release else None) or abort(404, "You have no such assignment.")
 
 
-def _summary(standing: Standing) -> viewing.Summary:
+def _summary(standing: Standing) -> viewing.HomeLine:
     return viewing.summary_of(current_site(), current_book(), standing)
 
 
