@@ -260,3 +260,13 @@ parts:
     wider = Problem(Source("t", yaml.replace("[0, 9]", "[0, 8]"), ""))
     identities = [each.parts["a"].identity(each.document.data["parts"]["a"]) for each in (problem, wider)]
     assert identities[0] != identities[1]
+
+
+def test_a_condition_counts_entries_from_1_or_is_refused():
+    assert credits(tasks(a=(f"{DATA}, where: x_1 < x_2", "x_2 - x_1")), "|x_1 - x_2|") == [1]
+    assert credits(tasks(a=(f"{DESIGN}, where: X_1_2 > 0", "X[1, 2]")), "|X[1, 2]|") == [1]
+    assert credits(tasks(a=(f"{DATA}, where: '[mu, 0][0] > 2'", "mu - 2")), "|2 - mu|") == [1]
+    unclear = ["x[1] > 0", "sum(x[1:]) > 0", "index(x, max(x)) == 1", "all(a > i for i, a in enumerate(x))"]
+    for where in (*unclear, "x_0 > 1", "x_3 > 1"):
+        with pytest.raises(AuthorError, match="from 1"):
+            credits(tasks(a=(f"{DATA}, where: '{where}'", "mu")), "mu")

@@ -37,6 +37,7 @@ class Expression:
         self.text = text
         tree = parse(text)
         self.names = _free_names(tree)
+        self.uses_positions = _uses_positions(tree)
         self._run = _compile(tree)
 
     def evaluate(self, values: Mapping[str, object]) -> Any:
@@ -63,6 +64,12 @@ def _free_names(node: Node) -> frozenset[str]:
     if node.kind == "for":
         names[1] -= set(node.value)
     return frozenset().union(*names)
+
+
+def _uses_positions(node: Node) -> bool:
+    """Whether it matters that lists count from 0."""
+    is_positional = node.kind == "subscript" or (node.kind == "call" and node.value in ("index", "enumerate"))
+    return is_positional or any(map(_uses_positions, node.children))
 
 
 def _compile(node: Node) -> Compiled:

@@ -2,9 +2,10 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from ...runtime.algebra.compiler import NO_VALUE, Arithmetic, Scope
@@ -107,14 +108,45 @@ class Domain(NamedTuple):
                 raise ValueError(f"{variable.name} is a vector, a matrix or a size of one, so it cannot have a `limit`")
         for name in sorted(self.sizes & set(self.wrt)):
             raise ValueError(f"{name} is a size, so it cannot be `wrt`")
+        for text in self.conditions:
+            self._check_entries(text, {name: int(whole.low) for name, whole in wholes.items()})
         pairs(self)
         return self
 
+    def _check_entries(self, text: str, least: Mapping[str, int]) -> None:
+        """Brackets count from 0 in an expression and from 1 in a formula, so a condition has only `x_1`."""
+        arrays = {name: sizes for name, sizes in self.dimensions.items() if sizes}
+        entries = [(array, places) for name, array, places in _entries(text) if name not in self.names]
+        named = sorted(arrays.keys() & {*_condition(text).names, *(array for array, _ in entries)})
+        if named and _condition(text).uses_positions:
+            raise ValueError(
+                f"in the condition '{text}', it is unclear whether entries count from 0 or from 1. Write "
+                f"{named[0]}_1 for the first, or go through them all, as in all(a > 0 for a in {named[0]})"
+            )
+        for array, places in entries:
+            sizes = [least[size] if isinstance(size, str) else size for size in arrays.get(array, ())]
+            if len(places) > len(sizes) or not all(1 <= place <= size for place, size in zip(places, sizes)):
+                raise ValueError(f"the condition '{text}' names an entry that {array} may not have; they count from 1")
+
     def allows(self, values: Mapping[str, Any]) -> bool:
-        return all(_condition(text).evaluate(values) for text in self.conditions)
+        return all(_condition(text).evaluate(_with_entries(text, values)) for text in self.conditions)
 
 
 _condition = lru_cache(maxsize=256)(Expression)
+
+
+@lru_cache(maxsize=256)
+def _entries(condition: str) -> list[tuple[str, str, list[int]]]:
+    """Each name such as `X_1_2`, with its variable and places."""
+    found = (re.fullmatch(r"(\w+?)_(\d+(?:_\d+)?)", name) for name in sorted(_condition(condition).names))
+    return [(entry[0], entry[1], list(map(int, entry[2].split("_")))) for entry in found if entry]
+
+
+def _with_entries(condition: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+    for name, array, places in _entries(condition):
+        if name not in values:
+            values = {**values, name: reduce(lambda rows, place: rows[place - 1], places, values[array])}
+    return values
 
 
 class Point:
