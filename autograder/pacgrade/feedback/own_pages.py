@@ -6,8 +6,8 @@ from ..course.disclosure import EARLY, Level
 from ..gradebook.grades import Grade
 from ..gradebook.scans import scans_of
 from ..gradebook.store import Gradebook
-from ..render.scanned import BoxLabel, scanned_page
 from .reasons import score_text
+from .scanned import BoxLabel, scanned_page
 
 
 def marked_pages(book: Gradebook, name: str, grade: Grade, level: Level) -> list[Markup]:

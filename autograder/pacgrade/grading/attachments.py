@@ -13,7 +13,7 @@ from ..runtime.answers import Invalid
 from ..runtime.checks import Outcome
 from ..runtime.programs import DOCUMENT_NAME, read_program
 from .archives import Files
-from .notebook_work import written_cells
+from .notebook_work import WORDS_ELSEWHERE, written_cells
 from .result import PartResult
 
 _TEXT = re.compile(r"\.(md|markdown|tex|typ|txt|html?)$", re.IGNORECASE)
@@ -80,20 +80,20 @@ def _untouched_handout(name: str, data: bytes) -> bool:
     return name == "handout.pdf" and b"Typst" in data and data.count(b"%%EOF") == 1 and not _INK.search(data)
 
 
-def _mentioned(names: Collection[str], text: str) -> list[str]:
+def mentioned(names: Collection[str], text: str) -> list[str]:
     spaced = f" {' '.join(re.findall(r'[a-z0-9]+', text.lower()))} "
     return [name for name in names if f" {name.lower().replace('_', ' ')} " in spaced]
 
 
 def _named(release: Release, written: Collection[str], name: str) -> Collection[str]:
     """The written parts that a file's name speaks of. One that names no part or question is for them all."""
-    if parts := _mentioned(written, name):
+    if parts := mentioned(written, name):
         return parts
-    keys = _mentioned([key for slot in release.slots for key in slot.question_keys], name)
-    return _of_questions(written, keys) if keys else written
+    keys = mentioned([key for slot in release.slots for key in slot.question_keys], name)
+    return of_questions(written, keys) if keys else written
 
 
-def _of_questions(parts: Collection[str], keys: Collection[str]) -> list[str]:
+def of_questions(parts: Collection[str], keys: Collection[str]) -> list[str]:
     return [part for part in parts if part.startswith(tuple(f"{key}_" for key in keys))]
 
 
@@ -101,11 +101,11 @@ def _from_notebook(release: Release, written: Collection[str], path: str, data: 
     read_program(path.rpartition("/")[2], data)  # for its limits
     keys = [key for slot in release.slots for key in slot.question_keys]
     for cell in written_cells(data, keys, release.part_points, written):
-        about = _mentioned(written, cell.text) + ([cell.part] if cell.part in written else [])
-        about = about or _of_questions(written, [cell.question])
+        about = mentioned(written, cell.text) + ([cell.part] if cell.part in written else [])
+        about = about or of_questions(written, [cell.question])
         label = f"{path}, cell {cell.number}"
         # Elsewhere, a plot or a remark of a few words belongs to something else.
-        if cell.text and (about or len(cell.text.split()) >= 12 or "$" in cell.text):
+        if cell.text and (about or len(cell.text.split()) >= WORDS_ELSEWHERE or "$" in cell.text):
             yield Attachment(label, "text", cell.text.encode(errors="replace"), about)
         if about or not (cell.is_output and cell.question):
             for number, picture in enumerate(cell.pictures, 1):

@@ -1,17 +1,28 @@
 """Variant + upload -> result."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ..course.release import Edition, Release
 from ..course.variant import Draw, Variant
 from ..errors import AuthorError
+from ..runtime import wire
 from ..runtime.answers import Invalid, Program
 from ..runtime.checks import Outcome, ask_for, run_check
 from ..sandbox import Limits, Sandbox
 from .archives import Files, expand
-from .attachments import Attachment, attached_outcome, attachments_in, shared_out, with_attachments
+from .attachments import (
+    Attached,
+    Attachment,
+    attached_outcome,
+    attachments_in,
+    shared_out,
+    staff_marked,
+    with_attachments,
+)
 from .judge import OUR_FAULT, asks_for, judge_questions
 from .result import NO_CODE_FLAG, SPARE_FLAG, Flag, Hold, PartResult, Result
 from .upload import Candidate, find_candidates, listing, with_helpers
@@ -47,22 +58,44 @@ class Grader:
     def _grade(self, job: Job, deadline: float | None) -> Result:
         files = expand(job.files)
         result = self._from_code(job, files, deadline)
-        if not (found := attachments_in(self.release, files)):
+        found = attachments_in(self.release, files)
+        if not (found or self._written):
             return result
         # A lone text file or web page is more likely to be the code, saved wrongly.
         is_work = any(not one.label.lower().endswith((".txt", ".html", ".htm")) for one in found)
         if result.held.code == "no_code" and is_work and job.variants:
             result = self._best_issues(_NO_PROGRAM, _of_one_student(job.variants), deadline)
             result = result._replace(flags=[*result.flags, NO_CODE_FLAG])
-        return result if result.held else self._with_written_work(job, result, found)
+        return result if result.held else self._with_written_work(job, files, result, found)
 
-    def _with_written_work(self, job: Job, result: Result, found: Sequence[Attachment]) -> Result:
-        issued = {**self._spares, **{variant.code: variant for variant in job.variants}}
-        problems = {draw.key: self.release.problem(draw.edition) for draw in issued[result.variant].draws}
+    @cached_property
+    def _written(self) -> list[str]:
+        return staff_marked(self.release)
+
+    def _with_written_work(self, job: Job, files: Files, result: Result, found: Sequence[Attachment]) -> Result:
+        if not found and all(result.parts[n].verdict == "pending" for n in self._written if n in result.parts):
+            return result
+        variant = (
+            next((one for one in job.variants if one.code == result.variant), None) or self._spares[result.variant]
+        )
+        problems = {draw.key: self.release.problem(draw.edition) for draw in variant.draws}
         written = [f"{key}_{id}" for key, one in problems.items() for id in one.asked if one.parts[id].marked_by_staff]
-        has_text = {name: result.parts[name].verdict == "pending" for name in written if name in result.parts}
-        parts = {name: with_attachments(result.parts[name], own) for name, own in shared_out(found, has_text).items()}
+        judged = {name: result.parts[name] for name in written if name in result.parts}
+        texts = {name: _typed_text(part) for name, part in judged.items()}
+        shares = self._shared_out(found, texts, variant, files, result.file)
+        parts = {name: with_attachments(judged[name], own) for name, own in shares.items()}
         return result._replace(parts={**result.parts, **parts})
+
+    def _shared_out(
+        self, found: Sequence[Attachment], texts: Mapping[str, str], variant: Variant, files: Files, graded: str
+    ) -> Attached:
+        """`texts` has each written part's typed answer. Only if one is empty is the rest of the code searched."""
+        if blank := [name for name, text in texts.items() if not text]:
+            from .stray_prose import stray_prose
+
+            with suppress(AuthorError):  # judging has reported it
+                found = [*found, *stray_prose(self.release, variant, files, graded, blank, texts.values())]
+        return shared_out(found, {name: bool(text) for name, text in texts.items()})
 
     def _from_code(self, job: Job, files: Files, deadline: float | None) -> Result:
         tiers, foreign, unreadable = find_candidates(self.release, files, job.file)
@@ -202,9 +235,16 @@ class Grader:
         run = self._sandbox.run(program, list(map(ask_for, checks)), deadline)
         outcomes = {check["name"]: run_check(check, run.answers[check["name"]]) for check in checks}
         written = [task.name for task in tasks if task.part.marked_by_staff]
-        has_text = {name: outcomes[name].passed and bool(str(run.answers[name]).strip()) for name in written}
-        outcomes |= {name: attached_outcome(name, own) for name, own in shared_out(attachments, has_text).items()}
+        texts = {name: str(run.answers[name]).strip() if outcomes[name].passed else "" for name in written}
+        shares = self._shared_out(attachments, texts, variant, files, result.file)
+        outcomes |= {name: attached_outcome(name, own) for name, own in shares.items()}
         return PublicReport(list(outcomes.values()), [*notes, *run.notes])
+
+
+def _typed_text(part: PartResult) -> str:
+    if part.verdict != "pending":
+        return ""
+    return str(wire.decode(part.answer.encode())) if part.answer else "too long to have been kept"
 
 
 def _of_one_student(variants: Sequence[Variant]) -> list[Variant]:

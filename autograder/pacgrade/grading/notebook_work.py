@@ -10,6 +10,7 @@ from ..runtime.programs import without_kit
 
 # The end of a written part's cell as it is issued, so that whatever follows is the student's.
 LAST_WORDS = "A person marks it."
+WORDS_ELSEWHERE = 12  # that make a remark a possible answer, wherever it stands
 
 _TITLE = re.compile(r"# .*\n\n- \*\*Student:\*\*")
 _HEADING = re.compile(r"#{2,3} ([\w\\]+)(?:\. .*)? \([^()\n]*points?[^()\n]*\)\s*$", re.MULTILINE)
@@ -27,17 +28,21 @@ class WrittenCell(NamedTuple):
     is_output: bool
 
 
+def cells_of(notebook: bytes) -> Iterator[tuple[str, bool, Mapping[str, Any]]]:
+    """Each cell's text, whether it is code, and the cell. The notebook must have passed `read_program`."""
+    document = json.loads(notebook.decode("utf-8-sig", "replace"))
+    for cell in document.get("cells") or [one for sheet in document.get("worksheets", ()) for one in sheet["cells"]]:
+        source, is_code = _text(cell.get("source", cell.get("input"))), cell["cell_type"] == "code"
+        yield without_kit(source) if is_code else source, is_code, cell
+
+
 def written_cells(
     notebook: bytes, keys: Collection[str], parts: Collection[str], written: Collection[str]
 ) -> Iterator[WrittenCell]:
-    """The notebook must have passed `read_program`. Cells are known by their text, as editors drop ids and metadata."""
-    document = json.loads(notebook.decode("utf-8-sig", "replace"))
-    cells = document.get("cells") or [cell for sheet in document.get("worksheets", ()) for cell in sheet["cells"]]
+    """Cells are known by their text, as editors drop ids and metadata."""
     question = part = ""
-    for number, cell in enumerate(cells, 1):
-        source, is_code = _text(cell.get("source", cell.get("input"))), cell["cell_type"] == "code"
+    for number, (source, is_code, cell) in enumerate(cells_of(notebook), 1):
         if is_code:
-            source = without_kit(source)
             name, text = next((name for name in _SETS.findall(source) if name in parts), ""), ""
             bundles = [] if source.startswith("plot_answer(") else [o.get("data", o) for o in _dicts(cell, "outputs")]
         else:

@@ -43,7 +43,7 @@ def _has_header(data: bytes) -> bool:
     return b"# pacgrade:" in data.replace(b"\0", b"")  # in UTF-16 too
 
 
-def _from_the_kit(path: str) -> bool:
+def from_the_kit(path: str) -> bool:
     *folders, name = path.split("/")
     return name == "check.py" or "tests" in folders
 
@@ -58,7 +58,7 @@ def find_candidates(release: Release, files: Files, only: str = "") -> Candidate
         name = path.rpartition("/")[2]
         is_named = bool(only) or release.name.lower() in name.lower()
         is_code = _CODE_NAME.search(name) or (_TEXT_NAME.fullmatch(name) and _has_header(files[path]))
-        if not (only or is_code) or (_from_the_kit(path) and not is_named):
+        if not (only or is_code) or (from_the_kit(path) and not is_named):
             continue
         try:
             program = read_program(name, files[path])
@@ -75,7 +75,7 @@ def find_candidates(release: Release, files: Files, only: str = "") -> Candidate
             foreign.append(candidate)
         elif _sets_an_answer(tuple(release.part_points)).search(code):
             (named if is_named else setting).append(candidate)
-        elif not _from_the_kit(path):
+        elif not from_the_kit(path):
             others.append(candidate)
     tiers = [tier for tier in (headed, named, setting) if tier] or ([others[:1]] if others and not foreign else [])
     if sum(map(len, tiers)) > MAX_CANDIDATES:
@@ -92,7 +92,7 @@ def with_helpers(release: Release, candidate: Candidate, files: Files) -> Progra
         for path, data in files.items()
         if path.startswith(folder) and path != candidate.path and HELPER_NAME.search(path)
     }
-    own = {path: data for path, data in beside.items() if not _from_the_kit(path)}
+    own = {path: data for path, data in beside.items() if not from_the_kit(path)}
     if not own:
         return candidate.program._replace(helpers=helpers)
     return read_program(candidate.program.name, files[candidate.path], _by_first_names(own) | own | helpers)

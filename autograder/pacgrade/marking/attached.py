@@ -14,6 +14,7 @@ from ..course.folder import Course
 from ..course.release import Release
 from ..grading.archives import Files
 from ..grading.attachments import Attachment, attachments_in
+from ..grading.stray_prose import passage_at
 from ..runtime.answers import Ask, Failure, Program
 from ..runtime.forms import MAX_TEXT
 from ..sandbox import Limits, Sandbox, SandboxError
@@ -27,6 +28,7 @@ KEPT_CHARACTERS = 64 << 20
 
 _LIMITS = Limits(seconds=5, memory_mb=768, packages=("pypdfium2", "pillow_heif"))
 _JPEG = re.compile(r"/9j/[A-Za-z0-9+/=]+")
+_STRAY = "This part has no readable answer, but the student added this text to their file."
 _DOWNLOAD = "Download it to read it."
 
 
@@ -79,6 +81,10 @@ def shown_attachments(
         deadline = time.monotonic() + SECONDS
 
         def show(number: int, label: str) -> Shown:
+            if label not in found and (passage := passage_at(files, label)):
+                file, text = passage
+                note = f"{_STRAY} Only its start is shown. {_DOWNLOAD}" if len(text) > MAX_TEXT else _STRAY
+                return Shown(label, file, text[:MAX_TEXT], Drawing(note=note))
             if not (one := found.get(label)):
                 return Shown(label, drawing=Drawing(note="This file is not stored here. Open it on the platform."))
             shown = Shown(label, label if label in files else label.rpartition(", cell ")[0])

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
+from ..course.dates import in_words
 from ..course.problem import Problem
 from ..course.release import Release
 from ..course.task import Task
 from ..course.variant import Question, Variant
-from ..gradebook.policy import time_in_words
 from ..runtime.header import Header
 from ..runtime.wording import counted
 from .markup import one_line
@@ -122,7 +122,7 @@ def assignment_view(
     settings = release.settings
     student = student_text(student_name, variant.student)
     facts = [("Student", student), ("Variant", variant.code), ("Total", worth_text(release))]
-    facts += [("Due", time_in_words(release, settings.due_time))] if settings.due_time else []
+    facts += [("Due", in_words(settings.due_time, settings.zone))] if settings.due_time else []
     limits = f"Each answer may take {settings.limits.seconds:g} seconds and {settings.limits.memory_mb} MB."
     questions = questions or variant.questions(release)
     return AssignmentView(

@@ -10,6 +10,7 @@ from ...course.task import Task
 from ...course.variant import Question
 from ...errors import PacgradeError
 from ...feedback.page import VERDICTS, part_feedback
+from ...feedback.scanned import pages_to_search, pages_with
 from ...gradebook import scans
 from ...gradebook.attempts import result_of
 from ...gradebook.grades import Grade, grade_of
@@ -20,7 +21,6 @@ from ...marking.written import Pile, written_parts
 from ...paper.judging import BLANK, WRONG
 from ...paper.scanned import read_box, suggestions
 from ...paper.stored import PLATFORM
-from ...render.scanned import pages_to_search, pages_with
 from ..site import field, number_field, number_text, page, refusable
 from .anonymity import handles_of, names_hidden
 from .dealing import Spot, deal, is_anothers

@@ -4,6 +4,7 @@ from flask import abort, flash, g, redirect, request, url_for
 from werkzeug import Response
 
 from ...errors import PacgradeError
+from ...feedback.scanned import pages_to_search, pages_with
 from ...gradebook.criteria import add_criterion, criteria_of, edit_criterion, remove_criterion
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
@@ -14,7 +15,6 @@ from ...marking.names import without_name
 from ...marking.written import answer_of, mark_answer, pile_of, why_unused, written_parts
 from ...release.revise import unaccepted_notice
 from ...render.markup import one_line
-from ...render.scanned import pages_to_search, pages_with
 from ..site import field, number_field, number_text, page, paged, refusable, typed
 from .anonymity import handles_of, names_hidden
 from .dealing import Spot, deal, is_anothers

@@ -4,11 +4,11 @@ from flask import flash, redirect, request, url_for
 from werkzeug import Response
 
 from ...errors import PacgradeError
+from ...feedback.scanned import scanned_page
 from ...gradebook.live import LiveGrades
 from ...gradebook.releases import issued_codes
 from ...gradebook.scans import scan_by_digest, scans_of
 from ...paper.scanned import claim_spare, move_scan, place_scan, survey
-from ...render.scanned import scanned_page
 from ..site import field, page, refusable
 from .boxes import Piles
 from .seen import check_seen
