@@ -32,9 +32,21 @@ _JSON_COLUMNS = {
     "decisions": "after",
 }
 
+# Each table that a grade reads, and the stored totals that a change to one of its rows outdates.
+_OUTDATES = {
+    **dict.fromkeys(("attempts", "marks", "variants"), "assignment = {0}.assignment AND who = {0}.student"),
+    **dict.fromkeys(("adjustments", "releases", "sheet_rows"), "assignment = {0}.assignment"),
+    "summaries": "(assignment, who) = (SELECT assignment, student FROM attempts WHERE id = {0}.attempt)",
+}
+
 
 def schema() -> str:
-    return "".join(part.read_text(encoding="utf-8") for part in sorted(SCHEMA.glob("*.sql")))
+    parts = [part.read_text(encoding="utf-8") for part in sorted(SCHEMA.glob("*.sql"))]
+    for table, totals in _OUTDATES.items():
+        for event, rows in {"insert": ["new"], "update": ["old", "new"], "delete": ["old"]}.items():
+            body = " ".join(f"DELETE FROM totals WHERE {totals.format(row)};" for row in rows)
+            parts.append(f"CREATE TRIGGER totals_{table}_{event} AFTER {event} ON {table} BEGIN {body} END;")
+    return "\n".join(parts)
 
 
 def digest_of(files: Mapping[str, bytes]) -> str:
