@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lms_helpers import CLASS, JOSE, THAO, WEI4, WEI17, ZOE, Room, released_room
+from lms_helpers import CLASS, JOSE, LMS, THAO, WEI4, WEI17, ZOE, Room, released_room
 from pacgrade.errors import PacgradeError
 
 
@@ -135,3 +135,24 @@ def test_what_is_not_this_terms_packet_stops_the_whole_merge(room):
         with pytest.raises(PacgradeError, match=cause):
             room.cli("merge", ann.root, path)
     assert marks(room, JOSE) == [None]
+
+
+def test_a_packet_cannot_change_the_class_or_publish_early_for_the_rest_of_it(room, monkeypatch):
+    room.cli("extend", "hw", WEI4, "2026-11-05")
+    ann, _ = laptops(room, "ann", "bo", options=["--split"])
+    worksheet = ann.write("sheet.csv", (LMS / "moodle_worksheet.csv").read_bytes() + b"Participant 9,New One,9,n@x.edu")
+    for arguments in ([ann.write("late.csv", "id\nnew")], [worksheet, "--for", "hw", "--drop"]):
+        with pytest.raises(PacgradeError, match="nobody can be added, dropped or renamed"):
+            ann.cli("roster", *arguments)
+    assert "New One (not on the roster)" in ann.cli("roster", worksheet, "--for", "hw", "--timezone", "UTC").stdout
+    assert list(ann.records()) == list(CLASS[::2])
+    monkeypatch.setenv("PACGRADE_NOW", "2026-11-01T00:00+00:00")
+    with pytest.raises(PacgradeError, match=WEI4):
+        ann.cli("publish", "hw")
+    assert "Not taken" not in room.cli("merge", ann.root).stdout
+    assert room.grade_of(JOSE).due.isoformat() == "2026-10-12T23:59:00+00:00"
+
+    with ann.book() as book:  # as version 0.1.0 allowed
+        book.run("INSERT INTO students VALUES ('new', '', '', '', '', 9, 1)")
+        book.log("dropped from the roster", "", ZOE)
+    assert f"new added; {ZOE} dropped" in room.cli("merge", ann.root).stdout

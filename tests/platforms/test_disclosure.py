@@ -113,21 +113,23 @@ def test_no_zero_while_late_work_earns_marks(room):
 
 
 @pytest.mark.parametrize(
-    "visibility, first_due, publish, is_held",
-    [("after_due_date", 9, False, True), ("after_due_date", 12, False, False)]
-    + [("after_published", 9, False, False), ("after_published", 9, True, True)],
+    "visibility, first_due, publish, day, first, is_held",
+    [("after_due_date", 9, False, 11, "graded", True), ("after_due_date", 12, False, 11, "graded", False)]
+    + [("after_published", 9, False, 11, "graded", False), ("after_published", 9, True, 11, "graded", True)]
+    # The class's late days end on the 18th, after which staff may have pressed Publish Grades.
+    + [("after_published", 9, False, 19, "graded", True), ("after_published", 9, False, 19, "no answers", False)],
 )
-def test_a_gradescope_upload_under_a_later_extension(room, visibility, first_due, publish, is_held):
-    def upload(day, due):
+def test_a_gradescope_upload_under_a_later_extension(room, visibility, first_due, publish, day, first, is_held):
+    def upload(day, due, status="graded"):
         with room.book() as book:
             imported = Imported(Result(), room.grade_of(JOSE).due.replace(day=due))
-            extra = carry(seal_key(book, "hw"), load_release(book, "hw"), imported, "graded")
+            extra = carry(seal_key(book, "hw"), load_release(book, "hw"), imported, status)
         results = {"tests": [{"visibility": visibility}], "extra_data": extra}
         return {":created_at": f"2026-10-{day:02} 20:00:00 Z", ":results": results}
 
     if publish:
         room.cli("publish", "hw", "--anyway")
-    entry = upload(11, 12) | {":submitters": [{":sid": JOSE}], ":history": [upload(8, first_due)]}
+    entry = upload(day, day + 1) | {":submitters": [{":sid": JOSE}], ":history": [upload(8, first_due, first)]}
     files = {"submission_metadata.yml": yaml.safe_dump({"submission_1": entry}), "submission_1/hw.py": "x = 1"}
     assert bool(held(room, room.zip("export.zip", files))) == is_held
 
@@ -234,3 +236,10 @@ def test_work_that_only_moodle_has_is_no_zero_in_the_course_grade(room):
     percents = {row["student"]: row["percent"] for row in json.loads(room.cli("grades", "--to", "json").stdout)}
     assert (percents[WEI4], percents[THAO]) == (None, 0)
     assert "hw: 3 handed in on Moodle, but not here" in room.cli("status").stdout
+
+
+@pytest.mark.parametrize("day, is_flagged", [(9, False), (11, True)])
+def test_work_that_is_replaced_on_gradescope_during_the_late_days_is_flagged(room, day, is_flagged):
+    at = datetime.fromisoformat(f"2026-10-{day:02}T12:00-07:00")
+    room.plant(WEI4, platform="gradescope", submitted_at=at, scored_before=True)
+    assert room.grade_of(WEI4).has("late_again") == is_flagged

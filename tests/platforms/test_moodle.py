@@ -147,6 +147,8 @@ def test_lateness_is_right_in_whatever_zone_the_worksheet_is(room, hours, overri
 
 def test_a_status_says_nothing_where_moodle_has_no_deadline(room):
     text = re.sub(r' - (\d+ \w+ late|Assignment is[^"]*)', "", sheet("individual"))
+    path = room.write("Grades.csv", without_due_dates(text))
+    room.cli("roster", path, "--for", "hw", "--timezone", "America/New_York")
     plant(room, arrivals(room, without_due_dates(text), listing("individual")[:4]))
     assert room.grade_of(BOB).days_late == 1
 

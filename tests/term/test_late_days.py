@@ -9,7 +9,9 @@ from pacgrade.gradebook.course_grades import student_term
 from pacgrade.gradebook.live import LiveGrades
 from pacgrade.gradebook.releases import load_release
 from pacgrade.gradebook.shown import Disclosure
+from pacgrade.gradebook.store import Gradebook
 from pacgrade.gradebook.teams import set_teams
+from pacgrade.platforms.autograder.frozen import freeze
 
 
 def scores_of(term, student):
@@ -93,3 +95,46 @@ def test_packets_the_zip_backups_and_the_archive_carry_the_budget(term, tmp_path
     term.write("course.yaml", "late_days: 9")
     for root in (tmp_path / "packet/hw2-ta", tmp_path / "restored", term.root / "archive/autumn"):
         assert type(term)(root).exported("hw2", JOSE)["score"] == 18
+
+
+def test_status_names_a_zip_that_is_out_of_date(term):
+    def named():
+        return [line.split("  ")[0] for line in term.cli("status").stdout.splitlines() if " changed " in line]
+
+    term.release("hw2")
+    assert named() == []
+    term.hand_in("hw1", JOSE, days=1)
+    term.hand_in("hw3", ZOE, days=1)
+    assert named() == ["hw2: free late days changed"]
+    term.release("hw2")
+    assert named() == []
+    term.cli("link", ZOE, "zoe@example.org")
+    term.edit("course.yaml", "late_days: 2", "late_days: 3")
+    assert named() == ["hw2: free late days, students' ids or emails changed"]
+
+
+def test_an_old_zip_shows_no_keys_early_and_brings_back_no_extension(term, tmp_path, monkeypatch):
+    term.hand_in("hw1", JOSE, days=2)
+    monkeypatch.setenv("PACGRADE_NOW", "2026-10-20T00:00-04:00")
+    term.cli("extend", "hw2", JOSE, "2026-10-21")
+    term.cli("publish", "hw2", "--anyway")
+    term.release("hw2")
+    term.cli("excuse", "hw1", JOSE)  # gives both days back, so he can hand in until the 26th
+    monkeypatch.setenv("PACGRADE_NOW", "2026-10-25T12:00-04:00")
+    layout = Layout(term, tmp_path / "gradescope", "hw2")
+    about = {"users": [{"sid": JOSE, "assignment": {"due_date": term.due["hw2"].isoformat()}}]}
+    results = layout.grade({"hw2.py": term.key("hw2", JOSE)}, about)
+    assert {test["visibility"] for test in results["tests"] if "Solution" in test["name"]} == {"hidden"}
+    assert layout.imported(results).due == term.due["hw2"]
+
+
+def test_the_zip_names_nobody_who_has_no_kit(term, tmp_path):
+    term.enrol("id,name,email\nnewcomer,Made Up,newcomer@example.edu")
+    term.cli("excuse", "hw2", "newcomer")
+    term.cli("extend", "hw2", "newcomer", "2026-10-30")
+    term.cli("excuse", "hw2", ZOE)
+    with term.book() as book:
+        path = freeze(book, "hw2", tmp_path)
+    assert b"newcomer" not in path.read_bytes()
+    with Gradebook(path) as frozen:
+        assert not frozen.rows("SELECT * FROM adjustments") + frozen.rows("SELECT * FROM aliases WHERE kind = 'canvas'")

@@ -11,6 +11,7 @@ from ..grading.result import Flag, FlagCode
 from .attempts import IMPORTED, Attempt, attempts_by_student, attempts_of, standing
 from .late_days import FreeDays, free_days_for, no_free_days
 from .marks import WHOLE, Mark, answer_digest, bonus_of, marks_by_student, terms_of, total_of
+from .moodle_times import ask_for_zone, reading_of
 from .policy import Policy, load_adjustments, load_policy
 from .releases import asked_of
 from .store import Gradebook
@@ -24,6 +25,10 @@ OUT_OF_DATE = Flag("graded before the last accepted edit; run `pacgrade grade`",
 SET_BY_STAFF = Flag("score set by staff", "total_set")
 TIME_UNKNOWN = Flag(
     "marked late with no time, so the penalty is unknown; give the time with `pacgrade submitted`", "time_unknown"
+)
+LATE_AGAIN = Flag(
+    "replaced earlier work after the class's due date; check that Gradescope's grades were not yet published",
+    "late_again",
 )
 FEW_STUDENTS = 50  # are looked up one by one, so that the time does not grow with the class
 
@@ -114,10 +119,14 @@ def _from_attempt(
     marks: Mapping[str, Mark],
     free_days: FreeDays,
 ) -> Grade:
-    due = attempt.due_there
+    due, (policy, at, is_sure) = attempt.due_there, reading_of(policy, attempt)
     if attempt.mates:
         due = policy.due_for_group(attempt.submitters, due)
-    grade = apply_policy(policy, student, summary, attempt.handed_in, due, marks, free_days)
+    grade = apply_policy(policy, student, summary, at, due, marks, free_days)
+    if policy.late and not is_sure:
+        text = "its late days depend on the time zone of Moodle's worksheet, which names none"
+        grade.status = "held"
+        grade.flags.append(Flag(f"{text}. {ask_for_zone(release.name)}", "time_unknown"))
     if WHOLE in marks and marks[WHOLE].digest != answer_digest(summary, WHOLE):
         grade.flags.append(Flag("the answers changed after the whole assignment was marked", "answer_changed"))
     # Whatever the platform's own deadline was, an upload that was imported by this one met it.
@@ -125,6 +134,8 @@ def _from_attempt(
     if is_late and not policy.deadline(grade.due).is_on_time(datetime.fromisoformat(attempt.imported_at)):
         grade.flags.append(TIME_UNKNOWN if policy.late else Flag("late", "late"))
         grade.status = "held" if policy.late else grade.status
+    if attempt.scored_before and not attempt.assigned and at and policy.deadline(policy.due).days_late(at):
+        grade.flags.append(LATE_AGAIN)
     # The result of a fault or of a stale zip names no release, and says so itself.
     if attempt.graded_with.removeprefix(IMPORTED) not in ("", release.digest):
         grade.flags.append(OUT_OF_DATE)

@@ -10,6 +10,7 @@ from ..course.course_file import NO_FILE, CourseFile, read_course_file
 from ..course.folder import STATE
 from ..course.release import Release
 from .attempts import attempts_of, standing
+from .moodle_times import reading_of
 from .policy import Policy, load_policy
 from .releases import current_releases
 from .store import Gradebook
@@ -47,11 +48,11 @@ def free_days_for(book: Gradebook, release: Release) -> FreeDays:
     return _Ledger(book, release, settings).left if settings.late_days and takes_late_days(release) else no_free_days
 
 
-def freeze_free_days(book: Gradebook, release: Release) -> str:
+def freeze_free_days(book: Gradebook, release: Release, students: Iterable[str]) -> str:
     free = free_days_for(book, release)
     budget = free("")
-    students = book.column("SELECT id FROM students") if budget else ()
-    return json.dumps({"budget": budget, "left": {who: days for who in students if (days := free(who)) != budget}})
+    left = {who: days for who in (students if budget else ()) if (days := free(who)) != budget}
+    return json.dumps({"budget": budget, "left": left})
 
 
 class _Ledger:
@@ -80,6 +81,7 @@ class _Ledger:
                 self._policies[name] = load_policy(self.book, self._earlier[name])
             policy, (attempt, _) = self._policies[name], standing(attempts_of(self.book, name, student))
             if attempt and attempt.summary and attempt.handed_in and student not in policy.targets("excused"):
+                policy, at, _ = reading_of(policy, attempt)
                 deadline = policy.deadline(policy.due_for_group(attempt.submitters, attempt.due_there))
-                left -= deadline._replace(free_days=left).days_spent(deadline.days_late(attempt.handed_in))
+                left -= deadline._replace(free_days=left).days_spent(deadline.days_late(at or attempt.handed_in))
         return left

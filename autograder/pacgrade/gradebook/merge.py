@@ -12,6 +12,7 @@ from ..errors import PacgradeError
 from . import attempts
 from .decisions import Decision, Fields, decisions_of, is_known, store_decision
 from .marks import follow_rubrics, mark_of, save_mark
+from .moodle_times import times_in_step
 from .moves import Move, watching
 from .packets import Label, opened_packet, packet_label
 from .releases import load_release
@@ -41,6 +42,7 @@ class Merged:
     adjusted: bool = False  # something that autograder.zip carries has changed
     conflicts: list[Conflict] = field(default_factory=list)
     moves: Sequence[Move] = ()
+    not_taken: Sequence[str] = ()  # changes to the class, which version 0.1.0 let a TA make
 
 
 # Is given the attempts that were ruled on, as they were before, and the codes of the scanned papers that changed.
@@ -62,6 +64,11 @@ def merge(course: Course, paths: Sequence[Path], keep: str = "", settle: Settle 
     return outcomes
 
 
+def _bears_on_uploads(decision: Decision) -> bool:
+    """On whose they are, or on their times."""
+    return decision.topic == "team" or decision.subject.get("kind") == "moodle_zone"
+
+
 class _Merger:
     def __init__(self, book: Gradebook, packet: Gradebook, outcome: Merged, keep: str) -> None:
         self.book, self.packet, self.outcome, self.keep = book, packet, outcome, keep
@@ -81,13 +88,14 @@ class _Merger:
         for decision in decisions_of(self.packet, self.name):
             if not is_known(self.book, decision):
                 chains.setdefault(json.dumps([decision.topic, decision.subject], sort_keys=True), []).append(decision)
-        self._take_worksheet()
-        self._replay_all(chain for chain in chains.values() if chain[0].topic == "team")
+        with times_in_step(self.book, self.name):
+            self._take_worksheet()
+            self._replay_all(chain for chain in chains.values() if _bears_on_uploads(chain[0]))
         set_teams(self.book, self.name, self.teams)
         for attempt in theirs:
             self.attempt_ids[attempt.id] = self._take_upload(attempt)
         fit_to_teams(self.book, self.name, self.new_uploads)
-        self._replay_all(chain for chain in chains.values() if chain[0].topic != "team")
+        self._replay_all(chain for chain in chains.values() if not _bears_on_uploads(chain[0]))
         self._mark_teammates()
         settle(self.book, self.release, self.ruled, self.papers)
         for attempt in theirs:
@@ -96,6 +104,9 @@ class _Merger:
             row = {"assignment": self.name, "student": self._student(student), "level": level, "at": at.isoformat()}
             self.book.insert("shown", row, "OR IGNORE")
         follow_rubrics(self.book, self.release)
+        added = (student for student in all_students(self.packet) if not known_as(self.book, student))
+        edits = (e for e in self.packet.history("") if e.change.startswith(("dropped", "is now called", "now has")))
+        self.outcome.not_taken = [*(f"{id} added" for id in added), *(f"{e.student} {e.change}" for e in edits)]
         return self.outcome
 
     def _student(self, theirs: str | None) -> str | None:

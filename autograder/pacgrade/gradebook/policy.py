@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone, tzinfo
 
 from ..course.assignment import Late
-from ..course.dates import in_words, parse_time
+from ..course.dates import in_words, parse_time, zone_named
 from ..course.deadlines import Deadline
 from ..course.release import Release
 from ..errors import PacgradeError, did_you_mean
 from .decisions import Fields, note_decision
+from .moodle_zones import possible_zones
 from .sheets import worksheet_dates
 from .store import Gradebook
 
-# By kind (extension, extra_minutes, excused, dropped, given or published), each target and its value, as plain JSON.
+# By kind (extension, extra_minutes, excused, dropped, given, published or moodle_zone), each target and its value.
 Adjustments = Mapping[str, Mapping[str, str]]
 
 _OF_A_PART = ("dropped", "given")
@@ -30,6 +31,7 @@ class Policy:
     on_moodle: Mapping[str, datetime] = field(default_factory=dict)  # students' own dates in the worksheet
     zone: tzinfo | None = None
     bonus: frozenset[str] = frozenset()  # the parts that are not in the total
+    moodle_zones: tuple[tzinfo, ...] = ()  # those that `on_moodle` may really be in
 
     def targets(self, kind: str) -> Mapping[str, str]:
         return self.adjustments.get(kind, {})
@@ -82,19 +84,28 @@ def load_adjustments(book: Gradebook, name: str) -> Adjustments:
     return adjustments
 
 
-def _moodle_dues(book: Gradebook, release: Release) -> dict[str, datetime]:
+def named_zone(adjustments: Adjustments) -> tzinfo | None:
+    """That of Moodle's worksheet, if staff have given it."""
+    return next(map(zone_named, adjustments.get("moodle_zone", {}).values()), None)
+
+
+def _moodle_dues(written: Mapping[str, list[str]], zone: tzinfo | None) -> dict[str, datetime]:
     """A date that cannot be read is left out here, and holds the student's upload on import."""
-    written, times = worksheet_dates(book, release.name) if release.settings.zone else {}, {}
+    times = {}
     for text in {text for texts in written.values() for text in texts}:
         with suppress(ValueError):
-            times[text] = local_time(release, text)
+            times[text] = parse_time(text, zone)
     return {who: max(own) for who, texts in written.items() if (own := [times[t] for t in texts if t in times])}
 
 
 def load_policy(book: Gradebook, release: Release) -> Policy:
     settings, adjustments = release.settings, load_adjustments(book, release.name)
-    dues = _moodle_dues(book, release)
-    return Policy(settings.due_time, settings.late, adjustments, dues, settings.zone, release.bonus_parts)
+    due, zone, named = settings.due_time, settings.zone, named_zone(adjustments)
+    written = worksheet_dates(book, release.name) if zone else {}
+    zones = possible_zones(book, release.name, due, written, named) if written and due else ()
+    return Policy(
+        due, settings.late, adjustments, _moodle_dues(written, named or zone), zone, release.bonus_parts, zones
+    )
 
 
 def check_part(release: Release, part: str) -> None:

@@ -10,7 +10,7 @@ from ..course.disclosure import EARLY, Level, Showing, can_hand_in, level_for, s
 from ..course.release import Release
 from .attempts import Attempt, attempts_of
 from .late_days import free_days_for
-from .moodle_dates import with_latest_dates
+from .moodle_times import with_latest_dates
 from .policy import load_policy, time_in_words
 from .store import Gradebook
 from .students import naming
@@ -22,7 +22,7 @@ class Disclosure:
 
     def __init__(self, book: Gradebook, release: Release) -> None:
         self.release, self.now = release, clock.now()
-        self.policy = with_latest_dates(book, release, load_policy(book, release))
+        self.policy = with_latest_dates(load_policy(book, release))
         self._book, self._free_days = book, cache(free_days_for(book, release))
 
     @cached_property
@@ -87,6 +87,15 @@ class LateArrivals:
         self._own: dict[str, list[Showing]] = {}
         for showing in seen:
             self._own.setdefault(showing.student, []).append(showing)
+
+    @cached_property
+    def _latest_dates(self) -> Mapping[str, datetime]:
+        return with_latest_dates(self.policy).on_moodle
+
+    def at_the_latest(self, student: str, at: datetime) -> datetime:
+        """A time from Moodle's worksheet may be as much too early as the student's own due date there."""
+        read = self.policy.on_moodle.get(student)
+        return max(at, min(at + (self._latest_dates[student] - read), clock.now())) if read else at
 
     def hold_of(self, attempt: Attempt) -> str:
         """For a stored upload, which arrived no later than it was imported."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..course.roster import Roster, RosterRow, fold
 from ..errors import PacgradeError
+from .moodle_times import times_in_step
 from .sheets import save_sheet
 from .store import Gradebook
 from .teams import are_settled
@@ -15,6 +16,10 @@ from .teams import are_settled
 # "canvas", whose numbers could coincide with student numbers.
 PERSONAL = ("id", "login", "email")
 MAX_LISTED = 12
+_IN_A_PACKET = (
+    "This is a TA's packet, where nobody can be added, dropped or renamed. For that, ask the instructor to import the "
+    "file in the course's own folder."
+)
 
 
 class Student(NamedTuple):
@@ -203,6 +208,12 @@ def import_roster(
     which says that this is the whole class, or from a file that lists nobody who is enrolled."""
     if roster.platform == "moodle" and not assignment:
         raise PacgradeError(f"{roster.path} is the Moodle worksheet of one assignment. Name it, as in `--for hw1`.")
+    if book.meta("packet"):
+        if drop or add_suspects or rejoin or not roster.platform:
+            raise PacgradeError(f"{_IN_A_PACKET} Nothing was changed.")
+        changes = import_sheet(book, roster, assignment, found=False)
+        changes.notes.append(_IN_A_PACKET)
+        return changes
     with book.transaction():
         directory = _Directory(book, roster)
         matches = directory.match_all()
@@ -244,7 +255,8 @@ def import_roster(
             book.run("UPDATE students SET active = 0 WHERE id = ?", student)
             book.log("dropped from the roster", "", student)
         if roster.platform:
-            changes.notes += save_sheet(book, roster, assignment, taken)
+            with times_in_step(book, assignment):
+                changes.notes += save_sheet(book, roster, assignment, taken)
         elif roster.has_teams and assignment and not are_settled(book, assignment):
             changes.notes.append(f"To use the file's teams, run `pacgrade teams {assignment} {roster.path}`.")
     changes.notes += [f"Left out: {row}." for row in roster.left_out]
@@ -263,15 +275,19 @@ def _without_strangers(roster: Roster, matches: Sequence[tuple[RosterRow, str | 
     return roster._replace(left_out=[*roster.left_out, *[f"{'; '.join(strangers)}. {advice}"] * bool(strangers)])
 
 
-def import_sheet(book: Gradebook, roster: Roster, assignment: str) -> None:
+def import_sheet(book: Gradebook, roster: Roster, assignment: str, found: bool = True) -> RosterChanges:
     """Takes a platform's numbers and rows for students who are already known. It adds and drops nobody."""
     with book.transaction():
         directory = _Directory(book, roster)
-        taken = {student: entry for entry, student in directory.match_all() if student}
+        matches = directory.match_all()
+        taken = {student: entry for entry, student in matches if student}
         for student, entry in taken.items():
             _learn_aliases(book, directory, student, entry)
-        save_sheet(book, roster, assignment, taken, found=True)
+        with times_in_step(book, assignment):
+            notes = save_sheet(book, roster, assignment, taken, found)
         book.log(f"read {roster.platform.title()}'s sheet {roster.path.name}", assignment)
+    notes += [f"Left out: line {e.line}, {e.name or e.id} (not on the roster)." for e, known in matches if not known]
+    return RosterChanges(list(taken), notes=notes)
 
 
 def _learn_aliases(book: Gradebook, directory: _Directory, student: str, entry: RosterRow) -> None:

@@ -19,11 +19,12 @@ _THEIR_PAPERS = f"{_ASSIGNMENT} AND (code = '' OR code IN (SELECT code FROM vari
 # Which rows of which tables each holds. The zip has the assignment as issued, and no names, work or marks.
 _ZIP = {
     "students": f"id {_ISSUED}",
-    "aliases": f"student {_ISSUED}",
+    "aliases": f"student {_ISSUED} AND kind != 'canvas'",
     "releases": f"id = (SELECT max(id) FROM releases WHERE {_ASSIGNMENT})",
     "variants": _ASSIGNMENT,
-    # `release --only` excuses the rest of the class, whom the zip need not name.
-    "adjustments": f"{_ASSIGNMENT} AND (kind != 'excused' OR target {_ISSUED})",
+    # An excusal changes nothing on Gradescope.
+    "adjustments": f"{_ASSIGNMENT} AND (kind IN ('dropped', 'given', 'published') OR "
+    f"kind IN ('extension', 'extra_minutes') AND target {_ISSUED})",
 }
 _PACKET = _ZIP | {
     "students": "1",
@@ -46,7 +47,9 @@ _PACKET = _ZIP | {
     # The secret's fingerprint tells terms apart, and reveals nothing of the secret.
     "meta": "key IN ('secret', 'canvas points')",
 }
-_ZIP_STUDENT = {"name": "''", "section": "''", "seat": "''", "position": "0", "active": "1"}
+# Emails are matched as aliases, and of this one it matters only whether there is any.
+_ZIP_STUDENT = {"email": "CASE email WHEN '' THEN '' ELSE '@' END"}
+_ZIP_STUDENT |= {"name": "''", "section": "''", "seat": "''", "position": "0", "active": "1"}
 
 
 def write_subset(
@@ -68,5 +71,6 @@ def write_subset(
                 order = "" if table == "aliases" else "ORDER BY rowid"
                 query = f"SELECT {', '.join(chosen)} FROM {table} WHERE {rows} {order}"
                 subset.insert_rows(table, columns, book.db.execute(query, values))
-            for key, value in {**meta, FROZEN: freeze_free_days(book, load_release(book, name))}.items():
+            free_days = freeze_free_days(book, load_release(book, name), subset.column("SELECT id FROM students"))
+            for key, value in {**meta, FROZEN: free_days}.items():
                 subset.set_meta(key, value)

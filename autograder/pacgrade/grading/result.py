@@ -34,6 +34,7 @@ FlagCode = Literal[
     "total_set",
     "total_outdated",
     "late",
+    "late_again",
     "time_unknown",
     "no_code",
 ]

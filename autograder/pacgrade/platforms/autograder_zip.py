@@ -12,6 +12,7 @@ from ..course.folder import Course
 from ..course.release import Release
 from ..files import write_tree, write_whole
 from ..gradebook.store import Gradebook
+from ..gradebook.zip_state import note_zip
 from ..runtime.answers import Invalid
 from ..zips import unzipped, zipped
 from .autograder.frozen import FILE_NAME, freeze
@@ -41,6 +42,7 @@ def build_zip(course: Course, book: Gradebook, release: Release) -> bytes:
             files.update(_tree(root / "student_template", "lib/pacgrade/bundled", {"__pycache__"}))
     for package in needs.loose:
         files.update(_tree(package, "lib", {"__pycache__"}))
+    note_zip(book, release)
     return zipped(files, quick=True)
 
 

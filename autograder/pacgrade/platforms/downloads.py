@@ -51,7 +51,9 @@ def read_download(
                 arrival = with_time_checked(book, release, arrival)
             if arrival.student and not arrival.hold:
                 group, in_zip = [arrival.student, *arrival.team], arrival.platform == "gradescope"
-                arrival = arrival._replace(hold=late.hold(group, arrival.submitted_at, arrival.platform_due, in_zip))
+                if (at := arrival.submitted_at) and arrival.platform == "moodle":
+                    at = late.at_the_latest(arrival.student, at)
+                arrival = arrival._replace(hold=late.hold(group, at, arrival.platform_due, in_zip))
             yield arrival, upload.result
 
 

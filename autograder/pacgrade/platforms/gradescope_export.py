@@ -10,9 +10,11 @@ from typing import IO, Any
 import yaml
 
 from ..course.dates import parse_time
+from ..course.deadlines import Deadline
 from ..course.release import Release
 from ..errors import PacgradeError
 from ..gradebook.attempts import IMPORTED, Arrival, Attempt, attempts_of
+from ..gradebook.late_days import free_days_for
 from ..gradebook.store import Gradebook
 from ..gradebook.students import match_account
 from ..grading.result import BLANK_AFTER_WORK, STALE_ZIP, Hold, Result
@@ -22,6 +24,11 @@ from .uploads import Upload, strays, whose
 
 METADATA = "submission_metadata.yml"
 MAX_DEPTH = 50
+# Neither the export nor the autograder is told of Publish Grades, so it is assumed once the class's late days are over.
+AFTER_PUBLISHING = (
+    "It replaces earlier work after the class's late days had ended, so Publish Grades on Gradescope may have shown "
+    "the verdicts on that work. Assign it if grades were not published by then, or if it should count anyway."
+)
 
 _NEVER = datetime.fromtimestamp(0, timezone.utc)
 _DOCUMENT_MARK = re.compile(rb"(---|\.\.\.)\s*")
@@ -89,10 +96,12 @@ def _score(entry: Mapping[str, Any]) -> float | None:
 def gradescope_uploads(book: Gradebook, release: Release, items: Sequence[Item], from_results: bool) -> list[Upload]:
     folders = {item.name: item for item in items}
     uploads, newest = [], []
+    settings = release.settings
+    usual = Deadline(settings.due_time, settings.late, settings.zone, free_days_for(book, release)(""))
     for name, entry in _entries(folders.pop(METADATA)):
         files = [(name, folders.pop(name))] if name in folders else []
         try:
-            found = list(_submitted(book, release, name, entry, from_results))
+            found = list(_submitted(book, release, name, entry, from_results, usual))
             last = max(map(_time, [entry, *(entry.get(":history") or [])]))
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             hold = f"Its entry in {METADATA} is damaged ({error})."
@@ -114,9 +123,9 @@ def gradescope_uploads(book: Gradebook, release: Release, items: Sequence[Item],
 
 
 def _submitted(
-    book: Gradebook, release: Release, name: str, entry: Mapping[str, Any], from_results: bool
+    book: Gradebook, release: Release, name: str, entry: Mapping[str, Any], from_results: bool, usual: Deadline
 ) -> Iterator[tuple[Arrival, Result | None]]:
-    """An arrival for each member of the group."""
+    """An arrival for each member of the group. `usual` is the deadline of a student with no extension."""
     imported = read_results(book, release, entry.get(":results"))
     history = entry.get(":history") or []
     shared = Arrival(
@@ -138,6 +147,8 @@ def _submitted(
         doubt = imported.held or BLANK_AFTER_WORK
     if imported and imported.due and any(_was_shown(earlier, _time(entry), imported.due) for earlier in history):
         doubt = doubt or "It came under an extension, after Gradescope had shown the verdicts on an earlier upload."
+    is_over = usual.due and not usual.is_open(_time(entry)) and (not imported or imported.attempt)
+    spoiled = AFTER_PUBLISHING if is_over and _follows_work(book, release, entry, students) else ""
     for student, hold, account in members or [(None, "Gradescope names nobody as its submitter.", "")]:
         known = attempts_of(book, release.name, student) if student else []
         if imported and not (imported.attempt or doubt or known):
@@ -146,7 +157,21 @@ def _submitted(
         team = [other for other in students if other != student]
         arrival = shared._replace(origin=origin, student=student, team=team, hold=hold or doubt)
         same = (a for a in known if a.platform_at and datetime.fromisoformat(a.platform_at) == shared.submitted_at)
-        yield _undoing_nothing(release, next(same, None), arrival, result)
+        arrival, kept = _undoing_nothing(release, next(same, None), arrival, result)
+        yield arrival._replace(hold=arrival.hold or spoiled), kept
+
+
+def _follows_work(book: Gradebook, release: Release, entry: Mapping[str, Any], students: Sequence[str]) -> bool:
+    """Whether these students had other work on Gradescope, whose verdicts Publish Grades would show them."""
+    times = []
+    for earlier in entry.get(":history") or ():
+        marker = marker_of(earlier.get(":results"))
+        if marker.get("status") != NO_ANSWERS if marker else _score(earlier):
+            times.append(_time(earlier))
+    # A group's history lacks what its members handed in alone.
+    stored = (a for student in students for a in attempts_of(book, release.name, student) if a.platform == "gradescope")
+    times += [datetime.fromisoformat(a.platform_at) for a in stored if a.platform_at and not a.cause]
+    return any(time < _time(entry) for time in times)
 
 
 def _was_shown(earlier: Mapping[str, Any], handed_in: datetime, due: datetime) -> bool:

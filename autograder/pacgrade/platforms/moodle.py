@@ -11,11 +11,12 @@ from ..course.release import Release
 from ..course.tables import column_key, inert
 from ..errors import PacgradeError
 from ..gradebook.attempts import Arrival, Attempt, attempts_by_student, attempts_of, digest_of
+from ..gradebook.moodle_times import WorksheetTimes, ask_for_zone
 from ..gradebook.sheets import SheetRow, is_known, numbers_elsewhere, sheet_rows
 from ..gradebook.store import Gradebook
 from ..gradebook.students import import_sheet
 from .listing import Item
-from .moodle_times import WorksheetTimes, last_graded
+from .moodle_times import last_graded
 from .uploads import Upload, sheets_near, strays
 
 ALLOW_NEWER = "Allow updating records that have been modified more recently in Moodle than in the spreadsheet"
@@ -44,7 +45,7 @@ def moodle_uploads(book: Gradebook, release: Release, items: Sequence[Item], nea
         if found := _NAME.fullmatch(item.name):
             folders.setdefault((found["who"], found["number"] or ""), []).append((found["file"] or item.name, item))
     rows = _worksheet(book, release.name, folders, near)
-    owners, times, uploads = _Owners(rows), WorksheetTimes(release, rows), []
+    owners, times, uploads = _Owners(rows), WorksheetTimes(book, release, rows), []
     for (who, number), files in folders.items():
         origin = f"{who}_{number}" if number else who
         members, hold = owners.of(who, number, release.name)
@@ -169,6 +170,11 @@ def _with_times(arrival: Arrival, release: Release, row: SheetRow, times: Worksh
         hold = "Moodle has it as a draft that was never submitted."
     elif release.settings.late and not submitted:
         hold = _too_old(release)
+    elif release.settings.late and times.needs_zone(row):
+        hold = (
+            "It seems late, but Moodle has another due date or none, and its worksheet names no time zone. "
+            f"{ask_for_zone(release.name)}. Then grade the download again."
+        )
     late = not submitted and bool(re.search(r"\blate\b", status))
     return arrival._replace(submitted_at=submitted, marked_late=late, hold=hold)
 

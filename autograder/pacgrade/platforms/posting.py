@@ -10,13 +10,14 @@ from ..errors import PacgradeError
 from ..gradebook.attempts import attempts_by_student, held_attempts
 from ..gradebook.canvas_groups import unknown_teams
 from ..gradebook.grades import Grade
+from ..gradebook.moodle_times import WorksheetTimes
 from ..gradebook.policy import time_in_words
 from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
 from ..gradebook.students import naming
 from ..gradebook.teams import teams_of
 from . import canvas, moodle
-from .moodle_times import WorksheetTimes, check_dates
+from .moodle_times import check_dates
 
 PENALTY_TAKER = "late penalty taken by"  # the answer's key in the gradebook
 
@@ -148,7 +149,8 @@ class Posting:
     def moodle(self) -> list[list[str]]:
         rows = moodle.moodle_rows(self.book, self.release.name)
         check_dates(self.book, self.release)
-        attempts, times = attempts_by_student(self.book, self.release.name), WorksheetTimes(self.release, rows.values())
+        attempts = attempts_by_student(self.book, self.release.name)
+        times = WorksheetTimes(self.book, self.release, rows.values())
         known = [grade.student for grade in self.grades if grade.student in rows]
         unseen = [s for s in known if moodle.has_unseen_upload(times, rows[s], attempts.get(s, ()))]
         self._notice("Moodle has an upload that is newer than the download; download and grade it", unseen)

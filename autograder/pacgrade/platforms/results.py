@@ -27,7 +27,7 @@ _BYTES_FOR_A_PART = 400
 
 class Imported(NamedTuple):
     result: Result = Result()
-    due: datetime | None = None  # the date that applied to these students
+    due: datetime | None = None  # Gradescope's date for these students
     stale: bool = False  # the zip is older than the gradebook's release
     held: str = ""  # why the result must not count until staff have looked
     attempt: bool = True  # false for an upload without answers

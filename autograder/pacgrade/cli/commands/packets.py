@@ -56,6 +56,8 @@ def merge(
         )
         for subject, ours, theirs, kept in outcome.conflicts:
             say(f"  Conflict over {subject}: {ours} here, {theirs} in the packet." + f" Kept {kept}." * bool(kept))
+        if outcome.not_taken:
+            say(f"  Not taken; use `pacgrade roster` for these: {'; '.join(outcome.not_taken)}.")
         show_moves(outcome.moves)
     for assignment in {outcome.label.assignment for outcome in outcomes if outcome.adjusted}:
         with opened(assignment) as (course, book, release):

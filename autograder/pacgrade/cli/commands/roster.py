@@ -25,6 +25,9 @@ def roster(
         Path | None, typer.Argument(help="A CSV or xlsx file: plain, Canvas, Gradescope or Moodle.")
     ] = None,
     assignment: Annotated[str, typer.Option("--for", help="The assignment of a Moodle worksheet.")] = "",
+    timezone: Annotated[
+        str, typer.Option(metavar="ZONE", help="That of the Moodle profile that downloaded the worksheet.")
+    ] = "",
     drop: Annotated[
         bool, typer.Option("--drop", help="Drop students whom the file lacks; their work is kept.")
     ] = False,
@@ -38,10 +41,15 @@ def roster(
     from ...course.folder import Course
     from ...course.roster import fold, read_roster
     from ...gradebook.grades import kitless_notice
+    from ...gradebook.moodle_times import name_zone
+    from ...gradebook.moves import watching
     from ...gradebook.releases import load_release, released_names
     from ...gradebook.store import Gradebook
     from ...gradebook.students import aliases_by_student, all_students, import_roster
+    from ..summaries import show_moves
 
+    if timezone and not file:
+        raise typer.BadParameter("--timezone needs the worksheet, as FILE.")
     course = Course.find()
     with Gradebook.open(course) as book:
         if not file:
@@ -54,9 +62,17 @@ def roster(
         if assignment and assignment not in course.assignments():
             load_release(book, assignment)
         students = read_roster(file)
+        if timezone and students.platform != "moodle":
+            raise typer.BadParameter("--timezone is only for Moodle's grading worksheet.")
         with book.transaction(keep=not dry_run):
             changes = import_roster(book, students, assignment, drop, add_suspects, rejoin)
+            if timezone:
+                with watching(book, assignment) as moves:
+                    name_zone(book, load_release(book, assignment), timezone)
         say(*changes.lines())
+        if timezone:
+            say(f"The worksheets of {assignment} are read in {timezone}.")
+            show_moves(moves)
         if dry_run:
             say("That was a dry run; nothing changed.")
         elif any(kitless_notice(book, name) for name in released_names(book)):

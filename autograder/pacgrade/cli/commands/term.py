@@ -27,11 +27,13 @@ def status() -> None:
     from ...gradebook.status import Waiting, progress_of_term
     from ...gradebook.store import Gradebook
     from ...gradebook.students import enrolled
+    from ...gradebook.zip_state import outdated_zips
     from ...release.revise import NEWER_RULES, edited_files
 
     course = Course.find()
     with Gradebook.open(course) as book:
         term, size, packet = progress_of_term(book), len(enrolled(book)), packet_label(book)
+        zips = dict(outdated_zips(book, [progress.release for progress in term]))
         outside = {name: len(lacking_scores(book, name)) for name in outside_names(book)}
         known = {*outside, *(progress.release.name for progress in term)}
         own = [name for name, path in course.assignments().items() if path.is_relative_to(course.root)]
@@ -65,6 +67,10 @@ def status() -> None:
         say("")
     if waiting:
         table(["waiting for staff", ""], ([f"{w.assignment}: {w.number} {w.what}", w.command] for w in waiting))
+        say("")
+    if zips := {name: zips[name] for name in zips if (course.out(name) / "staff" / "autograder.zip").is_file()}:
+        lines = [[f"{name}: {', '.join(zips[name])} changed", f"pacgrade release {name}"] for name in zips]
+        table(["autograder.zip is out of date", "if you use Gradescope, run this and upload it"], lines)
         say("")
     commands = [*["pacgrade roster FILE"] * (not size), *(line.command for line in waiting)]
     commands += ["zip this folder and send it back"] if packet else [str(row[-1]) for row in rows if row[-1]]

@@ -64,9 +64,11 @@ class Assessment:
 
     @property
     def level(self) -> Level:
-        """Gradescope may take work after the late days end, so its own last date counts as a due date here."""
+        """Gradescope may take work after the late days end, so its own last date counts as a due date here.
+
+        Days that were spent may have been given back since the zip was built, so the whole budget counts."""
         due = max(filter(None, [self.due, self.metadata.closes]), default=None)
-        deadline = self.policy.deadline(due)._replace(free_days=self.free_days)
+        deadline = self.policy.deadline(due)._replace(free_days=self.budget(""))
         return level_for(deadline, self.policy.published, max(filter(None, [clock.now(), self.metadata.submitted])))
 
     @property

@@ -86,7 +86,8 @@ def carried(assessment: Assessment) -> dict[str, Any]:
         held = OUT_OF_TIME if assessment.out_of_time else result.held
     else:
         held = BLANK_AFTER_WORK if assessment.metadata.earlier_work else ""
-    imported = Imported(result, assessment.due, False, held, attempt, assessment.submitters.students)
+    # Only Gradescope's own date: the zip's may be an extension that has since been taken back.
+    imported = Imported(result, assessment.metadata.due, False, held, attempt, assessment.submitters.students)
     return carry(
         assessment.key, assessment.release, imported, shown_status(assessment), assessment.metadata.earlier_work
     )
@@ -99,6 +100,8 @@ def heading(assessment: Assessment) -> list[str]:
     if grade.days_late and assessment.variant:
         share = assessment.policy.deadline(assessment.due).penalty_share(grade.days_late - grade.free_days)
         lines.append(lateness(grade) + f" The penalty is {share:.0%} of the score." * bool(share))
+        if assessment.budget(""):
+            lines.append("Your free late days may have changed since this was set up. The course's gradebook decides.")
     # That an earlier issue scored best would tell the student which key they hit.
     flags = (flag for flag in assessment.result.flags if flag.code != "earlier_issue")
     return lines + [f"Flagged for the staff: this upload {flag}." for flag in flags]
