@@ -15,7 +15,7 @@ from werkzeug.serving import make_server
 from lms_helpers import Room
 from pacgrade.release.command import ReleaseOptions, release
 from pacgrade.web.review import review_pages
-from pacgrade.web.review.desk import Desk, Staff
+from pacgrade.web.review.state import ReviewState, Staff
 
 HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(2)>\"'{{7*7}}"
 ADA, BEN, CHO, DEV, EVE = "ada01", "ben02", "cho03", "dev04", "eve05"
@@ -101,7 +101,9 @@ def site_with_review(room, book):
     people = {"prof": Staff("prof", True), "sam": Staff("sam", False), "kim": Staff("kim", False)}
     app = Flask("site")
     app.secret_key = "made up"
-    pages = review_pages(Desk(room.course, book, trusted=True), lambda: people.get(request.cookies.get("who", "prof")))
+    pages = review_pages(
+        ReviewState(room.course, book, trusted=True), lambda: people.get(request.cookies.get("who", "prof"))
+    )
     app.register_blueprint(pages, url_prefix="/staff")
     return app
 

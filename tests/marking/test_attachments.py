@@ -20,7 +20,7 @@ from pacgrade.gradebook.releases import load_release, variants_of
 from pacgrade.grading.grader import Grader, Job, open_sandbox
 from pacgrade.marking import attached
 from pacgrade.web.review import review_app
-from pacgrade.web.review.desk import Desk
+from pacgrade.web.review.state import ReviewState
 from site_helpers import running
 from submission_cases import zipped
 from web_helpers import PROOF_SOLUTION, PROOF_YAML, Visitor
@@ -181,7 +181,7 @@ def test_a_packet_shows_the_pages_and_names_what_it_cannot_show(room, monkeypatc
     shutil.unpack_archive(room.root / "out/hw/staff/packets/hw-bo.zip", room.root.parent)
     laptop = Room(room.root.parent / "hw-bo")
     with laptop.book() as book:
-        ta = Visitor(review_app(Desk(laptop.course, book, trusted=True)))
+        ta = Visitor(review_app(ReviewState(laptop.course, book, trusted=True)))
         page = ta.get("/hw/mark/q2_why").text
         assert ta.get(re.search(r'href="([^"]*3\.heic)"', page)[1]).data == HEIC
     assert colours(page) == [RED, BLUE, RED, RED, BLUE]
@@ -223,7 +223,7 @@ def test_other_pages_are_answered_while_a_file_is_drawn(room, monkeypatch):
 
         def draw(sandbox, content, deadline):
             pages = others.submit(meanwhile[content]).result(60) if content in meanwhile else []
-            return attached.Drawing(note=f"Meanwhile: {[page.status_code for page in pages]}")
+            return attached.DrawnPages(note=f"Meanwhile: {[page.status_code for page in pages]}")
 
         monkeypatch.setattr(attached, "_draw", draw)
         assert "Meanwhile: [200, 200]" in bo.get("/staff/hw/mark/q2_why").text

@@ -9,7 +9,7 @@ from lms_helpers import Room
 from pacgrade.gradebook.releases import load_release, variants_of
 from pacgrade.grading.stray_prose import stray_prose
 from pacgrade.web.review import review_app
-from pacgrade.web.review.desk import Desk
+from pacgrade.web.review.state import ReviewState
 from web_helpers import PROOF_SOLUTION, PROOF_YAML, Visitor
 
 PROOF = "One factor of two neighbours must be even."
@@ -112,4 +112,4 @@ def test_it_waits_for_a_mark_and_the_marker_reads_it(room):
     room.grade("hw", "in", trusted=True)
     assert room.grade_of("ann").parts["q2_why"].verdict == "pending"
     with room.book() as book:
-        assert PROOF in Visitor(review_app(Desk(room.course, book, trusted=True))).get("/hw/mark/q2_why").text
+        assert PROOF in Visitor(review_app(ReviewState(room.course, book, trusted=True))).get("/hw/mark/q2_why").text

@@ -8,7 +8,7 @@ from pacgrade.gradebook.grades import grade_of
 from pacgrade.gradebook.marks import mark_of, set_mark
 from pacgrade.gradebook.releases import load_release
 from pacgrade.web.review import review_app
-from pacgrade.web.review.desk import Desk
+from pacgrade.web.review.state import ReviewState
 from web_helpers import Visitor
 
 PAGE = "/mid/paper?code=ann"
@@ -22,7 +22,7 @@ def book(hall):
 
 @pytest.fixture
 def ta(hall, book):
-    return Visitor(review_app(Desk(hall.course, book)))
+    return Visitor(review_app(ReviewState(hall.course, book)))
 
 
 def test_rows_show_marks_and_saving_leaves_them(ta, book):

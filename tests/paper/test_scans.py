@@ -34,7 +34,7 @@ from pacgrade.paper.scanning import pictures
 from pacgrade.paper.scanning.ink import read_page
 from pacgrade.paper.scanning.intake import take_scans
 from pacgrade.web.review import review_app
-from pacgrade.web.review.desk import Desk
+from pacgrade.web.review.state import ReviewState
 from web_helpers import Visitor
 
 PICK, ALL, TOTAL, SHARE, WHY = "q1_pick", "q1_evens", "q1_total", "q1_share", "q1_why"
@@ -136,7 +136,7 @@ def test_an_empty_box_waits_if_there_is_writing_on_its_page_or_the_cover(exam, p
     for sheet in sheets.values():
         exam.scan(spoiled(sheet.grey, exam.rng))
     assert exam.grade("ann").parts[TOTAL].verdict == verdict
-    ta = Visitor(review_app(Desk(exam.room.course, exam.book)))
+    ta = Visitor(review_app(ReviewState(exam.room.course, exam.book)))
     shown = ta.get(ta.get(f"/mid/scans/box/{TOTAL}").request.full_path + "&names=hide").text
     assert (f"Scan of page {page}" in shown) == (verdict == "pending")
     assert ("may show the name" in shown) == ((page, verdict) == (1, "pending"))
@@ -268,7 +268,7 @@ def test_an_unused_paper_is_not_a_zero_and_a_spare_waits_for_its_student(exam):
     exam.scan(exam.sheet("cy", 1).grey, exam.sheet("cy").grey, exam.written(spare), exam.written("ann"))
     found = survey(exam.book, exam.release)
     assert (found.unused, found.unclaimed, exam.grade("cy").status) == ([exam.code("cy")], [spare], "missing")
-    ta = Visitor(review_app(Desk(exam.room.course, exam.book)))
+    ta = Visitor(review_app(ReviewState(exam.room.course, exam.book)))
     assert "already has answers" in ta.form(f"/mid/scans/pages?code={spare}", "spare")(student="ann").text
     ta.form(f"/mid/scans/pages?code={spare}", "spare")(student="cy")
     assert (exam.grade("cy").variant, exam.grade("cy").parts[PICK].verdict) == (spare, "correct")
@@ -276,7 +276,10 @@ def test_an_unused_paper_is_not_a_zero_and_a_spare_waits_for_its_student(exam):
 
 def test_a_page_without_codes_is_placed_by_hand_and_read_by_a_person(exam):
     assert exam.scan(exam.written("ann")[140:-130]).rows[0].student is None
-    ta, (scan,) = Visitor(review_app(Desk(exam.room.course, exam.book))), survey(exam.book, exam.release).unreadable
+    ta, (scan,) = (
+        Visitor(review_app(ReviewState(exam.room.course, exam.book))),
+        survey(exam.book, exam.release).unreadable,
+    )
     assert scan.digest in ta.get("/mid/scans").text
     place = ta.form(f"/mid/scans/pages?scan={scan.digest}", f"scan {scan.digest}")
     assert "has 2 pages" in place(paper="bob", page="3", turns="0").text
@@ -316,7 +319,7 @@ def test_readings_are_judged_with_carried_errors_and_outlast_a_regrade(exam):
 
 def test_two_tas_are_dealt_different_boxes(exam):
     exam.scan(*map(exam.written, ("ann", "bob", "cy")))
-    app = review_app(Desk(exam.room.course, exam.book))
+    app = review_app(ReviewState(exam.room.course, exam.book))
     kim, sam = (ta.get(f"/mid/scans/box/{TOTAL}") for ta in (Visitor(app), Visitor(app)))
     following = re.search(r'data-next="(.*?)"', kim.text)[1]
     assert len({kim.request.full_path, following, sam.request.full_path}) == 3

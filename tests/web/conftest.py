@@ -1,7 +1,7 @@
 import pytest
 
 from pacgrade.web.review import review_app
-from pacgrade.web.review.desk import Desk
+from pacgrade.web.review.state import ReviewState
 from web_helpers import Visitor, graded_room
 
 
@@ -13,4 +13,4 @@ def graded(tmp_path):
 @pytest.fixture
 def ta(graded):
     with graded.book() as book:
-        yield Visitor(review_app(Desk(graded.course, book, trusted=True)))
+        yield Visitor(review_app(ReviewState(graded.course, book, trusted=True)))

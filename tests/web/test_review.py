@@ -17,7 +17,7 @@ from pacgrade.gradebook.students import Student
 from pacgrade.marking.names import without_name
 from pacgrade.web import site
 from pacgrade.web.review import review_app
-from pacgrade.web.review.desk import Desk
+from pacgrade.web.review.state import ReviewState
 from web_helpers import ADA, BEN, CHO, DEV, EVE, NAMES, PROOF, Visitor, resubmit, site_with_review, upload_number, work
 
 MARKING = f"/hw/mark/{PROOF}"
@@ -176,7 +176,7 @@ def test_paper_answers_go_through_the_judge(room):
     a, b = (int(room.params("hw", ADA)[name]) for name in "ab")
     room = Room(room.root)
     with room.book() as book:
-        ta = Visitor(review_app(Desk(room.course, book)))
+        ta = Visitor(review_app(ReviewState(room.course, book)))
         code, spare = variants_of(book, "hw", ADA)[0].code, next(iter(spare_variants(book, "hw")))
         page = f"/hw/paper?code={code.lower()}"
         stale = ta.form(page, "paper")
@@ -198,7 +198,7 @@ def test_marks_made_in_a_packet_come_back(graded, tmp_path):
     zipfile.ZipFile(next(graded.root.rglob("hw-sam.zip"))).extractall(tmp_path)
     packet = Room(tmp_path / "hw-sam")
     with packet.book() as book:
-        ta = Visitor(review_app(Desk(packet.course, book, trusted=True)))
+        ta = Visitor(review_app(ReviewState(packet.course, book, trusted=True)))
         ta.form(MARKING, "mark")(add="1", criterion="Neat", points="0.5")
         ta.form(MARKING, "mark")(ticked=["Factorises", "Neat"])
         ta.form(f"/hw/upload/{upload_number(packet, 'final version')}", "settle")(action="assign", student=DEV)
@@ -216,7 +216,7 @@ def test_nothing_is_saved_into_a_gradebook_that_was_moved_away(ta, graded):
 def test_assigning_runs_no_code_that_cannot_be_confined(graded, monkeypatch):
     monkeypatch.setenv("PACGRADE_SANDBOX", "portable")
     with graded.book() as book:
-        ta = Visitor(review_app(Desk(graded.course, book)))
+        ta = Visitor(review_app(ReviewState(graded.course, book)))
         text = ta.form(f"/hw/upload/{upload_number(graded, 'final version')}", "settle")(
             action="assign", student=DEV
         ).text

@@ -89,7 +89,7 @@ def _named(release: Release, written: Collection[str], name: str) -> Collection[
     """The written parts that a file's name speaks of. One that names no part or question is for them all."""
     if parts := mentioned(written, name):
         return parts
-    keys = mentioned([key for slot in release.slots for key in slot.question_keys], name)
+    keys = mentioned(release.question_keys, name)
     return of_questions(written, keys) if keys else written
 
 
@@ -99,7 +99,7 @@ def of_questions(parts: Collection[str], keys: Collection[str]) -> list[str]:
 
 def _from_notebook(release: Release, written: Collection[str], path: str, data: bytes) -> Iterator[Attachment]:
     read_program(path.rpartition("/")[2], data)  # for its limits
-    keys = [key for slot in release.slots for key in slot.question_keys]
+    keys = release.question_keys
     for cell in written_cells(data, keys, release.part_points, written):
         about = mentioned(written, cell.text) + ([cell.part] if cell.part in written else [])
         about = about or of_questions(written, [cell.question])

@@ -72,7 +72,7 @@ def _text(value: object) -> str:
     return "".join(map(str, value)) if isinstance(value, list) else value if isinstance(value, str) else ""
 
 
-def _dicts(cell: Mapping[str, Any], field: str) -> list[Any]:
+def _dicts(cell: Mapping[str, object], field: str) -> list[Any]:
     value = cell.get(field)
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return [item for item in items if isinstance(item, dict)]

@@ -183,9 +183,9 @@ class Tester:
         cases = list(map(self.calibrated, self._drawn))
         if self.task.solution.rules == 1 or self.plan.draws or not self.plan.names:
             return cases
-        wrong: list[Callable[[Sequence[Case]], bool]] = [
-            lambda some: all(not self.miss(case, cases[0].expected) for case in some)
-        ] * (self.plan.checker is None)
+        wrong: list[Callable[[Sequence[Case]], bool]] = []
+        if not self.plan.checker:
+            wrong.append(lambda some: all(not self.miss(case, cases[0].expected) for case in some))
         wrong += [partial(self.passes, mistake) for mistake in self.task.mistakes]
         further = itertools.islice(self.plan.inputs.further(self.task, self.fair_case, cases), SEARCHED)
         while (wrong := [passes for passes in wrong if passes(cases)]) and (

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from ..course.folder import BUNDLED, Course
+from ..course.folder import Course
 from ..course.release import Release
 from ..course.variant import Question, Variant
 from ..errors import AuthorError
@@ -39,7 +39,7 @@ def _fault(markdown: str) -> str:
         markup = typst_markup(markdown)
     except AuthorError as error:
         return str(error)
-    return Typesetter(Course.around() or Course(BUNDLED)).fault([markup])
+    return Typesetter(Course.find_or_bank()).fault([markup])
 
 
 def pdf_faults(markdown: str) -> list[str]:

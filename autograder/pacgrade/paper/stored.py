@@ -97,10 +97,8 @@ def mark_scores(
     for name, part in (attempts.result_of(book, attempt) or Result()).parts.items():
         mark, text = marks.get(name), typed.cells.get(name + SCORE, BLANK)
         exact = read_score(text, part.max_score)
-        score, old = (
-            None if exact is None else min(round(float(exact), 6), part.max_score),
-            mark.score if mark else None,
-        )
+        score = None if exact is None else min(round(float(exact), 6), part.max_score)
+        old = mark.score if mark else None
         # Such a mark was given for another paper, or for another score on this one.
         outdated = mark is not None and not counting.summary.has_answer(name, mark.digest)
         is_due = part.verdict == "pending" and (old is None or outdated)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..course.tables import csv_text, inert
+from ..course.tables import csv_text, for_excel, inert
 from ..errors import PacgradeError
 from ..gradebook.outputs import check_target, note_output
 from ..gradebook.people import Person, linked_students
@@ -56,9 +56,7 @@ def links_table(book: Gradebook, address: str, people: Sequence[Person] | None =
     """By default, of the whole class."""
     people, students = linked_students(book) if people is None else people, all_students(book)
     rows = [[*map(inert, (p.id, p.name, students[p.id].email)), link_of(address, p)] for p in people]
-    text = csv_text([["id", "name", "email", "link"], *rows])
-    # Excel, which mail merges read through, takes a file without the mark for the system's encoding.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    return for_excel(csv_text([["id", "name", "email", "link"], *rows]))
 
 
 def write_links(book: Gradebook, address: str, path: Path) -> None:

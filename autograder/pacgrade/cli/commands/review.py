@@ -21,12 +21,12 @@ def review(
     from ...course.folder import Course
     from ...gradebook.store import Gradebook
     from ...web.review import review_app, warm_up
-    from ...web.review.desk import Desk
+    from ...web.review.state import ReviewState
     from ...web.server import serve
 
     course = Course.find()
     with Gradebook.open(course) as book:
-        desk = Desk(course, book, assignment, trust_submissions)
-        pages = review_app(desk)
-        warm_up(pages, desk)
-        serve(pages, port, not no_browser, announce, desk.catch_up)
+        review = ReviewState(course, book, assignment, trust_submissions)
+        pages = review_app(review)
+        warm_up(pages, review)
+        serve(pages, port, not no_browser, announce, review.catch_up)

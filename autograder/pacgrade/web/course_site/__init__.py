@@ -16,7 +16,7 @@ from ..answering import equip
 from ..guard import LOOPBACK, MAX_REQUEST_BYTES, check_form, restrict
 from ..practice.hosted import mount as mount_practice
 from ..review import review_pages
-from ..review.desk import Desk, Staff
+from ..review.state import ReviewState, Staff
 from ..site import page
 from . import lti, manage, students
 from .forms import Forms
@@ -57,8 +57,8 @@ def course_site(site: Site, staff_book: Gradebook) -> Flask:
     app.add_url_rule("/", view_func=front)
     app.register_blueprint(students.pages)
     app.register_blueprint(manage.pages, url_prefix="/manage")
-    desk = Desk(site.course, staff_book, author_code=site.author_code, hand_over=work.runner.grade_for_staff)
-    app.register_blueprint(review_pages(desk, _staff), url_prefix="/staff")
+    review = ReviewState(site.course, staff_book, author_code=site.author_code, hand_over=work.runner.grade_for_staff)
+    app.register_blueprint(review_pages(review, _staff), url_prefix="/staff")
     mount_practice(app, site)
     lti.mount(app, site)
 

@@ -80,10 +80,8 @@ def _save(live: LiveGrades, student: str, part: str) -> Mapping[str, str]:
     book, release = live.book, live.release
     with book.transaction():
         grade, text, score = grade_of(book, release, student), field("text"), number_field("score")
-        reading, mark = (
-            scans.readings_of(book, live.name, grade.variant).get(part),
-            mark_of(book, live.name, student, part),
-        )
+        reading = scans.readings_of(book, live.name, grade.variant).get(part)
+        mark = mark_of(book, live.name, student, part)
         # Two people who read the same thing do not disagree.
         if field("seen") != _seen(live, grade, part) and (mark or not reading or reading.text != text):
             who = mark.who if mark else reading.who if reading else "someone"

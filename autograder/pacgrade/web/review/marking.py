@@ -23,7 +23,7 @@ from .seen import check_mark_seen, check_seen, mark_seen
 
 def overview(live: LiveGrades) -> Response:
     parts = [(part, title, pile_of(live, part)) for part, title in written_parts(live).items()]
-    unaccepted = unaccepted_notice(g.desk.course, live.release)
+    unaccepted = unaccepted_notice(g.review.course, live.release)
     return page("questions.html", live=live, parts=parts, unaccepted=unaccepted, hidden=names_hidden())
 
 
@@ -79,8 +79,8 @@ def mark(live: LiveGrades, part: str) -> Response:
     if copies := pages_with(live.book, live.name, grade.variant, part):
         deal(live, Spot(part, student))
     files = uploaded_files(live.book, grade.attempt) if grade.attempt and answer.attached else {}
-    with g.desk.out_of_turn(live.name):
-        attached = shown_attachments(g.desk.course, live.release, files, part, answer.attached, g.desk.trusted)
+    with g.review.out_of_turn(live.name):
+        attached = shown_attachments(g.review.course, live.release, files, part, answer.attached, g.review.trusted)
     return page(
         "mark.html",
         live=live,

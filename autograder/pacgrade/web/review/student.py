@@ -77,7 +77,7 @@ def _excuse(live: LiveGrades, student: str) -> str:
 
 def _about_gradescope(live: LiveGrades) -> str:
     """Rewriting the zip here would hold up every page while another command runs."""
-    if not (g.desk.course.out(live.name) / "staff" / "autograder.zip").is_file():
+    if not (g.review.course.out(live.name) / "staff" / "autograder.zip").is_file():
         return ""
     return f"To show it on Gradescope too, run `pacgrade release {live.name}` and upload the new autograder.zip."
 

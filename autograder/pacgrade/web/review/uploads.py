@@ -38,19 +38,25 @@ def _replaced(live: LiveGrades, attempt: Attempt, who: str) -> Grade | None:
 
 def _settle(live: LiveGrades, attempt: Attempt) -> Attempt:
     check_seen(note_of(Ruling.of(attempt)), "this upload")
-    desk, action, reason = g.desk, field("action"), field("reason")
-    target = desk.course, live.book, live.release, attempt.id
+    review, action, reason = g.review, field("action"), field("reason")
+    target = review.course, live.book, live.release, attempt.id
     if action == "unassign":
-        return queue.unassign(*target, reason, desk.trusted, desk.hand_over)
+        return queue.unassign(*target, reason, review.trusted, review.hand_over)
     if action in ("dismiss", "restore"):
-        return queue.dismiss(*target, reason, action == "restore", desk.trusted, desk.hand_over)
+        return queue.dismiss(*target, reason, action == "restore", review.trusted, review.hand_over)
     if action != "assign":
         raise PacgradeError("Not saved: choose what to do with this upload.")
     g.replaced = grade = _replaced(live, attempt, field("student"))
     if grade and grade.attempt and field("replaces") != str(grade.attempt.id):
         raise PacgradeError("Not saved yet: this would replace other work, which the form now names. Save again.")
     return queue.assign(
-        *target, field("student"), request.form.get("file", ""), field("variant"), reason, desk.trusted, desk.hand_over
+        *target,
+        field("student"),
+        request.form.get("file", ""),
+        field("variant"),
+        reason,
+        review.trusted,
+        review.hand_over,
     )
 
 

@@ -23,7 +23,7 @@ class Staff(NamedTuple):
     is_instructor: bool  # a TA cannot set a total, give an extension or excuse a student
 
 
-class Desk:
+class ReviewState:
     """Requests take turns with `book` and the grades worked out from it, so nothing else may use that connection."""
 
     def __init__(
