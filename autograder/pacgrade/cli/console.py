@@ -5,11 +5,15 @@ import re
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from ..errors import PacgradeError, did_you_mean
+from ..files import write_whole
 
 Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="The assignment's name, such as hw1.")]
 Reason = Annotated[str, typer.Option("--reason", help="Why; kept in the gradebook's log.")]
@@ -33,6 +37,26 @@ def is_redirected() -> bool:
     with suppress(OSError):
         return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
     return False
+
+
+def chosen_format(to: str, output: Path | None, known: Collection[str]) -> str:
+    """The one that `--to` names, or else the file's ending."""
+    to = to.lower() or (output.suffix.lower()[1:] if output else "")
+    if to not in known:
+        cause = f"There is no format '{to}'." if to else "Choose a format with --to."
+        raise PacgradeError(cause + did_you_mean(to, known))
+    return to
+
+
+def deliver(content: bytes, output: Path | None, notices: Iterable[str]) -> None:
+    """To a file, or else to standard output."""
+    if output:
+        write_whole(output, content)
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    say(*notices, *([f"Wrote {output}."] if output else []), aside=True)
 
 
 def say_steps(platform: str, steps: Sequence[str]) -> None:

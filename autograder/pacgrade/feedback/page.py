@@ -27,7 +27,7 @@ from ..runtime.checks import Outcome
 from .reasons import (
     LATER_HELD,
     NO_RUBRICS,
-    Criterion,
+    MarkedCriterion,
     Rubrics,
     judge_reason,
     judge_stands,
@@ -78,7 +78,7 @@ class PartFeedback(NamedTuple):
     solution: str = ""
     key: str = ""
     proof: str = ""
-    criteria: Sequence[Criterion] = ()
+    criteria: Sequence[MarkedCriterion] = ()
     attached: Sequence[str] = ()
 
 
@@ -115,7 +115,7 @@ def part_feedback(
     judged: PartResult | None,
     graded: PartGrade | None = None,
     solution: bool = False,
-    criteria: Sequence[Criterion] = (),
+    criteria: Sequence[MarkedCriterion] = (),
 ) -> PartFeedback:
     """`graded` adds staff's marks and comments to the judge's result, and `solution` the worked solution and key."""
     shown = _asked(task)

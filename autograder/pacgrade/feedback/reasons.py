@@ -26,13 +26,13 @@ _UNWORDED = "Criterion {}, which you can read once the solutions are published"
 LATER_HELD = "A newer upload of yours is waiting for a member of staff. This is about an earlier one, and may change."
 
 
-class Criterion(NamedTuple):
+class MarkedCriterion(NamedTuple):
     standing: str  # Met, Missed, Deduction or Note; or Looked for, if the marker ticked nothing
     text: str  # Markdown
     points: float
 
 
-Rubrics = Mapping[str, Sequence[Criterion]]  # by part
+Rubrics = Mapping[str, Sequence[MarkedCriterion]]  # by part
 NO_RUBRICS: Rubrics = {}
 
 
@@ -56,7 +56,7 @@ def rubrics_as_marked(book: Gradebook, release: Release, grade: Grade, level: Le
         added = added_criteria(book, release.name, name, part.max_score)
         unticked = "Missed" if marks[name].basis == "ticks" or not part.score else "Looked for"
         rubrics[name] = [
-            Criterion(_ticked(points) if text in ticks else unticked, text, points)
+            MarkedCriterion(_ticked(points) if text in ticks else unticked, text, points)
             for text, points in (rubric | {tick: 0 for tick in ticks if tick not in rubric}).items()
             if text in ticks or text not in added
         ]
@@ -82,7 +82,7 @@ def judge_reason(judged: PartResult) -> str:
     return _KNOWN_MISTAKE if judged.mistakes else _UNEXPLAINED.get(judged.verdict, _UNEXPLAINED["wrong"])
 
 
-def reason(graded: PartGrade, judged: PartResult | None, criteria: Sequence[Criterion] = ()) -> str:
+def reason(graded: PartGrade, judged: PartResult | None, criteria: Sequence[MarkedCriterion] = ()) -> str:
     """Never empty for a part that lost marks. The criteria and any comment go beside it."""
     found = judge_reason(judged) if judged and judge_stands(graded, judged) else ""
     if graded.source != "mark":
@@ -101,7 +101,7 @@ def reason(graded: PartGrade, judged: PartResult | None, criteria: Sequence[Crit
     return " ".join(said)
 
 
-def reason_lines(graded: PartGrade, judged: PartResult | None, criteria: Sequence[Criterion] = ()) -> list[str]:
+def reason_lines(graded: PartGrade, judged: PartResult | None, criteria: Sequence[MarkedCriterion] = ()) -> list[str]:
     """All of it, as plain text."""
     rubric = (f"{one.standing}: {one.text.rstrip('.')} ({score_text(one.points)})." for one in criteria)
     return [spelt(line) for line in (reason(graded, judged, criteria), *rubric, graded.comment) if line]

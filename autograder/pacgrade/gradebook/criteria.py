@@ -89,8 +89,8 @@ def _weight(release: Release, part: str, text: str, points: float) -> Weight:
 
 
 def weight_of(book: Gradebook, name: str, part: str, text: str) -> Weight | None:
-    query = "SELECT points, out_of FROM criteria WHERE assignment = ? AND part = ? AND text = ?"
-    return next(map(Weight._make, book.rows(query, name, part, text)), None)
+    source = "criteria WHERE assignment = ? AND part = ? AND text = ?"
+    return next(iter(book.records(Weight, source, name, part, text)), None)
 
 
 def save_criterion(

@@ -39,8 +39,7 @@ def store_decision(book: Gradebook, decision: Decision) -> None:
 
 def decisions_of(book: Gradebook, name: str) -> list[Decision]:
     """Those about an assignment or about aliases, oldest first."""
-    query = f"SELECT {', '.join(Decision._fields)} FROM decisions WHERE assignment IN (?, '') ORDER BY rowid"
-    stored = map(Decision._make, book.rows(query, name))
+    stored = book.records(Decision, "decisions WHERE assignment IN (?, '') ORDER BY rowid", name)
     return [row._replace(**{field: json.loads(getattr(row, field)) for field in _JSON}) for row in stored]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from ..course.deadlines import late_words
 from ..course.release import Release
 from ..grading.result import Flag, FlagCode
 from .attempts import IMPORTED, Attempt, attempts_by_student, attempts_of, standing
@@ -183,8 +184,7 @@ def apply_policy(
         deadline = policy.deadline(due)._replace(free_days=free_days(student))
         grade.days_late, grade.free_days = days, deadline.days_spent(days)
         grade.penalty = deadline.penalty(grade.raw_score, days)
-        free = f", {grade.free_days} of them free" * bool(grade.free_days)
-        flags.append(Flag(f"{days} day{'s' * (days > 1)} late{free}", "late"))
+        flags.append(Flag(late_words(days, grade.free_days), "late"))
     return grade
 
 

@@ -74,11 +74,11 @@ def save_platform(book: Gradebook, platform: Platform) -> None:
 
 
 def find_course(book: Gradebook, code: str) -> LmsCourse | None:
-    return next(map(LmsCourse._make, book.rows("SELECT * FROM lti_courses WHERE code = ?", code)), None)
+    return next(iter(book.records(LmsCourse, "lti_courses WHERE code = ?", code)), None)
 
 
 def connected_courses(book: Gradebook) -> list[LmsCourse]:
-    return list(map(LmsCourse._make, book.rows("SELECT * FROM lti_courses WHERE connected ORDER BY rowid")))
+    return book.records(LmsCourse, "lti_courses WHERE connected ORDER BY rowid")
 
 
 def save_course(book: Gradebook, course: LmsCourse) -> None:
@@ -93,7 +93,7 @@ def forget_course(book: Gradebook, course: LmsCourse) -> None:
 
 
 def all_members(book: Gradebook) -> list[Member]:
-    return list(map(Member._make, book.rows("SELECT * FROM lti_members ORDER BY name, account")))
+    return book.records(Member, "lti_members ORDER BY name, account")
 
 
 def known_role(book: Gradebook, member: Member) -> Role | None:
@@ -132,7 +132,7 @@ def set_enrolled(book: Gradebook, student: str, active: bool) -> None:
 
 
 def all_columns(book: Gradebook) -> list[LmsColumn]:
-    return list(map(LmsColumn._make, book.rows("SELECT * FROM lti_columns ORDER BY assignment, url")))
+    return book.records(LmsColumn, "lti_columns ORDER BY assignment, url")
 
 
 def save_column(book: Gradebook, column: LmsColumn, replace: bool) -> None:
@@ -150,7 +150,7 @@ def forget_deleted_columns(book: Gradebook, course: str, listed: Collection[str]
 
 def cells_of(book: Gradebook, column: LmsColumn) -> dict[str, SentScore]:
     """By account."""
-    return {row[1]: SentScore._make(row) for row in book.rows("SELECT * FROM lti_cells WHERE url = ?", column.url)}
+    return {sent.account: sent for sent in book.records(SentScore, "lti_cells WHERE url = ?", column.url)}
 
 
 def save_cell(book: Gradebook, cell: SentScore) -> None:

@@ -107,7 +107,10 @@ def _compare(rows: Mapping[str, SheetRow], stored: Mapping[str, SheetRow]) -> tu
 
 
 def _store(book: Gradebook, platform: str, assignment: str, rows: Iterable[SheetRow]) -> None:
-    values = [(platform, _scope(platform, assignment), *row[:2], json.dumps(row.cells), row.saved) for row in rows]
+    values = [
+        (platform, _scope(platform, assignment), row.student, row.number, json.dumps(row.cells), row.saved)
+        for row in rows
+    ]
     book.db.executemany("INSERT OR REPLACE INTO sheet_rows VALUES (?, ?, ?, ?, ?, ?)", values)
 
 
@@ -135,7 +138,7 @@ def save_sheet(
         return [f"pacgrade wrote {name}, so the rows that came from {platform.title()} are kept."]
     stored, now = sheet_rows(book, platform, assignment), clock.now().timestamp()
     rows = {who: SheetRow(who, entry.number, entry.cells, now) for who, entry in entries.items()}
-    changed = any(who in stored and row[:3] != stored[who][:3] for who, row in rows.items())
+    changed = any(who in stored and row != stored[who]._replace(saved=now) for who, row in rows.items())
     newer, older, shortened = _compare(rows, stored)
     notes = [f"{name} takes away the extension of {', '.join(shortened)}."] * bool(shortened)
     outdated = is_known(book, roster, assignment) or (older and not newer) or (found and platform == "canvas")

@@ -10,11 +10,13 @@ from contextlib import closing, contextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from .. import clock
 from ..course.folder import Course
 from ..errors import PacgradeError
+
+Record = TypeVar("Record", bound=NamedTuple)
 
 FORMAT = 2
 FILE_NAME = "gradebook.sqlite"
@@ -178,6 +180,10 @@ class Gradebook:
     def rows(self, query: str, *values: object) -> list[Any]:
         return self.db.execute(query, values).fetchall()
 
+    def records(self, kind: type[Record], source: str, *values: object) -> list[Record]:
+        """Rows of a table whose columns have the names of `kind`'s fields. `source` is what follows FROM."""
+        return list(map(kind._make, self.run(f"SELECT {', '.join(kind._fields)} FROM {source}", *values)))
+
     def column(self, query: str, *values: object) -> list[Any]:
         return [row[0] for row in self.db.execute(query, values)]
 
@@ -232,10 +238,11 @@ class Gradebook:
 
     def history(self, assignment: str, student: str | None = None) -> Sequence[LogEntry]:
         """Oldest first. A student's history includes changes made for the whole class."""
-        query = "SELECT at, who, assignment, student, part, change, reason FROM log WHERE assignment = ?"
         if student is None:
-            return [LogEntry(*row) for row in self.rows(f"{query} ORDER BY id", assignment)]
-        return [LogEntry(*row) for row in self.rows(f"{query} AND student IN (?, '') ORDER BY id", assignment, student)]
+            return self.records(LogEntry, "log WHERE assignment = ? ORDER BY id", assignment)
+        return self.records(
+            LogEntry, "log WHERE assignment = ? AND student IN (?, '') ORDER BY id", assignment, student
+        )
 
 
 @cache

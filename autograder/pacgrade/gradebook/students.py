@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..course.roster import Roster, RosterRow, fold
 from ..errors import PacgradeError
+from ..runtime.wording import counted
 from .moodle_times import times_in_step
 from .sheets import save_sheet
 from .store import Gradebook
@@ -30,13 +31,18 @@ class Student(NamedTuple):
     seat: str = ""
     active: bool = True
 
+    @property
+    def cells(self) -> list[str]:
+        """What begins their row in a table of grades."""
+        return [self.id, self.name, self.email, self.section]
+
     def __str__(self) -> str:
         return f"{self.id} ({self.name})" if self.name else self.id
 
 
 def _select(book: Gradebook, where: str, *values: str) -> list[Student]:
     query = f"SELECT id, name, email, section, seat, active FROM students {where} ORDER BY position"
-    return [Student._make((*row[:5], bool(row[5]))) for row in book.rows(query, *values)]
+    return [Student._make((*details, bool(active))) for *details, active in book.rows(query, *values)]
 
 
 def all_students(book: Gradebook) -> dict[str, Student]:
@@ -106,7 +112,7 @@ class RosterChanges:
     notes: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
-        lines = [f"Roster: {len(self.students)} student{'s' * (len(self.students) != 1)}, {len(self.added)} new."]
+        lines = [f"Roster: {counted(len(self.students), 'student')}, {len(self.added)} new."]
         if 0 < len(self.added) < len(self.students) or 0 < len(self.added) <= MAX_LISTED:
             lines.append(f"Added: {listed(self.added)}")
         if self.absent and self.dropped:
@@ -311,8 +317,8 @@ def _add(book: Gradebook, student: str, entry: RosterRow) -> Student:
 
 def _update(book: Gradebook, old: Student, entry: RosterRow) -> list[str]:
     """A column that this roster lacks keeps its value."""
-    details = (entry.name, entry.email, entry.section, entry.seat)
-    new = Student._make((old.id, *(given or kept for given, kept in zip(details, old[1:5])), True))
+    details = {field: getattr(entry, field) or getattr(old, field) for field in ("name", "email", "section", "seat")}
+    new = old._replace(**details, active=True)
     if new == old:
         return []
     book.run(

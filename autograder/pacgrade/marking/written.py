@@ -15,7 +15,7 @@ from ..gradebook.marks import WHOLE, mark_of, rubric_of, set_mark
 from ..gradebook.releases import variants_of
 
 
-class Pile(NamedTuple):
+class MarkingQueue(NamedTuple):
     """The students whose answer to one part is for a person to mark."""
 
     students: list[str]
@@ -39,15 +39,15 @@ def written_parts(live: LiveGrades) -> dict[str, str]:
     }
 
 
-def pile_of(live: LiveGrades, part: str) -> Pile:
-    pile = Pile([], set())
+def marking_queue(live: LiveGrades, part: str) -> MarkingQueue:
+    queue = MarkingQueue([], set())
     for grade in live.grades.values():
         graded = grade.parts.get(part)
         if graded and grade.status != "excused" and (graded.verdict == "pending" or graded.source != "judge"):
-            pile.students.append(grade.student)
+            queue.students.append(grade.student)
             if graded.verdict == "pending" or graded.outdated:
-                pile.waiting.add(grade.student)
-    return pile
+                queue.waiting.add(grade.student)
+    return queue
 
 
 def graded_questions(live: LiveGrades, grade: Grade) -> tuple[Variant | None, Sequence[Question]]:

@@ -15,7 +15,7 @@ from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students, naming
 from . import canvas
 from .export import workbook_of
-from .posting import number_text
+from .posting import decimal_text
 
 CANVAS_TITLE = "Course grade"
 CANVAS_STEPS = [
@@ -57,7 +57,7 @@ def term_json(term: Term) -> str:
 
 def term_table(book: Gradebook, term: Term) -> tuple[list[list[str]], list[int]]:
     """The rows, and which columns are numbers. An assignment with no score has its status in its cell."""
-    students, points = all_students(book), cache(number_text)
+    students, points = all_students(book), cache(decimal_text)
     lead = ["student", "name", "email", "section", "status", "letter"]
     numbers = ["percent", "so_far", *(f"{name} %" for name in term.categories), *term.counted, "late_days_left"]
     rows = [list(map(inert, [*lead, *numbers, "dropped"]))]
@@ -65,7 +65,7 @@ def term_table(book: Gradebook, term: Term) -> tuple[list[list[str]], list[int]]
         subtotals = grade.categories.values()
         percents = map(percent_text, [grade.percent, grade.so_far, *(own.percent for own in subtotals)])
         scores = [item.status if item.score is None else points(item.score) for item in grade.assignments.values()]
-        words = map(inert, [*students[grade.student][:4], grade.status, grade.letter or ""])
+        words = map(inert, [*students[grade.student].cells, grade.status, grade.letter or ""])
         dropped = inert(", ".join(name for own in subtotals for name in own.dropped))
         rows.append([*words, *percents, *scores, str(grade.late_days_left), dropped])
     return rows, list(range(len(lead), len(lead) + len(numbers)))
@@ -99,7 +99,7 @@ def canvas_table(book: Gradebook, term: Term, wanted: str, hidden: bool, notices
             scored = (student for student, grade in ready.items() if grade.assignments[name].status == "graded")
             record_shown(book, name, dict.fromkeys(scored, "verdicts"))
     cells = {student: percent_text((grade.percent or 0) * most / 100) for student, grade in ready.items()}
-    return canvas.import_table(column.title, number_text(most), rows, cells)
+    return canvas.import_table(column.title, decimal_text(most), rows, cells)
 
 
 def file_notices(course: Course, term: Term) -> Iterator[str]:

@@ -24,7 +24,7 @@ from ..grading.result import Result
 from ..zips import zipped
 from .differences import gradescope_differences
 from .moodle_times import check_dates
-from .posting import Posting, PostingOptions, number_text
+from .posting import Posting, PostingOptions, decimal_text
 
 if TYPE_CHECKING:
     from ..feedback.reasons import Rubrics
@@ -184,8 +184,8 @@ class _Exporter:
             final = grade.status == "graded"
             known = {n: p.score for n, p in grade.parts.items() if p.verdict not in ("pending", "grader_error")}
             totals = [grade.score, grade.raw_score if final else None, grade.penalty if final else None]
-            numbers = map(number_text, [*totals, grade.max_score, *map(known.get, parts)])
-            person = map(inert, self.students[grade.student][:4])
+            numbers = map(decimal_text, [*totals, grade.max_score, *map(known.get, parts)])
+            person = map(inert, self.students[grade.student].cells)
             rows.append([*person, grade.status, *numbers, inert("; ".join(grade.flags)), inert(grade.comment)])
         return rows, range(len(people) + 1, len(rows[0]) - 2)
 

@@ -4,7 +4,6 @@ import html
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import datetime
 from pathlib import Path
 
 from ..course.release import Release
@@ -155,7 +154,7 @@ def has_unseen_upload(times: WorksheetTimes, row: SheetRow, attempts: Sequence[A
     if not row.cell("status").startswith("Submitted"):
         return False
     submitted = times.handed_in(row)
-    known = [datetime.fromisoformat(attempt.platform_at) for attempt in attempts if attempt.platform_at]
+    known = [attempt.time_there for attempt in attempts if attempt.time_there]
     return not attempts or bool(submitted and known and submitted > max(known))
 
 
@@ -185,7 +184,7 @@ def with_time_checked(book: Gradebook, release: Release, arrival: Arrival) -> Ar
         return arrival
     upload, time = digest_of(arrival.files), arrival.submitted_at
     attempts = attempts_of(book, release.name, arrival.student)
-    timed = [(datetime.fromisoformat(a.platform_at), a) for a in attempts if a.platform_at]
+    timed = [(a.time_there, a) for a in attempts if a.time_there]
     first_then = min((attempt for at, attempt in timed if at == time), default=None)
     if first_then and first_then.upload == upload:
         return arrival

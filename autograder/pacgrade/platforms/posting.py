@@ -34,7 +34,7 @@ class PostingOptions:
     hidden: bool = False  # the platform keeps these grades from students
 
 
-def number_text(value: float | None, places: int = 6) -> str:
+def decimal_text(value: float | None, places: int = 6) -> str:
     return "" if value is None else f"{value:.{places}f}".rstrip("0").rstrip(".")
 
 
@@ -99,7 +99,7 @@ class Posting:
             self.notices += [scale] * (scale not in self.notices)
         if grade.attempt and not self.options.hidden:
             self.shown[grade.student] = "verdicts"
-        return number_text(score, 2 if most == round(most, 2) else 6)
+        return decimal_text(score, 2 if most == round(most, 2) else 6)
 
     def canvas(self) -> list[list[str]]:
         rows, titles = canvas.canvas_rows(self.book), [self.release.settings.title, self.release.name]
@@ -129,7 +129,7 @@ class Posting:
         if self.options.hidden:
             self.steps.append("set the assignment's Grade Posting Policy to Manually, so that the grades stay hidden")
         self.steps.append("publish the assignment if you have not, then choose Grades > Import and give it this file")
-        return canvas.import_table(column.title, number_text(points), rows, cells)
+        return canvas.import_table(column.title, decimal_text(points), rows, cells)
 
     def _takes_penalty(self, late: Sequence[str]) -> bool:
         """Canvas applies its own late policy to imported scores too."""
@@ -158,7 +158,7 @@ class Posting:
         maxima = {student: moodle.maximum(row) for student, row in rows.items()}
         cells = {g.student: self._cell("Moodle", g, maxima[g.student]) for g in self._ready("Moodle", rows, no_zero)}
         over = [student for student, cell in cells.items() if float(cell) > maxima[student]]
-        cells |= {student: number_text(maxima[student]) for student in over}
+        cells |= {student: decimal_text(maxima[student]) for student in over}
         self._notice("Sent as the maximum, since Moodle refuses the higher score that their bonus gives", over)
         self._notice("Moodle will skip these locked grades", [s for s in cells if moodle.is_locked(rows[s])])
         excused = [grade.student for grade in self.grades if grade.status == "excused"]

@@ -4,9 +4,18 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from ..course.deadlines import late_words
 from ..course.release import Release
 from ..feedback.page import VERDICTS
-from ..feedback.reasons import LATER_HELD, NO_RUBRICS, Criterion, Rubrics, lateness_text, reason_lines, remarks_on_total
+from ..feedback.reasons import (
+    LATER_HELD,
+    NO_RUBRICS,
+    MarkedCriterion,
+    Rubrics,
+    lateness_text,
+    reason_lines,
+    remarks_on_total,
+)
 from ..gradebook.grades import Grade, PartGrade
 from ..gradebook.store import Gradebook
 from ..grading.result import Hold, PartResult, Result
@@ -34,7 +43,7 @@ class Imported(NamedTuple):
     students: Sequence[str] = ()  # whom the zip took the submitters to be
 
 
-def entry(name: str, output: str, visibility: str, **fields: Any) -> GradescopeTest:
+def entry(name: str, output: str, visibility: str, **fields: object) -> GradescopeTest:
     return {"name": name, **fields, "visibility": visibility, "output": output}
 
 
@@ -47,7 +56,7 @@ def not_graded(cause: str) -> list[GradescopeTest]:
     ]
 
 
-def _part_text(graded: PartGrade, judged: PartResult | None, criteria: Sequence[Criterion]) -> str:
+def _part_text(graded: PartGrade, judged: PartResult | None, criteria: Sequence[MarkedCriterion]) -> str:
     """All that a student may read about a part once its deadline has passed."""
     verdict = "dropped" if graded.source == "dropped" else graded.verdict
     words = VERDICTS[verdict][0] if verdict in VERDICTS else verdict.capitalize()
@@ -73,8 +82,7 @@ def scored_entries(
 
 
 def lateness(grade: Grade) -> str:
-    free = f", {grade.free_days} of them free" * bool(grade.free_days)
-    return f"Handed in {grade.days_late} day{'s' * (grade.days_late != 1)} late{free}."
+    return f"Handed in {late_words(grade.days_late, grade.free_days)}."
 
 
 def document(lines: Sequence[str], entries: Sequence[GradescopeTest], score: float | None) -> dict[str, Any]:
@@ -122,13 +130,13 @@ def carry(key: bytes, release: Release, imported: Imported, shown: str, after_wo
     return {"pacgrade": marker | {"after_work": after_work}}
 
 
-def marker_of(results: Any) -> Mapping[str, Any] | None:
+def marker_of(results: object) -> Mapping[str, Any] | None:
     for key in ("extra_data", "pacgrade"):
         results = results.get(key) if isinstance(results, Mapping) else None
     return results if isinstance(results, Mapping) else None
 
 
-def read_results(book: Gradebook, release: Release, results_json: Any) -> Imported | None:
+def read_results(book: Gradebook, release: Release, results_json: object) -> Imported | None:
     """What the autograder found, or None if pacgrade did not write these results."""
     marker = marker_of(results_json)
     if marker is None:

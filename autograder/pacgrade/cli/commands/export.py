@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..console import Assignment, Reason, is_redirected, say, say_steps
+from ..console import Assignment, Reason, chosen_format, deliver, is_redirected, say, say_steps
 from ..gradebooks import Undo, opened, renew_zip
 
 app = typer.Typer()
@@ -39,17 +39,12 @@ def export(
     ] = None,
 ) -> None:
     """Write the grades, or each student's feedback page."""
-    from ...errors import PacgradeError, did_you_mean
-    from ...files import write_whole
     from ...gradebook.outputs import check_target
     from ...platforms.export import ENDINGS, ExportOptions, export
     from ...platforms.posting import PENALTY_TAKER, WhoTakesPenalty
 
     ending = output.suffix.lower() if output else ""
-    to = to.lower() or ending[1:]
-    if to not in ENDINGS:
-        cause = f"There is no format '{to}'." if to else "Choose a format with --to."
-        raise PacgradeError(cause + did_you_mean(to, ENDINGS))
+    to = chosen_format(to, output, ENDINGS)
     with opened(assignment) as (course, book, release):
         if not output and to in ("feedback", "xlsx") and sys.stdout.isatty():
             output = course.out(assignment) / "staff" / ("feedback.zip" if to == "feedback" else "grades.xlsx")
@@ -68,13 +63,7 @@ def export(
             question = "Some work was late. Does the Canvas course deduct for that itself, by a Late Submission policy?"
             book.set_meta(PENALTY_TAKER, "canvas" if typer.confirm(question, default=None, err=True) else "pacgrade")
             content, notices, steps = export(course, book, release, to, options)
-    if output:
-        write_whole(output, content)
-        notices.append(f"Wrote {output}.")
-    else:
-        sys.stdout.buffer.write(content)
-        sys.stdout.flush()
-    say(*notices, aside=True)
+    deliver(content, output, notices)
     say_steps(to.title(), steps)
 
 

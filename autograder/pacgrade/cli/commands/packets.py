@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ...runtime.wording import counted
 from ..console import Assignment, say
 from ..gradebooks import opened, renew_zip
 
@@ -33,7 +34,7 @@ def packet(
     with opened(assignment) as (course, book, release):
         folder = output or course.out(assignment) / "staff" / "packets"
         for path, students in write_packets(book, release, tas, folder, split, section or ()):
-            say(f"Wrote {path} ({students} student{'s' * (students != 1)}).")
+            say(f"Wrote {path} ({counted(students, 'student')}).")
     say("Each TA unzips theirs, works in it and sends it back zipped. Take them in with `pacgrade merge FILE...`.")
 
 
@@ -50,10 +51,8 @@ def merge(
 
     outcomes = merge(Course.find(), packets, keep.value if keep else "", settle_merged)
     for outcome in outcomes:
-        uploads = f" and {outcome.uploads} new upload{'s' * (outcome.uploads != 1)}" * bool(outcome.uploads)
-        say(
-            f"{outcome.path}: took {outcome.taken} change{'s' * (outcome.taken != 1)}{uploads} from {outcome.label.ta}."
-        )
+        uploads = f" and {counted(outcome.uploads, 'new upload')}" * bool(outcome.uploads)
+        say(f"{outcome.path}: took {counted(outcome.taken, 'change')}{uploads} from {outcome.label.ta}.")
         for subject, ours, theirs, kept in outcome.conflicts:
             say(f"  Conflict over {subject}: {ours} here, {theirs} in the packet." + f" Kept {kept}." * bool(kept))
         if outcome.not_taken:

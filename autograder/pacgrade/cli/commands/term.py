@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..console import Reason, is_redirected, say, say_steps, table
+from ...runtime.wording import counted
+from ..console import Reason, chosen_format, deliver, is_redirected, say, say_steps, table
 
 if TYPE_CHECKING:
     from ...gradebook.course_grades import Term
@@ -41,10 +42,8 @@ def status() -> None:
     waiting = []
     for progress in term:
         # Nobody has to move to newer rules, so they do not wait for staff.
-        name, edited = (
-            progress.release.name,
-            () if packet else {*edited_files(course, progress.release)} - {NEWER_RULES},
-        )
+        name = progress.release.name
+        edited = () if packet else {*edited_files(course, progress.release)} - {NEWER_RULES}
         waiting += progress.waiting
         waiting.append(
             Waiting(
@@ -89,18 +88,13 @@ def grades(
 ) -> None:
     """Show or write the course grades, added up as course.yaml says."""
     from ...course.folder import Course
-    from ...errors import PacgradeError, did_you_mean
-    from ...files import write_whole
     from ...gradebook.course_grades import class_term, student_term
     from ...gradebook.outputs import check_target, note_output
     from ...gradebook.store import Gradebook
     from ...gradebook.students import find_student
     from ...platforms import course_export
 
-    to = to.lower() or (output.suffix.lower()[1:] if output else "")
-    if (to or output) and to not in ENDINGS:
-        cause = f"There is no format '{to}'." if to else "Choose a format with --to."
-        raise PacgradeError(cause + did_you_mean(to, ENDINGS))
+    to = chosen_format(to, output, ENDINGS) if to or output else ""
     course, content = Course.find(), b""
     if to == "xlsx" and not output and sys.stdout.isatty():
         output = course.root / "out" / "course-grades.xlsx"
@@ -115,14 +109,7 @@ def grades(
         else:
             (_show_student if student else _show_class)(book, term)
         notices += () if student else course_export.grade_notices(book, term)
-    if output:
-        write_whole(output, content)
-        notices.append(f"Wrote {output}.")
-    else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(content)
-        sys.stdout.flush()
-    say(*notices, aside=True)
+    deliver(content, output, notices)
     if to == "canvas":
         hide = ["set the course's Grade Posting Policy to Manually, so that the grades stay hidden"] * hidden
         say_steps("Canvas", [*hide, *course_export.CANVAS_STEPS])
@@ -193,7 +180,7 @@ def scores(
             found, left_out = {who or "": typed_score(book, name, score, options)}, []
         changed = save_scores(book, name, found, reason)
         most = next(iter(found.values())).out_of
-        say(f"{name}: {len(found)} score{'s' * (len(found) != 1)}, out of {most:g}.", *changed, *left_out)
+        say(f"{name}: {counted(len(found), 'score')}, out of {most:g}.", *changed, *left_out)
         say(*naming(book, "No score, so no course grade until they have one or EX", lacking_scores(book, name)))
     if not is_counted:
         say(f"To count them, add {name} to a category in course.yaml.")

@@ -17,7 +17,7 @@ from ...gradebook.grades import Grade, grade_of
 from ...gradebook.jobs import judged_variant
 from ...gradebook.live import LiveGrades
 from ...gradebook.marks import mark_of, set_mark
-from ...marking.written import Pile, written_parts
+from ...marking.written import MarkingQueue, written_parts
 from ...paper.judging import BLANK, WRONG
 from ...paper.scanned import read_box, suggestions
 from ...paper.stored import PLATFORM
@@ -26,7 +26,7 @@ from .anonymity import handles_of, names_hidden
 from .dealing import Spot, deal, is_anothers
 
 
-class Piles:
+class BoxQueues:
     """For each part, the scanned papers that have it, in an order that gives no names away."""
 
     def __init__(self, live: LiveGrades) -> None:
@@ -36,10 +36,10 @@ class Piles:
         self.grades = sorted(on_paper, key=lambda grade: self.handles[grade.student])
         self.prose = written_parts(live)
 
-    def of(self, part: str) -> Pile:
+    def of(self, part: str) -> MarkingQueue:
         having = [grade for grade in self.grades if part in grade.parts]
         waiting = {grade.student for grade in having if grade.parts[part].verdict in ("pending", "grader_error")}
-        return Pile([grade.student for grade in having], waiting)
+        return MarkingQueue([grade.student for grade in having], waiting)
 
     def address(self, spot: Spot | None) -> str:
         if not spot:
@@ -48,8 +48,8 @@ class Piles:
 
     def free(self, part: str, start: int = 0) -> Iterator[Spot]:
         """The boxes that wait, have been scanned and are not in another's hands."""
-        live, pile = self.live, self.of(part)
-        for spot in (Spot(part, student) for student in pile.students[start:] if student in pile.waiting):
+        live, queue = self.live, self.of(part)
+        for spot in (Spot(part, student) for student in queue.students[start:] if student in queue.waiting):
             code = live.grades[spot.student].variant
             if not is_anothers(live, spot) and scans.scans_with(live.book, live.name, code, part):
                 yield spot
@@ -99,9 +99,9 @@ def _save(live: LiveGrades, student: str, part: str) -> Mapping[str, str]:
 
 
 def box(live: LiveGrades, part: str) -> Response:
-    piles, hidden = Piles(live), names_hidden()
-    pile = piles.of(part)
-    student = next((one for one in pile.students if piles.handles[one] == request.args.get("answer")), None)
+    queues, hidden = BoxQueues(live), names_hidden()
+    queue = queues.of(part)
+    student = next((one for one in queue.students if queues.handles[one] == request.args.get("answer")), None)
     if request.method == "POST":
         with refusable():
             if student is None:
@@ -109,9 +109,9 @@ def box(live: LiveGrades, part: str) -> Response:
             return jsonify(_save(live, student, part))
         return jsonify(refusal=g.refusal)
     if student is None:
-        anyone = pile.next_waiting() or next(iter(pile.students), None)
-        return redirect(piles.address(deal(live, next(piles.free(part), Spot(part, anyone) if anyone else None))))
-    at, here = pile.students.index(student), deal(live, Spot(part, student))
+        anyone = queue.next_waiting() or next(iter(queue.students), None)
+        return redirect(queues.address(deal(live, next(queues.free(part), Spot(part, anyone) if anyone else None))))
+    at, here = queue.students.index(student), deal(live, Spot(part, student))
     with live.book.transaction(write=False):
         grade = grade_of(live.book, live.release, student)
         result = result_of(live.book, grade.attempt) if grade.attempt else None
@@ -131,16 +131,16 @@ def box(live: LiveGrades, part: str) -> Response:
         elsewhere=pages_to_search(live.book, live.name, copies, part),
         suggestions=suggestions(task),
         person=None if hidden else live.students[student],
-        shared=bool(here and student in pile.waiting and is_anothers(live, here)),
+        shared=bool(here and student in queue.waiting and is_anothers(live, here)),
         seen=seen,
-        here=piles.address(here),
-        pile=pile,
+        here=queues.address(here),
+        queue=queue,
         at=at,
         BLANK=BLANK,
         WRONG=WRONG,
         neighbours={
-            "previous": at > 0 and piles.address(Spot(part, pile.students[at - 1])),
-            "next": at + 1 < len(pile.students) and piles.address(Spot(part, pile.students[at + 1])),
-            "next unmarked": piles.address(deal(live, piles.after(part, at))),
+            "previous": at > 0 and queues.address(Spot(part, queue.students[at - 1])),
+            "next": at + 1 < len(queue.students) and queues.address(Spot(part, queue.students[at + 1])),
+            "next unmarked": queues.address(deal(live, queues.after(part, at))),
         },
     )

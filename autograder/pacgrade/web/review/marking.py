@@ -12,7 +12,7 @@ from ...gradebook.marks import counting_summary, mark_of, marks_by_student, rubr
 from ...marking.attached import shown_attachments
 from ...marking.listing import uploaded_files
 from ...marking.names import without_name
-from ...marking.written import answer_of, mark_answer, pile_of, why_unused, written_parts
+from ...marking.written import answer_of, mark_answer, marking_queue, why_unused, written_parts
 from ...release.revise import unaccepted_notice
 from ...render.markup import one_line
 from ..site import field, number_field, number_text, page, paged, refusable, typed
@@ -22,18 +22,18 @@ from .seen import check_mark_seen, check_seen, mark_seen
 
 
 def overview(live: LiveGrades) -> Response:
-    parts = [(part, title, pile_of(live, part)) for part, title in written_parts(live).items()]
+    parts = [(part, title, marking_queue(live, part)) for part, title in written_parts(live).items()]
     unaccepted = unaccepted_notice(g.review.course, live.release)
     return page("questions.html", live=live, parts=parts, unaccepted=unaccepted, hidden=names_hidden())
 
 
 def mark(live: LiveGrades, part: str) -> Response:
-    hidden, pile, handles = names_hidden(), pile_of(live, part), handles_of(live)
+    hidden, queue, handles = names_hidden(), marking_queue(live, part), handles_of(live)
     if hidden:
         # Roster order would give names away.
-        pile.students.sort(key=handles.__getitem__)
+        queue.students.sort(key=handles.__getitem__)
 
-    free = pile._replace(waiting={one for one in pile.waiting if not is_anothers(live, Spot(part, one))})
+    free = queue._replace(waiting={one for one in queue.waiting if not is_anothers(live, Spot(part, one))})
 
     def address(student: str | None) -> str:
         if student is None:
@@ -44,9 +44,9 @@ def mark(live: LiveGrades, part: str) -> Response:
     if student is None and request.method == "POST":
         abort(409, f"Not saved: this student is no longer in the class. Your comment was: {field('comment')}")
     if student is None:
-        return redirect(address(free.next_waiting() or pile.next_waiting() or next(iter(pile.students), None)))
-    at = pile.students.index(student) if student in pile.students else -1
-    following = free.next_waiting(at) or pile.next_waiting(at)
+        return redirect(address(free.next_waiting() or queue.next_waiting() or next(iter(queue.students), None)))
+    at = queue.students.index(student) if student in queue.students else -1
+    following = free.next_waiting(at) or queue.next_waiting(at)
     ticked, added = request.form.getlist("ticked"), ""
     if request.method == "POST":
         with refusable():
@@ -101,11 +101,11 @@ def mark(live: LiveGrades, part: str) -> Response:
         old=old,
         doubts=[flag for flag in grade.flags if flag.part == part],
         seen=mark_seen(answers, part, old),
-        pile=pile,
+        queue=queue,
         at=at,
         neighbours={
-            "previous": at > 0 and address(pile.students[at - 1]),
-            "next": at + 1 < len(pile.students) and address(pile.students[at + 1]),
+            "previous": at > 0 and address(queue.students[at - 1]),
+            "next": at + 1 < len(queue.students) and address(queue.students[at + 1]),
             "next unmarked": following and address(following),
         },
     )

@@ -10,14 +10,14 @@ from ...gradebook.releases import issued_codes
 from ...gradebook.scans import scan_by_digest, scans_of
 from ...paper.scanned import claim_spare, move_scan, place_scan, survey
 from ..site import field, page, refusable
-from .boxes import Piles
+from .boxes import BoxQueues
 from .seen import check_seen
 
 
 def scans(live: LiveGrades) -> Response:
-    piles = Piles(live)
-    parts = {part: pile for part in live.release.part_points if (pile := piles.of(part)).students}
-    return page("scans.html", live=live, survey=survey(live.book, live.release), parts=parts, prose=piles.prose)
+    queues = BoxQueues(live)
+    parts = {part: queue for part in live.release.part_points if (queue := queues.of(part)).students}
+    return page("scans.html", live=live, survey=survey(live.book, live.release), parts=parts, prose=queues.prose)
 
 
 def _whole_number(name: str) -> int:

@@ -21,7 +21,7 @@ def term(live: LiveGrades) -> Response:
     status, text, order = (request.args.get(name, "") for name in ("status", "q", "sort"))
     chosen = [grade for grade in whole.grades if status in ("", grade.status)]
     if text:
-        chosen = [grade for grade in chosen if fold(text) in fold(" ".join(students[grade.student][:4]))]
+        chosen = [grade for grade in chosen if fold(text) in fold(" ".join(students[grade.student].cells))]
     if order == "name":
         chosen.sort(key=lambda grade: fold(students[grade.student].name or grade.student))
     elif order:
