@@ -14,8 +14,9 @@ import yaml
 from lms_helpers import ASSIGNMENT, JOSE, LMS, THAO, WEI4, ZOE, released_room
 from pacgrade.errors import PacgradeError
 from pacgrade.gradebook.releases import load_release
-from pacgrade.grading.result import Result
+from pacgrade.grading.result import PartResult, Result
 from pacgrade.platforms.downloads import read_download
+from pacgrade.platforms.gradescope_export import _had_answers
 from pacgrade.platforms.results import Imported, carry
 from pacgrade.platforms.seal import seal_key
 
@@ -132,6 +133,15 @@ def test_a_gradescope_upload_under_a_later_extension(room, visibility, first_due
     entry = upload(day, day + 1) | {":submitters": [{":sid": JOSE}], ":history": [upload(8, first_due, first)]}
     files = {"submission_metadata.yml": yaml.safe_dump({"submission_1": entry}), "submission_1/hw.py": "x = 1"}
     assert bool(held(room, room.zip("export.zip", files))) == is_held
+
+
+def test_a_gradescope_history_counts_as_work_whatever_it_scored(room):
+    with room.book() as book:
+        release = load_release(book, "hw")
+        for score, verdict, is_work in [(10, "correct", True), (0, "wrong", True), (0, "unanswered", False)]:
+            imported = Imported(Result(parts={"q1_total": PartResult(score, 10, verdict)}))
+            results = {"extra_data": carry(seal_key(book, "hw"), release, imported, "graded")}
+            assert _had_answers(book, release, {":score": score, ":results": results}) == is_work
 
 
 @pytest.mark.parametrize("seen", [False, True])

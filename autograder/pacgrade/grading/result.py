@@ -69,11 +69,11 @@ class Flag(str):
 
 SPARE_FLAG = Flag("used a spare variant", "spare")
 STALE_ZIP = Flag("graded on Gradescope by an out-of-date autograder.zip", "stale_zip")
-BLANK_AFTER_WORK = Hold("The upload has no answers, but an earlier one scored.", "blank_after_work")
+BLANK_AFTER_WORK = Hold("The upload has no answers, but an earlier one had.", "blank_after_work")
 
 NO_CODE_FLAG = Flag("has no script or notebook with answers, so only its written parts can be marked", "no_code")
 ATTACHED_AFTER_WORK = Hold(
-    "The upload has only written work, but an earlier one scored on other parts. Hand in both together."
+    "The upload has only written work, but an earlier one answered other parts. Hand in both together."
 )
 
 

@@ -136,7 +136,7 @@ def _submitted(
         platform_due=imported.due if imported else None,
         platform_score=_score(entry),
         platform_note=STALE_ZIP if imported and imported.stale else "",
-        scored_before=any(map(_score, history)),
+        scored_before=any(_had_answers(book, release, earlier) for earlier in history),
     )
     result, doubt = _imported_result(imported) if from_results else (None, "")
     members = [_member(book, submitter) for submitter in entry[":submitters"] or ()]
@@ -172,6 +172,14 @@ def _follows_work(book: Gradebook, release: Release, entry: Mapping[str, Any], s
     stored = (a for student in students for a in attempts_of(book, release.name, student) if a.platform == "gradescope")
     times += [datetime.fromisoformat(a.platform_at) for a in stored if a.platform_at and not a.cause]
     return any(time < _time(entry) for time in times)
+
+
+def _had_answers(book: Gradebook, release: Release, earlier: Mapping[str, Any]) -> bool:
+    """Right or wrong, since a student can see that an upload is held. Written work alone does not count."""
+    imported = read_results(book, release, earlier.get(":results"))
+    if not (imported and imported.result.parts):
+        return bool(_score(earlier))
+    return any(part.verdict not in ("unanswered", "pending") for part in imported.result.parts.values())
 
 
 def _was_shown(earlier: Mapping[str, Any], handed_in: datetime, due: datetime) -> bool:

@@ -14,6 +14,7 @@ from ...course.release import Release
 from ...course.task import Task
 from ...course.variant import Variant
 from ...feedback.page import early_feedback, part_feedback
+from ...grading.result import BLANK_AFTER_WORK
 from ...kit.stub import script
 from ...render.markup import plain
 from ...render.pictures import svg
@@ -36,7 +37,6 @@ from ..results import (
 from .assess import OUR_FAULT, OUT_OF_TIME, Assessment
 
 PUBLIC_TESTS = "Public Tests"  # Otter's name for it
-BLANK_AFTER_WORK = "The upload has no answers, but an earlier one had."
 REPLACES_WORK = (
     "WARNING: you have handed in earlier work, and this upload is now your active submission. Open Submission History "
     "and activate the earlier one, or upload your answers again."
