@@ -11,7 +11,7 @@ from ..course.variant import Question, Variant
 from ..errors import AuthorError
 from ..gradebook.grades import Grade, PartGrade
 from ..gradebook.policy import time_in_words
-from ..grading.result import PartResult, Result
+from ..grading.result import UNSCORED, PartResult, Result
 from ..render.markup import one_line
 from ..render.pages import BUILT_IN, render_page
 from ..render.question import (
@@ -121,7 +121,7 @@ def part_feedback(
     shown = _asked(task)
     if final := graded or judged:
         verdict, tone = VERDICTS.get(final.verdict, (final.verdict.capitalize(), ""))
-        scored = final.verdict not in ("pending", "grader_error")
+        scored = final.verdict not in UNSCORED
         worth = part_points_text(final.max_score, task.part.bonus)
         points = f"{score_text(final.score, final.max_score)} of {worth}" if scored else shown.points
         shown = shown._replace(verdict=verdict, tone=tone, points=points)
@@ -216,7 +216,7 @@ def _subtotal(question: Question, grade: Grade) -> str:
     parts = [grade.parts[task.name] for task in question.tasks if task.name in grade.parts]
     if not parts:
         return worth_text(question.problem)
-    so_far = " so far" * any(part.verdict in ("pending", "grader_error") for part in parts)
+    so_far = " so far" * any(part.verdict in UNSCORED for part in parts)
     shares = []
     for bonus in sorted({part.bonus for part in parts}):
         alike = [part for part in parts if part.bonus == bonus]

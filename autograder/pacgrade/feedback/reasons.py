@@ -9,7 +9,7 @@ from ..gradebook.grades import Grade, PartGrade
 from ..gradebook.marks import added_criteria, marks_of, rubric_of
 from ..gradebook.policy import time_in_words
 from ..gradebook.store import Gradebook
-from ..grading.result import PartResult
+from ..grading.result import UNSCORED, PartResult
 from ..render.prose import spelt
 from ..render.question import late_rule, points_text
 from ..runtime.wording import counted
@@ -73,7 +73,7 @@ def judge_stands(graded: PartGrade, judged: PartResult) -> bool:
     """Whether what the judge found still explains the score. A mark leaves it true unless it gives every point."""
     if graded.source != "mark":
         return graded.source == "judge"
-    return graded.score < graded.max_score and judged.verdict not in ("correct", "pending", "grader_error")
+    return graded.score < graded.max_score and judged.verdict not in ("correct", *UNSCORED)
 
 
 def judge_reason(judged: PartResult) -> str:

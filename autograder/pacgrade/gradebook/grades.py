@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..course.deadlines import late_words
 from ..course.release import Release
-from ..grading.result import Flag, FlagCode
+from ..grading.result import UNSCORED, Flag, FlagCode
 from .attempts import IMPORTED, Attempt, attempts_by_student, attempts_of, standing
 from .late_days import FreeDays, free_days_for, no_free_days
 from .marks import WHOLE, Mark, answer_digest, bonus_of, marks_by_student, terms_of, total_of
@@ -163,7 +163,7 @@ def apply_policy(
     for name in given.keys() & parts.keys() if given else ():
         parts[name] = parts[name]._replace(score=parts[name].max_score, verdict="correct", source="given")
     for name in dropped.keys() & parts.keys() if dropped else ():
-        verdict = "dropped" if parts[name].verdict in ("pending", "grader_error") else parts[name].verdict
+        verdict = "dropped" if parts[name].verdict in UNSCORED else parts[name].verdict
         parts[name] = PartGrade(0, 0, verdict, "dropped", parts[name].comment)
     if flags:  # typed text that cannot be read matters only until its part has a score
         flags = [flag for flag in flags if flag.code != "unread" or parts[flag.part].verdict == "pending"]

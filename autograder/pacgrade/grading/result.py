@@ -17,6 +17,7 @@ Verdict = Literal[
     "grader_error",
     "dropped",
 ]
+UNSCORED: tuple[Verdict, ...] = ("pending", "grader_error")  # these wait for staff
 HoldCode = Literal["no_code", "files_differ", "blank_after_work", "foreign_variant", "our_fault", "other"]
 FlagCode = Literal[
     "spare",
@@ -118,6 +119,11 @@ class Result(NamedTuple):
     def faults(self) -> dict[str, str]:
         """By part, the cause of each grader_error."""
         return {name: part.detail for name, part in self.parts.items() if part.verdict == "grader_error"}
+
+    @property
+    def settled(self) -> bool:
+        """False after a fault of ours, which the next run tries again."""
+        return not self.faults and self.held.code != "our_fault"
 
     def to_stored(self) -> dict[str, Any]:
         """Plain JSON with named fields. Those that are empty are left out."""

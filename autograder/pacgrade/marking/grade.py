@@ -222,12 +222,10 @@ def _run(book: Gradebook, graders: Graders, due: Sequence[Attempt], outcome: Gra
         with book.transaction():
             for attempt, result in batch:
                 result = _with_stored_parts(book, attempt, result, standing) if standing else result
-                outcome.faults |= (faults := result.faults)
-                # Our own faults are tried again by the next run.
-                settled = not faults and result.held.code != "our_fault"
+                outcome.faults |= result.faults
                 # Staff may have assigned it elsewhere in the review page while it ran.
                 if attempts.attempt_by_id(book, release.name, attempt.id) == attempt:
-                    attempts.save_result(book, attempt, result, release.digest if settled else "")
+                    attempts.save_result(book, attempt, result, release.digest if result.settled else "")
                     if attempt.platform == "paper":
                         from ..paper.stored import mark_scores
 

@@ -9,7 +9,7 @@ from ..gradebook.grades import Grade
 from ..gradebook.marks import Mark, marks_of, set_mark
 from ..gradebook.papers import free_spare, paper_attempts, was_marked
 from ..gradebook.store import Gradebook
-from ..grading.result import Result
+from ..grading.result import UNSCORED, Result
 from .judging import BLANK, SCORE, UNREAD, Transcript, read_score
 
 PLATFORM = "paper"
@@ -78,7 +78,7 @@ def typed_papers(book: Gradebook, release: Release, student: str) -> list[tuple[
 def waiting_parts(book: Gradebook, attempt: Attempt, grade: Grade) -> dict[str, str]:
     """The parts that have no score yet, each with why its text could not be read. For prose that is empty."""
     judged = (attempts.result_of(book, attempt) or Result()).parts
-    waiting = {name for name, part in grade.parts.items() if part.verdict in ("pending", "grader_error")}
+    waiting = {name for name, part in grade.parts.items() if part.verdict in UNSCORED}
     return {name: part.detail for name, part in judged.items() if name in waiting}
 
 

@@ -11,7 +11,7 @@ from ..gradebook.attempts import Arrival
 from ..gradebook.sheets import SheetRow, canvas_points, sheet_rows
 from ..gradebook.store import Gradebook
 from ..gradebook.students import by_canvas_id, import_sheet, match_account
-from .listing import Item
+from .listing import DownloadItem
 from .uploads import Upload, sheets_near, strays, whose
 
 NEEDS_GRADEBOOK = "Export Canvas's gradebook (Grades > Export) and import it with `pacgrade roster FILE`."
@@ -39,14 +39,14 @@ def _readings(name: str) -> list[_FileName]:
     ]
 
 
-def is_canvas_file(item: Item) -> bool:
+def is_canvas_file(item: DownloadItem) -> bool:
     return not item.is_folder and bool(_readings(item.name))
 
 
-def canvas_uploads(book: Gradebook, items: Sequence[Item], near: Sequence[Path]) -> list[Upload]:
+def canvas_uploads(book: Gradebook, items: Sequence[DownloadItem], near: Sequence[Path]) -> list[Upload]:
     named = [(item, _readings(item.name)) for item in items if is_canvas_file(item)]
     users = _users(book, {readings[0].user for _, readings in named}, near)
-    groups: dict[str, list[tuple[Item, _FileName]]] = {}
+    groups: dict[str, list[tuple[DownloadItem, _FileName]]] = {}
     for item, readings in named:
         name = next((reading for reading in readings if reading.user in users), readings[0])
         groups.setdefault(name.user, []).append((item, name))

@@ -16,7 +16,7 @@ from ..grading.result import Result
 from ..runtime.answers import Invalid
 from ..runtime.header import find_headers
 from .canvas import canvas_uploads, is_canvas_file
-from .listing import Item, OnDisk, contents, is_zip, item_at, read_upload
+from .listing import DownloadItem, OnDisk, contents, is_zip, item_at, read_upload
 from .moodle import is_moodle_item, moodle_uploads, with_time_checked
 from .plain import plain_uploads, students_named
 from .uploads import Upload, is_paperwork
@@ -119,7 +119,7 @@ class _Sorter:
             )
         return Upload(Arrival(file.name if own else folder, {}, students.pop()), [(file.name, file)])
 
-    def _class_in(self, items: Sequence[Item], near: list[Path], depth: int) -> list[Upload] | None:
+    def _class_in(self, items: Sequence[DownloadItem], near: list[Path], depth: int) -> list[Upload] | None:
         """None if nothing here, or inside a lone wrapping folder, belongs to a platform or a student."""
         if any(map(_is_gradescope_metadata, items)):
             from .gradescope_export import gradescope_uploads
@@ -147,11 +147,11 @@ class _Sorter:
         return self._class_in(inside, near + deeper, depth - 1)
 
 
-def _is_gradescope_metadata(item: Item) -> bool:
+def _is_gradescope_metadata(item: DownloadItem) -> bool:
     return item.name == "submission_metadata.yml" and not item.is_folder
 
 
-def _is_foreign(item: Item) -> bool:
+def _is_foreign(item: DownloadItem) -> bool:
     return _is_gradescope_metadata(item) or is_moodle_item(item)
 
 

@@ -20,7 +20,7 @@ from ..gradebook.outputs import note_output
 from ..gradebook.shown import Disclosure, record_shown
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students, naming
-from ..grading.result import Result
+from ..grading.result import UNSCORED, Result
 from ..zips import zipped
 from .differences import gradescope_differences
 from .moodle_times import check_dates
@@ -182,7 +182,7 @@ class _Exporter:
         rows = [[*people, "status", "score", "raw_score", "penalty", "max_score", *parts, "flags", "comment"]]
         for grade in self.grades:
             final = grade.status == "graded"
-            known = {n: p.score for n, p in grade.parts.items() if p.verdict not in ("pending", "grader_error")}
+            known = {n: p.score for n, p in grade.parts.items() if p.verdict not in UNSCORED}
             totals = [grade.score, grade.raw_score if final else None, grade.penalty if final else None]
             numbers = map(decimal_text, [*totals, grade.max_score, *map(known.get, parts)])
             person = map(inert, self.students[grade.student].cells)

@@ -18,7 +18,7 @@ from ..gradebook.late_days import free_days_for
 from ..gradebook.store import Gradebook
 from ..gradebook.students import match_account
 from ..grading.result import BLANK_AFTER_WORK, STALE_ZIP, Hold, Result
-from .listing import Item
+from .listing import DownloadItem
 from .results import NO_ANSWERS, Imported, marker_of, read_results
 from .uploads import Upload, strays, whose
 
@@ -69,7 +69,7 @@ def _value(event: Any, events: Iterator[Any], anchors: dict[str, Any], depth: in
     return value
 
 
-def _entries(metadata: Item) -> Iterator[tuple[str, Any]]:
+def _entries(metadata: DownloadItem) -> Iterator[tuple[str, Any]]:
     """One submission at a time, since the file holds every test's output of every attempt."""
     anchors: dict[str, Any] = {}
     try:
@@ -83,7 +83,7 @@ def _entries(metadata: Item) -> Iterator[tuple[str, Any]]:
         raise PacgradeError(f"{METADATA} cannot be read: {error}. Export the submissions again.") from None
 
 
-def _time(entry: Mapping[str, Any]) -> datetime:
+def _time(entry: Mapping[str, object]) -> datetime:
     # Ruby writes a zoned time as a mapping.
     text = entry[":created_at"]["utc"] if isinstance(entry[":created_at"], dict) else entry[":created_at"]
     return parse_time(text, timezone.utc)
@@ -93,7 +93,9 @@ def _score(entry: Mapping[str, Any]) -> float | None:
     return None if entry.get(":score") is None else float(entry[":score"])
 
 
-def gradescope_uploads(book: Gradebook, release: Release, items: Sequence[Item], from_results: bool) -> list[Upload]:
+def gradescope_uploads(
+    book: Gradebook, release: Release, items: Sequence[DownloadItem], from_results: bool
+) -> list[Upload]:
     folders = {item.name: item for item in items}
     uploads, newest = [], []
     settings = release.settings
@@ -117,7 +119,7 @@ def gradescope_uploads(book: Gradebook, release: Release, items: Sequence[Item],
         # history lacks what its members handed in alone, so there the whole export tells.
         arrival = upload.arrival
         known = attempts_of(book, release.name, arrival.student) if arrival.student else []
-        times = (datetime.fromisoformat(a.platform_at) for a in known if a.platform_at)
+        times = (a.time_there for a in known if a.time_there)
         upload.arrival = arrival._replace(active=max(times, default=_NEVER) <= (end if arrival.team else last))
     return [*uploads, *strays(list(folders.values()), "gradescope")]
 
@@ -156,7 +158,7 @@ def _submitted(
         origin = f"{name} ({account})" if len(members) > 1 else name
         team = [other for other in students if other != student]
         arrival = shared._replace(origin=origin, student=student, team=team, hold=hold or doubt)
-        same = (a for a in known if a.platform_at and datetime.fromisoformat(a.platform_at) == shared.submitted_at)
+        same = (a for a in known if a.time_there == shared.submitted_at)
         arrival, kept = _undoing_nothing(release, next(same, None), arrival, result)
         yield arrival._replace(hold=arrival.hold or spoiled), kept
 
@@ -170,7 +172,7 @@ def _follows_work(book: Gradebook, release: Release, entry: Mapping[str, Any], s
             times.append(_time(earlier))
     # A group's history lacks what its members handed in alone.
     stored = (a for student in students for a in attempts_of(book, release.name, student) if a.platform == "gradescope")
-    times += [datetime.fromisoformat(a.platform_at) for a in stored if a.platform_at and not a.cause]
+    times += [a.time_there for a in stored if a.time_there and not a.cause]
     return any(time < _time(entry) for time in times)
 
 
@@ -202,7 +204,7 @@ def _undoing_nothing(
     return arrival, None if arrival.hold or (result and result.held) else result
 
 
-def _member(book: Gradebook, submitter: Mapping[str, Any]) -> tuple[str | None, str, str]:
+def _member(book: Gradebook, submitter: Mapping[str, object]) -> tuple[str | None, str, str]:
     sid, email = (str(submitter.get(key) or "") for key in (":sid", ":email"))
     account = ", ".join(filter(None, [str(submitter.get(":name") or ""), email, sid]))
     return *whose(match_account(book, [sid, email]), f"Its submitter ({account}) is not on the roster."), email or sid

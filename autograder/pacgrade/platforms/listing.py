@@ -19,7 +19,7 @@ class OnDisk(NamedTuple):
     is_folder: bool
     is_link: bool = False
 
-    def children(self) -> Sequence["Item"]:
+    def children(self) -> Sequence["DownloadItem"]:
         with os.scandir(self.path) as entries:
             found = [
                 OnDisk(e.path, os.fsencode(e.name).decode(errors="replace"), e.is_dir(), e.is_symlink())
@@ -48,7 +48,7 @@ class InZip(NamedTuple):
     is_folder: bool
     members: list[Member]  # by path below a folder; a file is its own only member
 
-    def children(self) -> Sequence["Item"]:
+    def children(self) -> Sequence["DownloadItem"]:
         grouped: dict[tuple[str, bool], list[Member]] = {}
         for path, member in self.members:
             name, slash, rest = path.partition("/")
@@ -62,7 +62,7 @@ class InZip(NamedTuple):
         return read_members(self.archive, self.members, allowance.spend)
 
 
-Item = OnDisk | InZip  # a file or a folder
+DownloadItem = OnDisk | InZip  # a file or a folder
 
 
 def item_at(path: Path) -> OnDisk:
@@ -72,11 +72,11 @@ def item_at(path: Path) -> OnDisk:
     return OnDisk(whole, os.fsencode(os.path.basename(whole)).decode(errors="replace"), path.is_dir())
 
 
-def is_zip(item: Item) -> bool:
+def is_zip(item: DownloadItem) -> bool:
     return not item.is_folder and item.name.lower().endswith(".zip")
 
 
-def contents(item: Item, stack: ExitStack) -> Sequence[Item]:
+def contents(item: DownloadItem, stack: ExitStack) -> Sequence[DownloadItem]:
     """What a folder or a zip holds, hidden files aside. Raises Invalid for a zip that cannot be read."""
     if is_zip(item):
         # Seeking in a compressed member is slow, so a zip within a zip is read whole, as an upload would be.
@@ -87,7 +87,7 @@ def contents(item: Item, stack: ExitStack) -> Sequence[Item]:
     return [child for child in children if child.is_folder or not child.name.startswith((".", "~$"))]
 
 
-def read_upload(items: Iterable[tuple[str, Item]]) -> tuple[dict[str, bytes], str]:
+def read_upload(items: Iterable[tuple[str, DownloadItem]]) -> tuple[dict[str, bytes], str]:
     """The files of one upload, each lone file under the name given, and the cause if they cannot be read."""
     files: dict[str, bytes] = {}
     allowance = Allowance()

@@ -14,7 +14,7 @@ from ..gradebook.moodle_times import WorksheetTimes, ask_for_zone
 from ..gradebook.sheets import SheetRow, is_known, numbers_elsewhere, sheet_rows
 from ..gradebook.store import Gradebook
 from ..gradebook.students import import_sheet
-from .listing import Item
+from .listing import DownloadItem
 from .moodle_times import last_graded
 from .uploads import Upload, sheets_near, strays
 
@@ -34,12 +34,14 @@ def needs_worksheet(assignment: str) -> str:
     )
 
 
-def is_moodle_item(item: Item) -> bool:
+def is_moodle_item(item: DownloadItem) -> bool:
     return "_assignsubmission_" in item.name and bool(_NAME.fullmatch(item.name))
 
 
-def moodle_uploads(book: Gradebook, release: Release, items: Sequence[Item], near: Sequence[Path]) -> list[Upload]:
-    folders: dict[tuple[str, str], list[tuple[str, Item]]] = {}
+def moodle_uploads(
+    book: Gradebook, release: Release, items: Sequence[DownloadItem], near: Sequence[Path]
+) -> list[Upload]:
+    folders: dict[tuple[str, str], list[tuple[str, DownloadItem]]] = {}
     for item in items:
         if found := _NAME.fullmatch(item.name):
             folders.setdefault((found["who"], found["number"] or ""), []).append((found["file"] or item.name, item))

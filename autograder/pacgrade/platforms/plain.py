@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from ..gradebook.attempts import Arrival
 from ..gradebook.store import Gradebook
 from ..gradebook.students import known_as
-from .listing import Item, is_zip
+from .listing import DownloadItem, is_zip
 from .uploads import Upload, is_paperwork, whose
 
 MAX_WORDS = 16
@@ -16,7 +16,7 @@ _ENDING = re.compile(r"( ?\(\d+\))?(\.(py|ipynb))?(\.[a-z]+)?$", re.IGNORECASE)
 _WORD = re.compile(r"[^\s_.,()\[\]-]+")
 
 
-def students_named(book: Gradebook, assignment: str, item: Item) -> set[str]:
+def students_named(book: Gradebook, assignment: str, item: DownloadItem) -> set[str]:
     """A folder's name is an alias. A file's name may also have words around one, as in hw1_ab12_final.py."""
     if item.is_folder:
         return _spelt(book, item.name)
@@ -37,7 +37,7 @@ def _spelt(book: Gradebook, name: str) -> set[str]:
     return ("%" in name and known_as(book, unquote(name))) or known_as(book, name)
 
 
-def plain_uploads(book: Gradebook, assignment: str, items: Sequence[Item]) -> list[Upload]:
+def plain_uploads(book: Gradebook, assignment: str, items: Sequence[DownloadItem]) -> list[Upload]:
     uploads: list[Upload] = []
     loose: dict[str, Upload] = {}
     for item in items:

@@ -8,7 +8,7 @@ from ..course.roster import Roster, read_roster
 from ..errors import PacgradeError
 from ..gradebook.attempts import Arrival
 from ..grading.result import Result
-from .listing import Item
+from .listing import DownloadItem
 
 MAX_SHEET_BYTES = 10_000_000  # a larger table beside a download is some other data
 
@@ -20,11 +20,11 @@ class Upload:
     """An arrival whose files have not been read yet."""
 
     arrival: Arrival
-    items: list[tuple[str, Item]] = field(default_factory=list)  # each with the name that the student gave it
+    items: list[tuple[str, DownloadItem]] = field(default_factory=list)  # each with the name that the student gave it
     result: Result | None = None
 
 
-def is_paperwork(item: Item) -> bool:
+def is_paperwork(item: DownloadItem) -> bool:
     """Whether a file that names no student is the staff's own, such as a roster beside the uploads."""
     name = item.name.lower()
     return not item.is_folder and name.endswith(_PAPERWORK) and ".py" not in name and ".ipynb" not in name
@@ -37,7 +37,7 @@ def whose(students: Collection[str], unknown: str) -> tuple[str | None, str]:
     return None, f"It matches more than one student: {', '.join(sorted(students))}." if students else unknown
 
 
-def strays(items: Sequence[Item], platform: str) -> Iterator[Upload]:
+def strays(items: Sequence[DownloadItem], platform: str) -> Iterator[Upload]:
     """Whatever else a platform's download holds is kept for staff, since it may be someone's work."""
     for item in items:
         if not is_paperwork(item):

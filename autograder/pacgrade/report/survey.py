@@ -14,7 +14,7 @@ from ..gradebook.grades import Grade, PartGrade, class_grades
 from ..gradebook.jobs import judged_variant
 from ..gradebook.store import Gradebook
 from ..grading.pool import Report, no_report
-from ..grading.result import PartResult
+from ..grading.result import UNSCORED, PartResult
 from .clusters import WrongAnswer, describe
 from .copying import CopyFinder
 from .effects import EffectFinder
@@ -22,7 +22,6 @@ from .measures import correlation
 
 # A correlation over fewer students is mostly noise.
 FEWEST_TO_CORRELATE = 10
-_UNSCORED = ("pending", "grader_error")
 
 
 @dataclass
@@ -64,7 +63,7 @@ class PartStatistics:
 
 
 def _is_scored(part: PartGrade) -> bool:
-    return part.max_score > 0 and part.verdict not in _UNSCORED
+    return part.max_score > 0 and part.verdict not in UNSCORED
 
 
 class ClassSurvey:
@@ -124,7 +123,7 @@ class ClassSurvey:
         total = sum(part.score for part in grade.parts.values())
         for task in tasks:
             item, part = self._item(slot, question, task), grade.parts[task.name]
-            item.waiting += part.verdict in _UNSCORED
+            item.waiting += part.verdict in UNSCORED
             if _is_scored(part):
                 item.shares.append(part.score / part.max_score)
                 item.marked += item.shares[-1:] * (judged[task.name].verdict != "unanswered")
@@ -149,5 +148,5 @@ def _add_answer(item: PartStatistics, task: Task, judged: PartResult) -> None:
         item.unanswered += 1
     elif judged.mistakes:
         item.mistakes[tuple(judged.mistakes)] += 1
-    elif judged.verdict not in ("correct", *_UNSCORED) and not task.part.marked_by_staff:
+    elif judged.verdict not in ("correct", *UNSCORED) and not task.part.marked_by_staff:
         item.misses.append(describe(task, judged))

@@ -192,12 +192,11 @@ class Runner:
         except Exception as error:
             log.error("Upload %d of %s could not be graded: %s", attempt.id, release.name, error)
             result, report = Result(held=Hold(f"{SANDBOX_FAULT} {error}", "our_fault")), None
-        settled = not result.faults and result.held.code != "our_fault"
-        if attempt.summary and not settled:
+        if attempt.summary and not result.settled:
             self._faulty.add(attempt.id)
         with self._site.writing(book):
             # Staff may have assigned it elsewhere while it ran.
             if attempts.attempt_by_id(book, release.name, attempt.id) == attempt:
-                attempts.save_result(book, attempt, result, release.digest if settled else "")
+                attempts.save_result(book, attempt, result, release.digest if result.settled else "")
                 if report:
                     drafts.save_report(book, attempt.id, report)

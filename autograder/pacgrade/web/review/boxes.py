@@ -17,6 +17,7 @@ from ...gradebook.grades import Grade, grade_of
 from ...gradebook.jobs import judged_variant
 from ...gradebook.live import LiveGrades
 from ...gradebook.marks import mark_of, set_mark
+from ...grading.result import UNSCORED
 from ...marking.written import MarkingQueue, written_parts
 from ...paper.judging import BLANK, WRONG
 from ...paper.scanned import read_box, suggestions
@@ -38,7 +39,7 @@ class BoxQueues:
 
     def of(self, part: str) -> MarkingQueue:
         having = [grade for grade in self.grades if part in grade.parts]
-        waiting = {grade.student for grade in having if grade.parts[part].verdict in ("pending", "grader_error")}
+        waiting = {grade.student for grade in having if grade.parts[part].verdict in UNSCORED}
         return MarkingQueue([grade.student for grade in having], waiting)
 
     def address(self, spot: Spot | None) -> str:

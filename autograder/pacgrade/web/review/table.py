@@ -9,6 +9,7 @@ from werkzeug import Response
 
 from ...gradebook.grades import Grade
 from ...gradebook.live import LiveGrades
+from ...grading.result import UNSCORED
 from ...marking.selection import Selection
 from ..site import page, paged
 
@@ -35,7 +36,7 @@ def subtotals(grade: Grade) -> dict[str, tuple[float, str]]:
     for name, part in grade.parts.items():
         key = name.partition("_")[0]
         score, most, waits = totals.get(key, (0, 0, False))
-        totals[key] = score + part.score, most + part.max_score, waits or part.verdict in ("pending", "grader_error")
+        totals[key] = score + part.score, most + part.max_score, waits or part.verdict in UNSCORED
     return {
         key: (score, "waits" if waits else "good" if score >= most else "fair" if score else "bad")
         for key, (score, most, waits) in totals.items()
