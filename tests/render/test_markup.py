@@ -106,7 +106,12 @@ def test_every_problem_in_the_bank_renders():
 def test_a_bar_in_a_formula_does_not_split_a_cell(cell, shown):
     text = f"| {cell} | b |\n|---|--:|\n| {cell} | 0.25 |"
     inside = markup.html(shown).strip().removeprefix("<p>").removesuffix("</p>")
-    assert re.findall(r"<t[hd](?: [^>]*)?>(.*?)</t[hd]>", markup.html(text)) == [inside, "b", inside, "0.25"]
+    assert re.findall(r"<t[hd](?: [^>]*)?>(?:<span role.*?</span>)?(.*?)</t[hd]>", markup.html(text)) == [
+        inside,
+        "b",
+        inside,
+        "0.25",
+    ]
     assert markup.math_faults(text) == []
 
 
@@ -149,3 +154,8 @@ def test_a_blank_cell_is_no_header_and_every_header_has_a_scope():
         ("th", "col"),
         ("td", None),
     ]
+
+
+def test_a_header_that_is_only_a_formula_is_also_spelt_out():
+    page = markup.html("| $\\phi < 12$ | **$x_1$** | of $n$ |\n|---|---|---|\n| 1 | 2 | 3 |")
+    assert re.findall('aria-label="(.*?)"', page) == ["phi &lt; 12", "x_1"] and page.count("<math>") == 3

@@ -16,6 +16,7 @@ from .plain_maths import plain_formula, spelt_out
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.renderer import RendererHTML
     from markdown_it.token import Token
 
 WIDTH = 98
@@ -179,11 +180,21 @@ def _parser() -> "MarkdownIt":
         embedded = source.startswith("data:") or ADDRESS.fullmatch(source)
         return f'<img src="{source}" alt="{alt}">' if embedded else f'<a href="{source}">{alt}</a>'
 
+    def header(renderer: "RendererHTML", tokens: Sequence["Token"], index: int, *rest: object) -> str:
+        """MathML gives a cell no accessible name, so a header that is only a formula is also spelt out."""
+        content = tokens[index + 1].children or []
+        opening = f'<th scope="col"{renderer.renderAttrs(tokens[index])}>'
+        if {token.type for token in content if token.content.strip()} != {"math_inline"}:
+            return opening
+        name = _inline(content).replace(_TIE, " ")
+        return f'{opening}<span role="img" aria-label="{escape(name)}"></span>'
+
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
     for rule in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(rule, formula)
     parser.add_render_rule("image", image)
+    parser.add_render_rule("th_open", header)
     return parser
 
 
@@ -198,11 +209,7 @@ def _html(markdown: str) -> str:
         lambda found: f'<span class="tied">{found[0]}</span>' if any(found.groups()) else found[0], text
     )
     # A blank cell, such as a table's corner, heads nothing.
-    return (
-        _BLANK_HEADER.sub("<td></td>", text)
-        .replace("<th>", '<th scope="col">')
-        .replace("<th style", '<th scope="col" style')
-    )
+    return _BLANK_HEADER.sub("<td></td>", text)
 
 
 def _inline(tokens: Sequence["Token"]) -> str:

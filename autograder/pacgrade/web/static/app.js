@@ -9,6 +9,12 @@ const address = new URL(location);
 address.searchParams.delete("token");
 history.replaceState(history.state, "", address);
 
+// A formula or table that scrolls sideways needs the focus, for the arrow keys to move it.
+const widths = new ResizeObserver((changes) => {
+  for (const { target } of changes) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+});
+for (const wide of document.querySelectorAll(".scroll, table, p:has(math)")) widths.observe(wide);
+
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") return event.target.blur();
   if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
