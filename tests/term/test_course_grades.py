@@ -23,7 +23,7 @@ from pacgrade.gradebook.sheets import canvas_points, sheet_rows
 from pacgrade.gradebook.shown import showings
 from pacgrade.gradebook.totals import totals_of
 from pacgrade.web.review import review_app
-from pacgrade.web.review.desk import Desk
+from pacgrade.web.review.state import ReviewState
 from web_helpers import Visitor
 
 
@@ -201,7 +201,7 @@ def test_course_yaml_has_a_schema_and_its_zone_is_fixed_at_release(term):
 def test_the_review_pages_show_the_arithmetic(done):
     done.edit("course.yaml", "hw3]", "hw3], drop_lowest: 1")
     with done.book() as book:
-        staff = Visitor(review_app(Desk(done.course, book)))
+        staff = Visitor(review_app(ReviewState(done.course, book)))
         table = staff.get("/hw1/term?sort=-percent&q=zo").text
         assert "90.00%" in table and f"id={ZOE}" in table and f"id={JOSE}" not in table
         page = staff.get(f"/hw1/term/student?id={ZOE}").text
