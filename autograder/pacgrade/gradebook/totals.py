@@ -1,4 +1,4 @@
-"""What a term needs of each grade. They are stored once worked out; schema/term.sql says why none can be stale.
+"""What a term needs of each grade. They are stored once worked out; triggers from store.py delete any that go stale.
 
 A total leaves out whatever depends on another assignment, on course.yaml or on the time."""
 
