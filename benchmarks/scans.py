@@ -58,7 +58,7 @@ class Truth(NamedTuple):
     page: int
     choices: dict[str, str]  # the letter that was meant, or -
     empty: dict[str, bool]  # for each other box, whether it has no answer, inside or out
-    changed: set[str]  # the choices that were corrected or amended
+    changed: dict[str, str]  # the choices that were corrected or amended, and which
 
 
 def _add_working(sheet: Sheet) -> None:
@@ -70,11 +70,11 @@ def _add_working(sheet: Sheet) -> None:
         sheet.work(195, 260)
 
 
-def _filled(sheet: Sheet, habit: random.Random) -> tuple[dict[str, str], dict[str, bool], set[str]]:
+def _filled(sheet: Sheet, habit: random.Random) -> tuple[dict[str, str], dict[str, bool], dict[str, str]]:
     rng, style, pencil = sheet.rng, habit.choice(STYLES), habit.random() < 1 / 3
     sheet.shade = habit.uniform(90, 150) if pencil else habit.uniform(15, 80)
     sheet.width = habit.uniform(0.4, 0.7) if pencil else habit.uniform(0.3, 0.6)
-    choices, empty, changed = {}, {}, set()
+    choices, empty, changed = {}, {}, {}
     for part, box in sheet.boxes.items():
         luck = rng.random()
         if not box.squares:
@@ -86,7 +86,7 @@ def _filled(sheet: Sheet, habit: random.Random) -> tuple[dict[str, str], dict[st
             continue
         meant, first = (chr(ord("A") + at) for at in rng.permutation(len(box.squares))[:2])
         choices[part] = "-" if luck < 0.02 else meant
-        changed |= {part} if luck > 0.985 else set()
+        changed |= {part: "corrected" if luck > 0.99 else "amended"} if luck > 0.985 else {}
         if 0.985 < luck <= 0.99:
             how = rng.choice(AMENDMENTS)
             sheet.mark(part, first, style)
@@ -159,7 +159,7 @@ def tally(course: Path, truths: dict[tuple[str, int], Truth]) -> Counter[str]:
         elif not scan.straight:
             outcomes["straight"] = "pages matched but not straightened"
         for part, meant in truth.choices.items():
-            waits = f"choices for a person ({'changed' if part in truth.changed else 'clean'})"
+            waits = f"choices for a person ({truth.changed.get(part, 'clean')})"
             outcomes[part] = {meant: "choices read", None: waits}.get(read.get(part), "CHOICES MISREAD")
         for part, empty in truth.empty.items():
             if empty:

@@ -210,9 +210,11 @@ class _View:
         if len(set(marked.values())) > 1 or len(marked) == len(squares):
             raise Doubt("the marks may not all mean the same")
         own = [squares[at].grown(_OVERSHOOT) for at in marked]
-        # A tick's tail runs on upwards.
-        ticks = (squares[at] for at, style in marked.items() if style == "ticked")
-        own += [Area(left - _TAIL, top - _TAIL, right + _TAIL, top + 2) for left, top, right, _ in ticks]
+        # A tick's tail runs on upwards. A high tick can pass for a cross, so that may have one too, on the right.
+        for at, style in marked.items():
+            left, top, right, _ = squares[at]
+            if style != "filled":
+                own.append(Area(left - _TAIL if style == "ticked" else left + 2, top - _TAIL, right + _TAIL, top + 2))
         if self._ink(self.area.grown(_AROUND), INK, 0.8, own):
             raise Doubt("there is ink outside the squares, so a mark may be crossed out")
         return "".join(chr(ord("A") + at) for at in marked)
