@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# pip would compile on one core, and the libraries' own tests too. A file that cannot be compiled is no failure.
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --editable
+COMPILE := $(BIN)/python -m compileall -qq -j 0 -x '/tests/' .venv/lib autograder || true
 
 # Tests and benchmarks start many processes, which should not each compile the code again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -14,7 +17,7 @@ site: .venv/ready
 	$(BIN)/pacgrade demo --students 30 --serve
 
 test: .venv/ready-dev
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
 
 lint: .venv/ready-dev
 	$(BIN)/ruff check .
@@ -41,11 +44,11 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/ready: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[scan]"
-	$(BIN)/python -m compileall -q autograder
+	$(INSTALL) ".[scan]"
+	$(COMPILE)
 	touch $@
 
 .venv/ready-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev,scan]"
-	$(BIN)/python -m compileall -q autograder
+	$(INSTALL) ".[dev,scan]"
+	$(COMPILE)
 	touch .venv/ready $@

@@ -1,6 +1,41 @@
+import gc
+import os
+
 import pytest
 
 from helpers import Classroom
+
+# As the command does for itself.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(50_000, 20, 20)
+
+# These start first, so that no long file is left running alone at the end.
+LONGEST = [
+    "authoring/test_verify.py",
+    "sandbox/test_submissions.py",
+    "core/test_package.py",
+]
+
+
+def pytest_collection_modifyitems(items):
+    places = {f"tests/{file}": place for place, file in enumerate(LONGEST)}
+    items.sort(key=lambda item: places.get(item.nodeid.partition("::")[0], len(places)))
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_core():
+    """Calls in this process start no pool, since each worker would load pacgrade again. Commands use every core."""
+    with pytest.MonkeyPatch.context() as patch:
+        if hasattr(os, "sched_getaffinity"):
+            core = min(os.sched_getaffinity(0))
+            patch.setattr(os, "sched_getaffinity", lambda process: {core})
+        yield
+
+
+@pytest.fixture
+def two_cores(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1}, raising=False)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import sys
 import textwrap
 from pathlib import Path
 
+from forked import run_forked
 from pacgrade.course.folder import Course
 from pacgrade.gradebook.store import Gradebook
 
@@ -50,14 +51,13 @@ def line(x, a, b):
 
 
 def pacgrade(*arguments, cwd=None, ok=True, env=None):
-    """Runs the real command in a new process."""
-    done = subprocess.run(
-        [sys.executable, "-m", "pacgrade", *map(str, arguments)],
-        cwd=cwd,
-        capture_output=True,
-        encoding="utf-8",
-        env=os.environ | (env or {}),
-    )
+    """Runs the real command in a new process. With `env`, that is a new interpreter too."""
+    arguments = list(map(str, arguments))
+    if env or sys.platform != "linux":
+        command, environment = [sys.executable, "-m", "pacgrade", *arguments], os.environ | (env or {})
+        done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", env=environment)
+    else:
+        done = run_forked(arguments, cwd)
     assert "Traceback" not in done.stderr, done.stderr
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     return done

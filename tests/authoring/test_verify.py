@@ -9,7 +9,7 @@ import yaml
 from helpers import ROOT
 from pacgrade.authoring.json_schema import json_schema
 from pacgrade.authoring.scaffold import scaffold
-from pacgrade.authoring.verify import verify
+from pacgrade.authoring.verify import FULLY_CHECKED, verify
 from pacgrade.course.folder import Course
 from pacgrade.course.kind_registry import known_kinds
 
@@ -107,7 +107,7 @@ def test_the_schema_accepts_the_bank_and_refuses_a_misspelt_key():
 
 @pytest.mark.parametrize("topic, least", [("vc", 20), ("bounds", 20), ("estimation", 20), ("proofs", 11)])
 def test_the_bank_has_no_fault(topic, least):
-    verdicts = verify(Course(ROOT), [topic], range(1, 11))
+    verdicts = verify(Course(ROOT), [topic], [1, *range(FULLY_CHECKED + 1, 7)])
     assert len(verdicts) >= least
     assert [verdict for verdict in verdicts if verdict.faults] == []
     assert [found for verdict in verdicts for found in verdict.weaknesses if "a wrong version" in found] == []

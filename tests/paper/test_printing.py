@@ -230,7 +230,7 @@ def test_a_template_that_does_not_report_its_boxes_prints_papers_to_type(hall):
     assert "are typed in" in hall.run("scan", "mid", "out/mid/staff/papers.pdf", ok=False).stderr
 
 
-def test_workers_print_after_this_process_has(room):
+def test_workers_print_after_this_process_has(room, two_cores):
     assert pdf_faults("Typst has now started its threads.") == []
     room.sums().release("hw", *(f"s{number}" for number in range(12)), pdf=True)
     assert "Made Up s11" in texts(room.root / "out/hw/students/s11/handout.pdf")[0]
