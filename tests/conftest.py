@@ -12,8 +12,23 @@ gc.set_threshold(50_000, 20, 20)
 # These start first, so that no long file is left running alone at the end.
 LONGEST = [
     "authoring/test_verify.py",
+    "practice/test_practice_browser.py",
+    "web/test_browser.py",
     "sandbox/test_submissions.py",
     "core/test_package.py",
+    "stateful/test_random_sequences.py",
+    "platforms/test_routes.py",
+    "grading/test_cluster.py",
+    "twin/test_twin.py",
+    "grading/test_faults.py",
+    "grading/test_submissions.py",
+    "paper/test_screens.py",
+    "paper/test_printing.py",
+    "kit/test_notebook.py",
+    "platforms/test_gradescope.py",
+    "site/test_site_browser.py",
+    "site/test_lti.py",
+    "term/test_whole_term.py",
 ]
 
 

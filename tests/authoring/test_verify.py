@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import time
 
 import jsonschema
 import pytest
@@ -58,8 +59,9 @@ def test_verify_finds(room, edits, is_fault, words):
     assert bool(verdict.faults) == is_fault
 
 
-def test_verify_finds_a_slow_reference(room):
-    room.sums().edit(SOLUTION, "return a / total", "import time; time.sleep(0.4)\n    return a / total")
+def test_verify_finds_a_slow_reference(room, monkeypatch):
+    monkeypatch.setattr(time, "process_time", lambda: 0)  # or a pause to collect garbage would excuse the wait
+    room.sums().edit(SOLUTION, "return a / total", "import time; time.sleep(0.3)\n    return a / total")
     assert "slow" in " ".join(verify(room.course, ["sums"], [1])[0].weaknesses)
 
 
@@ -67,7 +69,7 @@ def test_a_fault_names_a_command_that_reproduces_it_and_fails_the_courses_own_te
     own_tests = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
     assert subprocess.run(own_tests, cwd=room.sums().root, capture_output=True).returncode == 0
     room.edit(SOLUTION, "return a / total", "return a / total if a % 9 else None")
-    command = room.run("verify", "sums", ok=False).stdout.split("`pacgrade ")[1].split("`")[0]
+    command = room.run("verify", "sums", "--variants", 25, ok=False).stdout.split("`pacgrade ")[1].split("`")[0]
     assert "'share' returned" in room.run(*command.split(), ok=False).stdout
     assert subprocess.run(own_tests, cwd=room.root, capture_output=True).returncode == 1
 

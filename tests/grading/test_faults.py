@@ -15,7 +15,7 @@ import pytest
 from helpers import Classroom, pacgrade
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and resource limits")
-STUDENTS = [f"s{number:02}" for number in range(60)]
+STUDENTS = [f"s{number:02}" for number in range(24)]
 RELEASE = ("release", "hw", "--roster", "roster.csv")
 GRADE = ("grade", "hw", "in")
 

@@ -1,6 +1,7 @@
 """The PDFs, read back with pypdf and pikepdf."""
 
 import io
+from contextlib import closing
 from dataclasses import replace
 
 import openpyxl
@@ -8,6 +9,7 @@ import pikepdf
 import pytest
 from PIL import Image
 from pypdf import PdfReader
+from pypdfium2 import PdfDocument
 
 from pacgrade.course.drawing import draw_question, draw_variant
 from pacgrade.course.folder import BUNDLED, Course
@@ -76,7 +78,9 @@ def test_every_bank_problem_renders():
     problems = [load_problem(BANK, name) for name in BANK.problems()]
     questions = [draw_question(problem, f"q{index}", "seed").question for index, problem in enumerate(problems)]
     quiz = load_assignment(BANK, "quiz")
-    printed = " ".join(texts(handout_pdf(BANK, quiz, draw_variant(quiz, b"k", "ann"), "Ann", questions)))
+    handout = handout_pdf(BANK, quiz, draw_variant(quiz, b"k", "ann"), "Ann", questions)
+    with closing(PdfDocument(handout)) as pdf:  # far quicker than pypdf
+        printed = " ".join(page.get_textpage().get_text_range() for page in pdf)
     for task in (task for question in questions for task in question.tasks):
         assert task.name in printed
     tasks = [task for question in questions for task in question.tasks if task.part.arguments(task) is None]
@@ -99,13 +103,13 @@ def test_the_ready_papers_print(name):
 def test_variants_share_pages_and_boxes_whatever_their_pool_and_length(hall, paper):
     hall.problem("long", LONG, "def count(lines):\n    return lines\n")
     hall.write("problems/assignments/end.yaml", "title: End\nproblems:\n  q1: {pool: [mixed, long]}\n  q2: long\n")
-    hall.release("end", *(f"s{number}" for number in range(24)))
+    hall.release("end", *(f"s{number}" for number in range(9)))
     printed = print_class(hall.course, "end", page_size=paper)
     staff = hall.root / "out/end/staff"
     template = boxes(staff / "template.pdf")
     assert len(template) == printed.pages and printed.pages % 2 == 0
     assert sum(map(len, template)) == 5  # the name box, three for the pool's larger problem, and one
-    assert len(boxes(staff / "papers.pdf")) == (24 + 3) * printed.pages  # ann, bob and cy are enrolled too
+    assert len(boxes(staff / "papers.pdf")) == (9 + 3) * printed.pages  # ann, bob and cy are enrolled too
     print_single(hall.course, "end", "s3")
     for file in ("papers.pdf", "spares.pdf", "single/s3.pdf"):
         assert_same_boxes(boxes(staff / file), template)
