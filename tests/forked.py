@@ -41,7 +41,7 @@ def _serve():
     build_app()
     known_kinds()
     gc.freeze()
-    for line in sys.stdin:
+    while line := sys.stdin.readline():
         reading, writing = os.pipe()
         with tempfile.TemporaryFile("a+", encoding="utf-8") as errors, open(reading, encoding="utf-8") as output:
             if not (child := os.fork()):
