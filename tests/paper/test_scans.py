@@ -61,6 +61,8 @@ def beside(part, across, down, length=12, shade=None):
         (PICK, marks((PICK, "A"), (PICK, "A", "strike")), None),
         (PICK, marks((PICK, "A", "tick"), (PICK, "A", "strike")), None),
         (PICK, marks((PICK, "A", "cross"), (PICK, "A", "line")), None),
+        (PICK, marks((PICK, "A", "tick"), (PICK, "A", "line")), None),
+        (PICK, marks((PICK, "A"), (PICK, "A", "line")), None),
         (PICK, marks((PICK, "A", "fill", 215)), None),
         (ALL, marks((ALL, "A", "tick"), (ALL, "B", "cross")), None),
         (ALL, marks((ALL, "A", "tick"), (ALL, "B", "fill")), None),

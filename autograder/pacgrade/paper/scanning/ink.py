@@ -213,8 +213,10 @@ class _View:
         # A tick's tail runs on upwards. A high tick can pass for a cross, so that may have one too, on the right.
         for at, style in marked.items():
             left, top, right, _ = squares[at]
-            if style != "filled":
-                own.append(Area(left - _TAIL if style == "ticked" else left + 2, top - _TAIL, right + _TAIL, top + 2))
+            if style == "ticked":
+                own.append(Area(left - _TAIL, top - _TAIL, right + _TAIL, top + 2))
+            elif style == "crossed":
+                own.append(Area(right - 1, top - _TAIL, right + _TAIL, top))
         if self._ink(self.area.grown(_AROUND), INK, 0.8, own):
             raise Doubt("there is ink outside the squares, so a mark may be crossed out")
         return "".join(chr(ord("A") + at) for at in marked)
@@ -228,7 +230,13 @@ class _View:
         strokes = inner > max(INK, peak / 2)
         if peak < FIRM or strokes.mean() < 0.14:
             raise Doubt("a mark is faint, small or rubbed out")
-        if (inner > max(INK, peak / 3)).mean() > 0.8:
+        is_filled = (inner > max(INK, peak / 3)).mean() > 0.9
+        # No tick or cross runs level from side to side, and no filling runs out at both.
+        across = self.dark[square.grown(-0.9).pixels[0], square.grown(0.7 if is_filled else -0.2).pixels[1]]
+        level = across > max(INK, min(peak, 0.7) / 2)
+        if (level[1:] | level[:-1]).all(axis=1).any():
+            raise Doubt("a line runs through a mark, which may cross it out")
+        if is_filled:
             return "filled"
         near = square.grown(_OVERSHOOT).pixels
         if not _is_two_strokes((self.dark[near] > max(INK, peak / 2)) & ~_spread(self.print[near], 0.4)):
