@@ -127,8 +127,10 @@ class Runner:
         ticket = self.grade(book, release, student, student, "slow" if is_slow else "behind", reports)
         if ticket and check.future.done():
             # An upload with nothing to show may be held, which the student should hear at once.
-            has_work = any(outcome.passed for report in reports.values() for outcome in report.outcomes)
-            workers.wait_briefly(ticket, _GLANCE_SECONDS if has_work else WAIT_SECONDS)
+            if not any(outcome.passed for report in reports.values() for outcome in report.outcomes):
+                workers.wait_briefly(ticket, WAIT_SECONDS)
+            elif not workers.has_backlog("behind"):
+                workers.wait_briefly(ticket, _GLANCE_SECONDS)
 
     def grade(
         self,

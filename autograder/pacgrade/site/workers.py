@@ -21,7 +21,8 @@ from ..sandbox.priority import lower_priority
 
 LaneName = Literal["quick", "behind", "slow"]
 SECONDS: Mapping[LaneName, float | None] = {"quick": 0.3, "behind": 2, "slow": None}
-NICENESS: Mapping[LaneName, int] = {"quick": 0, "behind": 5, "slow": 10}
+# Any less, and the web server's threads wait behind endless loops each time that they hand over Python's lock.
+NICENESS: Mapping[LaneName, int] = {"quick": 0, "behind": 12, "slow": 19}
 # Each holds one of the web server's threads, and the rest must stay free to save drafts.
 MAX_WAITING, MAX_WAITING_LONG, MAX_WAITING_EACH = 48, 16, 2
 
@@ -89,6 +90,9 @@ class _Lane:
                 self._change.notify()
             self._lines.setdefault(ticket.owner, deque()).append(ticket)
 
+    def has_backlog(self) -> bool:
+        return len(self._turns) > 1
+
     def close(self) -> None:
         with self._change:
             self._closed = True
@@ -135,6 +139,9 @@ class Workers:
     def close(self) -> None:
         for lane in self._lanes.values():
             lane.close()
+
+    def has_backlog(self, lane: LaneName) -> bool:
+        return self._lanes[lane].has_backlog()
 
     def submit(self, ticket: Ticket, lane: LaneName = "quick") -> Ticket:
         self._lanes[lane].add(ticket)
