@@ -407,3 +407,4 @@ CREATE TRIGGER totals_summaries_update AFTER update ON summaries BEGIN DELETE FR
 CREATE TRIGGER totals_summaries_delete AFTER delete ON summaries BEGIN DELETE FROM totals WHERE (assignment, who) = (SELECT assignment, student FROM attempts WHERE id = old.attempt); END;
 COMMIT;
 PRAGMA user_version = 2;
+PRAGMA journal_mode = WAL;
