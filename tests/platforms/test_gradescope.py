@@ -51,7 +51,9 @@ def test_the_zip_grades_with_its_own_script_and_package(layout):
 
 
 def test_the_zip_holds_one_assignment_and_no_secret(room, tmp_path):
-    room.sums().problem("other", "title: T\nparts: {x: {kind: integer}}", "def x():\n    return 424242 # ELSEWHERE\n")
+    room.sums().problem(
+        "other", "title: T\nparts: {x: {kind: integer}}", "def x():\n    return 424242 # OF ANOTHER HOMEWORK\n"
+    )
     room.write("problems/assignments/next.yaml", "title: Next\nproblems: {q1: other}")
     room.release("next", "ab12", "zz99")
     room.release("hw", "ab12", only=True)  # zz99 is enrolled, and has no kit for it
@@ -65,7 +67,7 @@ def test_the_zip_holds_one_assignment_and_no_secret(room, tmp_path):
     for private in (
         (room.course.state / "secret").read_bytes().strip(),
         fingerprint,
-        b"ELSEWHERE",
+        b"OF ANOTHER HOMEWORK",
         b"zz99",
         b"Made Up",
     ):

@@ -82,7 +82,7 @@ def test_a_student_hands_in_over_https(course, at, tmp_path):
         fields["answer:q1_line"] = "def q1_line(x):\n    while True:\n        pass"
         receipt = browser.open(f"{address}/a/hw/hand-in", urlencode(fields).encode()).url
         assert receipt == f"{address}/a/hw/receipt/1"
-        while "still running" in (page := browser.open(receipt).read().decode()):
+        while "data-reload" in (page := browser.open(receipt).read().decode()):
             time.sleep(0.2)
         assert "did not finish within 0.5 seconds" in page
     assert server.returncode == 0
