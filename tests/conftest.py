@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 
 import pytest
 
@@ -8,6 +9,8 @@ from helpers import Classroom
 # As the command does for itself.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 gc.set_threshold(50_000, 20, 20)
+# A shell starts a background job with Ctrl-C ignored, and tests that interrupt something would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # These start first, so that no long file is left running alone at the end.
 LONGEST = [
