@@ -5,7 +5,6 @@ The place is `pool`, for after ten results from the pool of workers, or the path
 
 import os
 import runpy
-import signal
 import sys
 import time
 
@@ -31,7 +30,6 @@ def before_a_move(event, arguments):
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a suite that runs in the background ignores it
     place = sys.argv.pop(1)
     if place == "pool":
         pool.in_parallel = pausing_pool
