@@ -16,6 +16,7 @@ import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
@@ -133,7 +134,8 @@ def simulate(course: Path, exams: int, seed: int) -> dict[tuple[str, int], Truth
     ]
     random.Random(seed).shuffle(pages)
     (course / "scans").mkdir()
-    with ProcessPoolExecutor() as pool:
+    # A fork would wait without end for the threads that OpenCV may have started here.
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         files = {
             f"{at:05}.pdf": pool.submit(
                 _write_file, course, course / f"scans/{at:05}.pdf", pages[at : at + PAGES_IN_A_FILE], seed

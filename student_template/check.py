@@ -14,7 +14,8 @@ if __name__ == "__main__":
         sys.exit("check.py needs the tests folder beside it. Unpack the whole kit and run it there.")
     # In place of this folder, where a file of yours could hide one of Python's own modules.
     sys.path[:] = [runtime] + [path for path in sys.path if os.path.realpath(path) != os.path.realpath(folder)]
-    from kit_runtime.portable import start_ahead
+    gc.set_threshold(50_000)  # collecting while modules load only costs time
+    from kit_runtime.child import start_ahead
 
     start_ahead()
     from kit_runtime.kit.command import main

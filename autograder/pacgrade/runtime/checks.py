@@ -57,15 +57,17 @@ def run_check(check: Check, answer: Answer) -> Outcome:
 
 
 def _fault_in(name: str, call: Mapping[str, Any], result: Answer) -> Outcome | None:
-    shown = call_text(name, call["args"])
+    def fault(verdict: str, words: str) -> Outcome:
+        return Outcome(name, verdict, call_text(name, call["args"]) + words)
+
     if isinstance(result, Failure):
-        return Outcome(name, result.verdict, f"{shown}: {result.message}")
+        return fault(result.verdict, f": {result.message}")
     try:
         value = forms.read(call["form"], result)
     except Invalid as problem:
-        return Outcome(name, getattr(problem, "verdict", "invalid"), f"{shown}: {problem}")
+        return fault(getattr(problem, "verdict", "invalid"), f": {problem}")
     comparisons = results.from_json(call.get("comparisons", ()))
     if comparisons and results.first_wrong(value, call["expected"], comparisons) is not None:
         expected = forms.describe(call["expected"])
-        return Outcome(name, "wrong", f"{shown} returned {forms.describe(result)}; the example gives {expected}.")
+        return fault("wrong", f" returned {forms.describe(result)}; the example gives {expected}.")
     return None

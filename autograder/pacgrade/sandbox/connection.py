@@ -10,9 +10,9 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 
+from ..runtime.child import WORKER_ENVIRONMENT, import_root
 from ..runtime.journal import MAX_JOURNAL_BYTES
 from ..runtime.meter import Meter, Usage
-from ..runtime.portable import WORKER_ENVIRONMENT, import_root
 from ..runtime.supervisor import WorkerFault
 from . import scratch, syscalls
 from .confinement import Setup

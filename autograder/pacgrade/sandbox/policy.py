@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..runtime import libraries
-from ..runtime.portable import library_folders
+from ..runtime.child import library_folders
 from .limits import Limits, SandboxError
 
 _NOT_STANDARD = {"site-packages", "dist-packages", "sitecustomize.py", *libraries.LEFT_OUT}
