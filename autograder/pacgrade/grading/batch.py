@@ -91,7 +91,8 @@ class Graders(ExitStack):
         if not (self._started or self._cluster) and 1 < self._processes <= count // JOBS_PER_PROCESS:
             with suppress(AuthorError):
                 _ = self.worker.release.part_points  # reads the problems once, for all the processes
-            self._started = self.enter_context(pool_of(partial(_by_bundle, self.worker), self._processes))
+            # A worker and its sandbox take turns, and waking each other across cores costs a twelfth of the run.
+            self._started = self.enter_context(pool_of(partial(_by_bundle, self.worker), self._processes, pinned=True))
             for _place in range(self._processes):
                 self._started([])
 

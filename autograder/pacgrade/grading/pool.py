@@ -4,11 +4,14 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..errors import PacgradeError
+
+if TYPE_CHECKING:
+    from multiprocessing.queues import SimpleQueue
 
 Tag = TypeVar("Tag")
 Given = TypeVar("Given")
@@ -19,6 +22,7 @@ Submit = Callable[[Any], Any]  # takes an item, and gives a future
 Report = Callable[[int, int], None]
 
 _AHEAD = 4  # items submitted at once, for each process
+_MOST_PROCESSES = 60  # Windows allows no more
 _process_state = ExitStack()
 _work: list[Any] = []
 
@@ -31,7 +35,7 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start_process(worker: Worker) -> None:
+def _start_process(worker: Worker, cores: "SimpleQueue[int] | None") -> None:
     import multiprocessing.util
     import threading
 
@@ -41,6 +45,9 @@ def _start_process(worker: Worker) -> None:
         parent.join()
         os._exit(1)
 
+    if cores:
+        with suppress(OSError):
+            os.sched_setaffinity(0, {cores.get()})
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
     multiprocessing.util.Finalize(None, _process_state.close, exitpriority=0)
@@ -56,9 +63,9 @@ def _apply(item: object) -> Any:
 
 def as_finished(submit: Submit, items: Iterable[tuple[Tag, Any]], window: int) -> Iterator[tuple[Tag, Any]]:
     """Each tag with its item's result, in any order, with at most `window` items submitted at once."""
-    from queue import SimpleQueue
+    import queue
 
-    finished: SimpleQueue[Any] = SimpleQueue()
+    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
     tags: dict[Any, Tag] = {}
     items = iter(items)
     while True:
@@ -119,13 +126,19 @@ def _in_processes(
 
 
 @contextmanager
-def pool_of(worker: Worker, processes: int) -> Iterator[Submit]:
+def pool_of(worker: Worker, processes: int, pinned: bool = False) -> Iterator[Submit]:
+    """With `pinned` and a process for each core, each stays on its own, along with the processes that it starts."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     # Typst keeps a pool of threads, which a forked process lacks and would wait for without end.
     context = get_context("spawn" if "typst" in sys.modules else None)
-    executor = ProcessPoolExecutor(min(processes, 60), context, _start_process, (worker,))
+    cores = None
+    if pinned and hasattr(os, "sched_setaffinity") and processes == core_count() <= _MOST_PROCESSES:
+        cores = context.SimpleQueue()
+        for core in os.sched_getaffinity(0):
+            cores.put(core)
+    executor = ProcessPoolExecutor(min(processes, _MOST_PROCESSES), context, _start_process, (worker, cores))
     try:
         yield lambda item: executor.submit(_apply, item)
     finally:
