@@ -153,6 +153,15 @@ def test_a_status_says_nothing_where_moodle_has_no_deadline(room):
     assert room.grade_of(BOB).days_late == 1
 
 
+def test_with_no_deadline_and_no_zone_an_upload_in_the_last_hours_is_not_taken_for_punctual(room):
+    text = sheet("individual").replace("Saturday, 19 December 2026, 12:05 PM", "Sunday, 20 December 2026, 11:30 PM")
+    text = re.sub(r' - (\d+ \w+ late|Assignment is[^"]*)', "", text).replace(
+        "Monday, 21 December", "Friday, 25 December"
+    )
+    holds = {found.student: found.hold for found in arrivals(room, without_due_dates(text), listing("individual"))}
+    assert "names no time zone" in holds[EVE] and not holds[ZOE]
+
+
 def test_the_list_of_participants_makes_no_teacher_a_student(room, tmp_path):
     assert "Terry Teacher" in room.cli("roster", REAL / "participants.csv").stdout
     with room.book() as book:

@@ -43,11 +43,11 @@ class WorksheetTimes:
         return by_status if written == by_status or self._deadlines_agree else written
 
     def needs_zone(self, row: SheetRow) -> bool:
-        """Whether the upload seems late, with only the assumed zone to say by how much."""
-        written, by_status = self._readings(row)
-        if self._named or written == by_status or self._deadlines_agree or self._zone_is_confirmed:
+        """Whether the upload is late in some zone, with only the assumed one to say whether it is."""
+        written, _ = self._readings(row)
+        if self._named or self._deadlines_agree or self._zone_is_confirmed:
             return False
-        return bool(written and (due := self._due(row)) and written > due)
+        return bool(written and (due := self._due(row)) and written.replace(tzinfo=timezone.utc) - WESTMOST > due)
 
     def is_at_odds(self, row: SheetRow) -> bool:
         """Whether its Status calls an upload punctual that is late in the zone which other rows confirm."""

@@ -173,7 +173,7 @@ def _with_times(arrival: Arrival, release: Release, row: SheetRow, times: Worksh
         hold = _too_old(release)
     elif release.settings.late and times.needs_zone(row):
         hold = (
-            "It seems late, but Moodle has another due date or none, and its worksheet names no time zone. "
+            "It may be late, but Moodle has another due date or none, and its worksheet names no time zone. "
             f"{ask_for_zone(release.name)}. Then grade the download again."
         )
     late = not submitted and bool(re.search(r"\blate\b", status))
