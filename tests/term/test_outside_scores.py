@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from lms_helpers import JOSE, LMS, THAO, ZOE
@@ -18,10 +19,37 @@ def imported(term, text, *options):
         f"Project marks\n\nName;Student ID;Project (50)\nJ;{JOSE};42,5\nZ;{ZOE};excused\n;Average;42,5\n",
         f"student,result\n{JOSE},85%\n{ZOE},ex\n{THAO},-\n",
         f"SID,Total Score,Max Points,Status\n{JOSE},42.5 / 50,50.0,Graded\n{ZOE},EX,50.0,Missing\n",
+        f"SID,Total Score,Max Points,Status\n{JOSE},42.5,50,Graded\n{ZOE},EX,50,Graded\n{THAO},9,50,Ungraded\n",
+        f"id,Score (%),Notes\n{JOSE},85,\n{ZOE},EX,\n",
+        f"id,Project (15%),Talk (5%)\n{JOSE},42.5,1\n{ZOE},EX,1\n",
+        f"id,Marked 3/12\n{JOSE},42.5\n{ZOE},EX\n",
+        f"ID number,Assignment: Project (Real),Course total (Real)\n{JOSE},42.50,90\n{ZOE},EX,1\n{THAO},-,1\n",
     ],
 )
 def test_a_sheet_reads_the_same_however_it_is_saved(term, text):
     assert imported(term, text, "--out-of", 50) == {JOSE: 42.5, ZOE: None}
+
+
+def test_a_heading_says_what_its_scores_are_out_of(term):
+    assert imported(term, f"id,Score /40,Notes\n{JOSE},30,\n") == {JOSE: 30}
+    for title in ("Score (out of 50)", "Project [50 pts]", "Mark (max. 50)", "Project [Total Pts: 50 Score]"):
+        with pytest.raises(PacgradeError, match="out of 40 and others out of 50"):
+            imported(term, f"id,{title}\n{ZOE},30\n")
+
+
+def test_a_workbooks_percent_among_points_is_a_percent(term):
+    workbook = openpyxl.Workbook()
+    for row in [("id", "score"), (JOSE, 0.85), (ZOE, 0.5), (THAO, 1)]:
+        workbook.active.append(row)
+    workbook.active["B2"].number_format = workbook.active["B4"].number_format = "0%"
+    workbook.save(term.root / "marks.xlsx")
+    term.write("course.yaml", "categories: {p: {weight: 100%, assignments: [project]}}\nletters: {A: 85 %}")
+    term.cli("scores", "project", "marks.xlsx", "--out-of", 50)
+    grades = term.term()
+    assert [(grades[s].percent, grades[s].letter) for s in (JOSE, ZOE, THAO)] == [(85, "A"), (1, "F"), (100, "A")]
+    assert "none -> 42.5 of 50" in term.cli("log", "project").stdout
+    with pytest.raises(PacgradeError, match="pacgrade scores project --student"):
+        term.cli("excuse", "project", JOSE)
 
 
 @pytest.mark.parametrize(
@@ -33,6 +61,7 @@ def test_a_sheet_reads_the_same_however_it_is_saved(term, text):
         (f"{ZOE},9/10", "not out of 50"),
         (f'{ZOE},"1,250"', "read two ways"),
         (f"{JOSE},41", "another score"),
+        (",41", "line 3: it has no id"),
         ("nobody,41", "no student has the id"),
     ],
 )

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from .dates import zone_named
 from .document import Document
@@ -14,11 +14,13 @@ from .schema import Amount, Model, Text, fault_at
 FILE_NAMES = ("course.yaml", "course.yml")
 FAILED = "F"  # below every letter's bound
 
+Percent = Annotated[Amount, BeforeValidator(lambda value: value.rstrip("% ") if isinstance(value, str) else value)]
+
 
 class Category(Model):
     """Assignments that share a weight. Its percent is the points earned over the points possible."""
 
-    weight: Amount = Field(description="Its share of the course grade, relative to the other categories' weights.")
+    weight: Percent = Field(description="Its share of the course grade, relative to the other categories' weights.")
     assignments: list[Text] = Field(min_length=1, description="Names of assignments, or of scores from outside.")
     drop_lowest: int = Field(0, ge=0, description="How many to leave out, chosen in each student's favour.")
 
@@ -36,7 +38,7 @@ class CourseFile(Model):
     timezone: str | None = Field(None, description="For assignments that name none, such as America/New_York.")
     late_days: int = Field(0, ge=0, le=365, description="Late days that are free for each student, over the term.")
     categories: dict[str, Category] = Field({}, description="Without them, every assignment counts by its points.")
-    letters: dict[str, Amount] = Field({}, description="Each letter's lower bound, in percent. Below all is F.")
+    letters: dict[str, Percent] = Field({}, description="Each letter's lower bound, in percent. Below all is F.")
     practice: list[Text] = Field([], description="Problems, or folders of them, to practise on the course site.")
 
     @model_validator(mode="after")

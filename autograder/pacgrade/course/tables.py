@@ -31,6 +31,10 @@ class DateCell(str):
     """A cell that a workbook holds as a date or time, in ISO form. Whoever typed it may have meant 3/4."""
 
 
+class PercentCell(str):
+    """A number that a workbook shows as a percent, so 0.85 for 85%."""
+
+
 class Row(NamedTuple):
     line: int
     cells: list[str]
@@ -167,6 +171,8 @@ def _cell_text(cell: Any) -> str:
     value = cell.value
     if isinstance(value, date | time):
         return DateCell(value.isoformat())
+    if type(value) in (int, float) and "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or ""):
+        return PercentCell(value)
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         value = int(value)
     if type(value) is int and re.fullmatch("0+", cell.number_format or ""):

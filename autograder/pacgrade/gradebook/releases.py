@@ -27,6 +27,11 @@ def find_release(book: Gradebook, name: str) -> Release | None:
 def load_release(book: Gradebook, name: str) -> Release:
     if release := find_release(book, name):
         return release
+    if book.value("SELECT 1 FROM outside_scores WHERE assignment = ?", name):
+        raise PacgradeError(
+            f"{name} has scores from outside. See them with `pacgrade grades`, and change one with `pacgrade scores "
+            f"{name} --student ID --score N`, where EX excuses."
+        )
     hint = did_you_mean(name, released_names(book))
     raise PacgradeError(f"'{name}' has not been released; run `pacgrade release {name}` first.{hint}")
 

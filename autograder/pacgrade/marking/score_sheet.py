@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..course.roster import COLUMNS, fold, plain_id
-from ..course.tables import DateCell, Row, Table, column_key, read_table
+from ..course.tables import DateCell, PercentCell, Row, Table, column_key, read_table
 from ..errors import PacgradeError
 from ..gradebook.outside import Score, outside_scores
 from ..gradebook.store import Gradebook
@@ -18,6 +18,11 @@ _DETAILS = {key for keys in COLUMNS.values() for key in keys}
 _ADVICE = "It needs a column of ids or emails and one of scores, as in id,score."
 _NUMBER = r"\d{1,7}(?:[.,]\d*)?|[.,]\d+"
 _CELL = re.compile(rf"\+?({_NUMBER}) ?(?:(%)|(?:/|out of|of) ?({_NUMBER}))?(?: ?(?:pts?|points?|marks?))?")
+_TITLE_MAXIMUM = re.compile(
+    rf"(?:out of|(?<!\d)/|\bmax(?:imum|points)?|total pts)[ :.]*({_NUMBER})(?![\d/%])"
+    rf"|[(\[] ?({_NUMBER}) ?(?:pts?|points?|marks?)\b"
+)
+_TITLE_PERCENT = re.compile(r"(?<![\d ]) ?(%|percent(age)?|pct)[)\]]?$")  # after a number it is a weight
 _BLANK = re.compile(r"[-–—]*|n/?a")
 _SUMMARY = re.compile(r"\W*$|#|(class |grand )?(average|avg|mean|median|totals?|sum|count|max|min|maximum|minimum)\b")
 
@@ -35,11 +40,13 @@ def _number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-def read_score(cell: str, out_of: float, extra_credit: bool) -> Score | None:
+def read_score(cell: str, out_of: float, extra_credit: bool, in_percent: bool = False) -> Score | None:
     """None for an empty cell. Raises ValueError with the cause."""
     text = " ".join(fold(cell).split()).removeprefix("'")
     if isinstance(cell, DateCell):
         raise ValueError(f"a spreadsheet has turned a score into the date {cell}. Type it as a plain number.")
+    if isinstance(cell, PercentCell):
+        cell = text = f"{100 * float(cell):.6f}".rstrip("0").rstrip(".") + "%"
     if _BLANK.fullmatch(text):
         return None
     if text in ("ex", "excused"):
@@ -48,7 +55,7 @@ def read_score(cell: str, out_of: float, extra_credit: bool) -> Score | None:
         raise ValueError(f"'{cell[:40]}' is not a score. Write a number from 0 up, EX for excused, or nothing.")
     if found[3] and _number(found[3]) != out_of:
         raise ValueError(f"'{cell}' is not out of {out_of:g}.")
-    earned = round(_number(found[1]) * (out_of / 100 if found[2] else 1), 6)
+    earned = round(_number(found[1]) * (out_of / 100 if found[2] or (in_percent and not found[3]) else 1), 6)
     if earned > out_of and not extra_credit:
         raise ValueError(f"{cell} is more than the maximum of {out_of:g}. If that is meant, add --extra-credit.")
     return Score(earned, out_of)
@@ -69,9 +76,14 @@ def typed_score(book: Gradebook, name: str, text: str, options: SheetOptions) ->
     raise PacgradeError("Give a number or EX. To take a score away, use --remove.")
 
 
+def _title_keys(title: str) -> set[str]:
+    """Canvas ends a title with the assignment's id, and people end one with its points. Moodle starts with its type."""
+    stem = re.sub(r"[(\[/][^(\[/]*$|out of .*", "", title)
+    return {*map(column_key, (title, stem, stem.removeprefix("Assignment:").removeprefix("Quiz:")))} - {""}
+
+
 def _score_column(table: Table, name: str, wanted: str) -> int:
-    """Canvas ends a title with the assignment's id in brackets, and people end one with its points."""
-    titles = [{column_key(title), column_key(title.rpartition("(")[0])} - {""} for title in table.header]
+    titles = list(map(_title_keys, table.header))
     others = [at for at, keys in enumerate(titles) if keys and keys.isdisjoint({*_DETAILS, *_MAXIMUM})]
     for keys in [{column_key(wanted)}] if wanted else [{column_key(name)}, {*_SCORE}]:
         if found := [at for at in others if keys & titles[at]]:
@@ -89,6 +101,8 @@ def _gives_points(row: Row) -> bool:
 def _out_of(table: Table, column: int, given: float | None, stored: float | None) -> float:
     """What the sheet says its scores are out of must agree with what staff say."""
     said = {row.cells[column] for row in table.rows if _gives_points(row)}
+    if found := _TITLE_MAXIMUM.search(fold(table.header[column])):
+        said.add(found[1] or found[2])
     if (at := table.column(*_MAXIMUM)) is not None:
         said |= {row.cells[at] for row in table.rows}
     maxima = {float(text.replace(",", ".")) for text in said if re.fullmatch(_NUMBER, text)} - {0}
@@ -101,7 +115,7 @@ def _out_of(table: Table, column: int, given: float | None, stored: float | None
 
 
 def read_sheet(book: Gradebook, path: Path, name: str, options: SheetOptions) -> tuple[dict[str, Score], list[str]]:
-    """Each student's score, and a line for each row that was left out."""
+    """Each student's score, and what to tell staff."""
     table = read_table(path, {*_DETAILS, *_SCORE, *_MAXIMUM, column_key(options.column or name)}, _ADVICE)
     keys = list(map(column_key, table.header))
     who = [at for at, key in enumerate(keys) if key in _WHO] or [at for at, key in enumerate(keys) if key == "student"]
@@ -111,9 +125,10 @@ def read_sheet(book: Gradebook, path: Path, name: str, options: SheetOptions) ->
     canvas_at, canvas_ids = table.column("id") if "sisloginid" in keys else None, by_canvas_id(book)
     rows = [row for row in table.rows if not _gives_points(row)]
     column = _score_column(table, name, options.column)
-    out_of = _out_of(table, column, options.out_of, _stored_maximum(book, name))
+    in_percent, status_at = bool(_TITLE_PERCENT.search(fold(table.header[column]))), table.column("status")
+    out_of = _out_of(table, column, options.out_of, _stored_maximum(book, name) or 100 * in_percent)
     scores: dict[str, Score] = {}
-    left_out = []
+    notes = [f"The column '{table.header[column]}' is read as percents."] * (in_percent and out_of != 100)
     for row in rows:
         texts = [plain_id(table, row, row.cells[at]) for at in who if at != canvas_at]
         students = {student for text in texts if text for student in known_as(book, text)}
@@ -126,26 +141,20 @@ def read_sheet(book: Gradebook, path: Path, name: str, options: SheetOptions) ->
             is_summary = _SUMMARY.match(fold(label)) and "@" not in label
             if not (options.skip_unknown or is_summary or _BLANK.fullmatch(fold(row.cells[column]))):
                 advice = "Correct it, or run `pacgrade link`. To leave such rows out, add --skip-unknown."
-                raise table.fault(row, f"no student has the id, email or login '{label[:80]}'. {advice}")
-            left_out.append(f"Left out: line {row.line}, {label[:80]}, which is no student.")
+                cause = f"no student has the id, email or login '{label[:80]}'" if any(texts) else "it has no id"
+                raise table.fault(row, f"{cause}. {advice}")
+            notes.append(f"Left out: line {row.line}, {label[:80]}, which is no student.")
+            continue
+        student = students.pop()
+        if status_at is not None and fold(row.cells[status_at]) == "ungraded":
+            notes.append(f"Left out: line {row.line}, {student}, whom the sheet has as ungraded.")
             continue
         try:
-            score, student = read_score(row.cells[column], out_of, options.extra_credit), students.pop()
+            score = read_score(row.cells[column], out_of, options.extra_credit, in_percent)
         except ValueError as error:
             raise table.fault(row, str(error)) from None
         if score and scores.setdefault(student, score) != score:
             raise table.fault(row, f"{student} has another score on an earlier line. Keep one.")
     if not scores:
         raise PacgradeError(f"{path} has no scores in the column '{table.header[column]}'.")
-    _refuse_shares(table, scores, out_of)
-    return scores, left_out
-
-
-def _refuse_shares(table: Table, scores: dict[str, Score], out_of: float) -> None:
-    """A workbook stores a cell that shows 85% as 0.85."""
-    earned = [score.earned for score in scores.values() if score.earned]
-    if out_of >= 5 and earned and min(earned) < 1 and max(earned) <= 1 and table.path.suffix.lower() == ".xlsx":
-        raise PacgradeError(
-            f"{table.path}: no score is above 1 of {out_of:g}, so these seem to be percents. Format the column as "
-            "points, or save the sheet as CSV."
-        )
+    return scores, notes

@@ -67,7 +67,7 @@ def log(
     from ...gradebook.students import find_student
 
     with Gradebook.open(Course.find()) as book:
-        if assignment:
+        if assignment and not book.history(assignment):  # outside scores have a log, but no release
             load_release(book, assignment)
         entries = book.history(assignment, find_student(book, student).id if student else None)
     rows = [

@@ -131,7 +131,8 @@ def _show_student(book: "Gradebook", term: "Term") -> None:
     from ...gradebook.students import student_by_id
 
     (grade,) = term.grades
-    say(str(student_by_id(book, grade.student)))
+    student = student_by_id(book, grade.student)
+    say(f"{student}{', who dropped the course' * (not student.active)}")
     for title, subtotal in grade.categories.items():
         rows = []
         for name in term.categories[title].assignments:
