@@ -168,6 +168,9 @@ def test_the_list_of_participants_makes_no_teacher_a_student(room, tmp_path):
         assert list(all_students(book)) == CLASS
     with pytest.raises(PacgradeError, match="does not tell students from staff"):
         Room(tmp_path / "new").cli("roster", REAL / "participants.csv")
+    without_groups = room.write("courseid_4_participants.csv", "First name,Surname,Email address\nT,T,t@example.edu\n")
+    with pytest.raises(PacgradeError, match="does not tell students from staff"):
+        room.cli("roster", without_groups)
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_a_roster_column_makes_teams_only_when_asked(room):
     assert "pacgrade teams hw" in str(room.enrol(PAIRS).notes) and members(room, JOSE) == [JOSE]
     assert "Working alone (2)" in set_teams(room)
     assert [members(room, who) for who in (JOSE, WEI4, WEI17)] == [[JOSE, ZOE], [WEI4, THAO], [WEI17]]
-    set_teams(room, f"id,Project\n{WEI17},Red\n", "--column", "project")
+    set_teams(room, f"id,Project\n{WEI17},RED\n", "--column", "project")
     assert members(room, JOSE) == [JOSE, ZOE, WEI17]
     assert "Everyone works alone" in room.cli("teams", "hw", "--none").stdout
 
@@ -120,6 +120,29 @@ def test_a_wrong_team_is_put_right(room):
     assert [(a.student, "no longer in" in a.hold) for a in held(room)] == [(ZOE, True)]
 
 
+def test_the_sender_keeps_the_upload_and_a_reunited_team_gets_it_back(room):
+    set_teams(room)
+    hand_in(room, JOSE)
+    room.grade("hw", "in")
+    set_teams(room, f"id,team\n{ZOE},\n")
+    assert scores(room) == {JOSE: 20, ZOE: None}
+    set_teams(room)
+    room.cli("teams", "hw", "--none")
+    assert scores(room) == {JOSE: None, ZOE: None}
+    set_teams(room)
+    room.grade("hw")
+    assert scores(room) == {JOSE: 20, ZOE: 20} and held(room) == []
+
+
+def test_another_hold_outlasts_a_change_of_teams(room):
+    set_teams(room)
+    for student, mate in [(JOSE, ZOE), (ZOE, JOSE)]:
+        room.plant(student, text="ours", team=[mate], hold="A draft.")
+    room.cli("teams", "hw", "--none")
+    set_teams(room)
+    assert [attempt.hold for attempt in held(room)] == ["A draft."] * 2
+
+
 def test_an_unmatched_upload_that_is_assigned_reaches_the_team_until_that_is_undone(room):
     set_teams(room)
     hand_in(room, "red team", kit=JOSE)
@@ -143,6 +166,12 @@ def test_a_canvas_group_upload_gives_no_teammate_a_zero(room):
     room.grade("hw")
     cells = {row[2]: row[5] for row in room.table("canvas", "--missing-zero")[2:]}
     assert cells == {JOSE: "20", ZOE: "20", WEI4: "0", WEI17: "0", THAO: "0", SIOBHAN: "0"}
+    room.enrol("id,name\nlate1,Late Add\n")
+    room.release("hw")
+    with pytest.raises(PacgradeError, match="late1 enrolled after the teams were set"):
+        room.table("canvas", "--missing-zero")
+    set_teams(room, "id,team\nlate1,\n")
+    assert len(room.table("canvas", "--missing-zero")) == 8
 
 
 @pytest.mark.parametrize("has_rival", [False, True])

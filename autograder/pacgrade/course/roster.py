@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ _ADVICE = "A plain roster starts with id,name,email. Download a Canvas or Moodle
 _STAFF = re.compile(r"\b(ta|teach\w*|instructor|reader|grader|tutor|staff|professor|manager|designer|observer|test)\b")
 _SUMMARY = re.compile(r"\W+$|#\s|(grand )?totals?\b|(count|sum|end)$|\S+( \S+){2}|\d+ (students|rows|records)", re.I)
 _PARTICIPANT = re.compile("teilnehm|deelnem|delta[gk]|parti?e?cip", re.IGNORECASE)
+_PARTICIPANTS_FILE = re.compile(r"courseid_\d+_participants")
 _CANVAS_ASSIGNMENT = re.compile(r".* \(\d+\)", re.DOTALL)
 
 
@@ -67,7 +68,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip().casefold())
 
 
-def read_roster(path: Path, teams_in: str | None = None) -> Roster:
+def read_roster(path: Path, teams_in: str | None = None, known_teams: Collection[str] = ()) -> Roster:
     """Rows get their `team` only with `teams_in`, which is that column's title, or empty for any usual one."""
     table = read_table(Path(path), _EXPECTED, _ADVICE)
     platform = _platform_of(table)
@@ -100,19 +101,28 @@ def read_roster(path: Path, teams_in: str | None = None) -> Roster:
         raise PacgradeError(f"{path} lists no students.")
     assignments = filter(_CANVAS_ASSIGNMENT.fullmatch, table.header if platform == "canvas" else ())
     points = {title: points.get(title, "") for title in assignments}
-    is_participants = {"firstname", "emailaddress", "groups"} <= titles and columns["role"] is None
-    may_list_staff = is_participants and 2 * sum(bool(entry.id) for entry in entries) < len(entries)
-    entries = _without_repeats(table, entries if platform else _one_spelling(entries))
+    # A site may hide the column of groups.
+    is_participants = {"firstname", "emailaddress", "groups"} <= titles or bool(
+        _PARTICIPANTS_FILE.match(table.path.name)
+    )
+    may_list_staff = (
+        is_participants and columns["role"] is None and 2 * sum(bool(entry.id) for entry in entries) < len(entries)
+    )
+    entries = _without_repeats(table, entries if platform else _one_spelling(entries, known_teams))
     return Roster(table.path, platform, entries, left_out, points, not titles.isdisjoint(team_keys), may_list_staff)
 
 
-def _one_spelling(entries: Sequence[RosterRow]) -> list[RosterRow]:
-    """People type one team's name in several ways. Canvas's own names are exact."""
-    names: dict[str, str] = {}
+def _team_key(team: str) -> str:
+    return re.sub(r"^0*(\d+)(\.0)?$", r"\1", " ".join(unicodedata.normalize("NFKC", fold(team)).split()))
+
+
+def _one_spelling(entries: Sequence[RosterRow], known: Collection[str]) -> list[RosterRow]:
+    """People type one team's name in several ways, in one file or in two. Canvas's own names are exact."""
+    names = {_team_key(team): team for team in sorted(known)}
 
     def spelt(team: str) -> str:
-        key = re.sub(r"^0*(\d+)(\.0)?$", r"\1", " ".join(unicodedata.normalize("NFKC", fold(team)).split()))
-        return "" if _NO_TEAM.fullmatch(key) else names.setdefault(key, team)
+        key = _team_key(team)
+        return "" if _NO_TEAM.fullmatch(key) else team if team in known else names.setdefault(key, team)
 
     return [entry if entry.number else entry._replace(team=spelt(entry.team)) for entry in entries]
 

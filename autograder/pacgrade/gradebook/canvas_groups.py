@@ -7,7 +7,7 @@ from functools import lru_cache
 from ..course.tables import column_key
 from .sheets import SheetRow
 from .store import Gradebook
-from .teams import are_settled
+from .teams import are_settled, unplaced_newcomers
 
 
 @lru_cache(maxsize=1 << 14)
@@ -21,8 +21,12 @@ def _is_named_after(start: str, cells: str) -> bool:
 
 def unknown_teams(book: Gradebook, name: str) -> str:
     """What to tell staff, if an upload's name does not start with its student's."""
-    if are_settled(book, name):
+    newcomers = unplaced_newcomers(book, name)
+    if are_settled(book, name) and not newcomers:
         return ""
+    advice = f", or `pacgrade teams {name} --none` if everyone worked alone"
+    if newcomers:
+        advice = f" again, since {', '.join(newcomers[:5])} enrolled after the teams were set"
     query = (
         "SELECT origin, number, cells FROM attempts a JOIN sheet_rows s ON s.platform = 'canvas' AND s.assignment = '' "
         "AND s.student = a.student WHERE a.assignment = ? AND a.platform = 'canvas' AND NOT dismissed"
@@ -32,7 +36,6 @@ def unknown_teams(book: Gradebook, name: str) -> str:
         if is_theirs and not _is_named_after(start, cells):
             return (
                 f"Canvas did not name {origin} after its student, so it seems to be a group's. Export the group set "
-                f"from Canvas and run `pacgrade teams {name} FILE`, or `pacgrade teams {name} --none` if everyone "
-                "worked alone."
+                f"from Canvas and run `pacgrade teams {name} FILE`{advice}."
             )
     return ""

@@ -1,16 +1,18 @@
 """Who works with whom on an assignment. Each member has their own attempt for an upload of their team's."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from .attempts import Arrival, Attempt, attempts_of, counting_attempt, files_of, record, update
 from .decisions import Fields, note_decision
-from .store import Gradebook
+from .store import Gradebook, digest_of
 
 LEFT_TEAM = "It was handed in for a team that this student is no longer in. Assign it if it should count."
 RIVALS = "Members of this team handed in different work. Assign the upload that counts."
+_LAST_ENROLLED = "last position on the roster when teams were first set for "
 
 
 class Team(NamedTuple):
@@ -40,6 +42,17 @@ def team_of(book: Gradebook, name: str, student: str) -> Team:
 def are_settled(book: Gradebook, name: str) -> bool:
     """Whether staff have said who works with whom, if only that everyone works alone."""
     return bool(book.value("SELECT 1 FROM teams WHERE assignment = ?", name))
+
+
+def unplaced_newcomers(book: Gradebook, name: str) -> list[str]:
+    """Those who enrolled after the teams were first set and have no team, work, mark or excusal."""
+    query = """
+        SELECT id FROM students WHERE active AND position > CAST(?2 AS INTEGER)
+        AND id NOT IN (SELECT student FROM teams WHERE assignment = ?1)
+        AND NOT EXISTS (SELECT 1 FROM attempts WHERE assignment = ?1 AND student = students.id)
+        AND id NOT IN (SELECT student FROM marks WHERE assignment = ?1)
+        AND id NOT IN (SELECT target FROM adjustments WHERE assignment = ?1 AND kind = 'excused')"""
+    return book.column(query, name, book.meta(_LAST_ENROLLED + name))
 
 
 def for_members(arrival: Arrival, members: Sequence[str]) -> list[Arrival]:
@@ -84,13 +97,14 @@ def set_teams(book: Gradebook, name: str, teams: Mapping[str, str]) -> list[str]
                 note_decision(book, name, "team", {"student": student}, was, {"team": given}, reason="")
         rows = [(name, student, team) for student, team in teams.items()]
         book.insert_rows("teams", ("assignment", "student", "team"), rows, "OR REPLACE")
+        book.run("INSERT OR IGNORE INTO meta SELECT ?, max(position) FROM students", _LAST_ENROLLED + name)
         after, changes = teams_of(book, name), book.db.total_changes
         moved = {}
         for student in {**before, **after}:
             old, new = (side.get(student, Team("", [student])) for side in (before, after))
             if old.members != new.members:
                 moved[student] = new
-                _hold_if_left(book, name, student, {*old.members} - {*new.members})
+                _hold_if_left(book, name, student, {*old.members} - {*new.members}, was_left=old.name == new.name)
         for team in {team.name: team for team in moved.values() if team.name}.values():
             _share_work(book, name, team.members)
         affected = book.db.total_changes > changes
@@ -112,25 +126,35 @@ def fit_to_teams(book: Gradebook, name: str, uploads: Iterable[Attempt]) -> None
         _share_work(book, name, members)
 
 
-def _hold_if_left(book: Gradebook, name: str, student: str, former_mates: set[str]) -> None:
+def _hold_if_left(book: Gradebook, name: str, student: str, former_mates: set[str], was_left: bool = False) -> None:
+    """A student who `was_left` by the rest of their team keeps what they sent themselves."""
     for attempt in attempts_of(book, name, student):
         # On Gradescope the students themselves say who shares an upload.
         if former_mates.intersection(attempt.mates) and attempt.platform != "gradescope":
             stays = [mate for mate in attempt.mates if mate not in former_mates]
-            update(book, attempt._replace(team=json.dumps(stays), hold=attempt.hold if stays else LEFT_TEAM))
+            keeps = stays or (was_left and not attempt.origin.endswith(f"(for {student})"))
+            hold = attempt.hold if keeps else f"{LEFT_TEAM} {_other_hold(attempt)}".strip()
+            update(book, attempt._replace(team=json.dumps(stays), hold=hold))
+
+
+def _other_hold(attempt: Attempt) -> str:
+    return attempt.hold.removeprefix(LEFT_TEAM).strip()
 
 
 def _share_work(book: Gradebook, name: str, members: Sequence[str]) -> None:
     """Gives every member each member's latest upload. If those differ, staff must choose."""
     own = {member: [a for a in attempts_of(book, name, member) if not a.dismissed] for member in members}
-    latest = (next((a for a in attempts if a.hold != LEFT_TEAM), None) for attempts in own.values())
-    uploads = {attempt.upload: attempt for attempt in latest if attempt and attempt.platform != "paper"}
+    # An upload that two members have is their team's again, even if they were parted in between.
+    holders = Counter(upload for attempts in own.values() for upload in {attempt.upload for attempt in attempts})
+    live = ([a for a in theirs if not a.hold.startswith(LEFT_TEAM) or holders[a.upload] > 1] for theirs in own.values())
+    latest = (attempts[0]._replace(hold=_other_hold(attempts[0])) for attempts in live if attempts)
+    uploads = {attempt.upload: attempt for attempt in latest if attempt.platform != "paper"}
     for source in uploads.values():
         for member in members:
             mates = [other for other in dict.fromkeys([*members, *source.submitters]) if other != member]
             stored = next((attempt for attempt in own[member] if attempt.upload == source.upload), None)
             if stored:
-                hold = source.hold if stored.hold == LEFT_TEAM else stored.hold
+                hold = source.hold if stored.hold == LEFT_TEAM else _other_hold(stored)
                 # It may have been held for a header that names someone who is now a teammate.
                 graded_with = "" if stored.cause else stored.graded_with
                 update(book, stored._replace(team=json.dumps(mates), hold=hold, graded_with=graded_with))
@@ -148,6 +172,14 @@ def share_marks(book: Gradebook, source: Attempt, mates: Sequence[str]) -> None:
     answers = source.summary.digests.items() if source.summary else ()
     rows = [(mate, source.assignment, source.student, *answer) for mate in mates for answer in answers]
     book.db.executemany(f"{copy} WHERE assignment = ? AND student = ? AND part = ? AND digest = ?", rows)
+
+
+def inherit_marks(book: Gradebook, name: str, arrival: Arrival) -> None:
+    """A platform may add a student to an upload that staff have marked already."""
+    upload = digest_of(arrival.files)
+    for theirs in (attempt for mate in arrival.team for attempt in attempts_of(book, name, mate)):
+        if arrival.student and theirs.upload == upload:
+            share_marks(book, theirs, [arrival.student])
 
 
 def copy_for(book: Gradebook, source: Attempt, student: str, mates: Sequence[str], hold: str = "") -> None:

@@ -6,12 +6,12 @@ from ..course.roster import read_roster
 from ..errors import PacgradeError
 from ..gradebook.store import Gradebook
 from ..gradebook.students import by_canvas_id, import_roster, match_account
-from ..gradebook.teams import set_teams
+from ..gradebook.teams import set_teams, teams_of
 
 
 def import_teams(book: Gradebook, name: str, path: Path, column: str = "") -> list[str]:
     """Students whom the file lacks keep their teams. Returns what to tell staff."""
-    roster = read_roster(path, teams_in=column)
+    roster = read_roster(path, column, {team.name for team in teams_of(book, name).values()})
     if not roster.has_teams:
         raise PacgradeError(f"{path} has no column called team or group. Name the column with --column.")
     if roster.platform == "moodle":

@@ -26,7 +26,7 @@ def teams(
     from ...gradebook.grades import class_list
     from ...gradebook.store import exclusive
     from ...gradebook.students import all_students, naming
-    from ...gradebook.teams import set_teams, team_of, teams_of
+    from ...gradebook.teams import Team, set_teams, team_of, teams_of
     from ...platforms.team_files import import_teams
 
     if bool(file) + bool(like) + none > 1:
@@ -44,6 +44,9 @@ def teams(
                 else:
                     say(*set_teams(book, assignment, dict.fromkeys(all_students(book), "") | theirs))
         own = {student: team_of(book, assignment, student) for student in class_list(book, assignment)}
+        for student, (name, members) in list(own.items()):
+            # On Gradescope a member may have gone on to another upload.
+            own[student] = Team(name, [mate for mate in members if mate not in own or student in own[mate].members])
         alone = [student for student, team in own.items() if not team.name and len(team.members) == 1]
         rows = {(team.name, ", ".join(sorted(team.members))) for student, team in own.items() if student not in alone}
         if rows:
