@@ -21,8 +21,10 @@ def _is_named_after(start: str, cells: str) -> bool:
 
 def unknown_teams(book: Gradebook, name: str) -> str:
     """What to tell staff, if an upload's name does not start with its student's."""
-    newcomers = unplaced_newcomers(book, name)
-    if are_settled(book, name) and not newcomers:
+    if not book.value("SELECT 1 FROM sheet_rows WHERE platform = 'canvas'"):
+        return ""
+    newcomers: list[str] = []
+    if are_settled(book, name) and not (newcomers := unplaced_newcomers(book, name)):
         return ""
     advice = f", or `pacgrade teams {name} --none` if everyone worked alone"
     if newcomers:
