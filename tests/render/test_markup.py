@@ -115,6 +115,10 @@ def test_a_bar_in_a_formula_does_not_split_a_cell(cell, shown):
     assert markup.math_faults(text) == []
 
 
+def test_a_displayed_formula_in_a_cell_costs_plain_text_no_column():
+    assert markup.plain("| a | b |\n|-|-|\n| $$P(A|B)$$ | 0.25 |").split("\n")[-1] == "  P(A|B)  0.25"
+
+
 def test_prices_stay_in_their_cells_and_a_lost_cell_is_a_fault():
     assert markup.html("| a | b |\n|-|-|\n| $5 | $6 |").count("<td>$") == 2
     assert "more cells" in markup.math_faults("| a | b |\n|-|-|\n| 1 | 2 | 3 |")[0]

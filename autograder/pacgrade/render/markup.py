@@ -257,7 +257,8 @@ def _blocks(markdown: str) -> str:
             blocks.append(("table", indent + "  ", _ROW.join(map(_CELL.join, rows or []))))
             rows = None
         elif token.type == "inline" and rows:
-            rows[-1].append(_inline(token.children or []))
+            # A displayed formula has lines of its own, which here would end the row.
+            rows[-1].append(_inline(token.children or []).replace(_ROW + _TIE * 4, "").replace(_ROW, ""))
         elif token.type == "inline":
             blocks.append(("wrapped", bullet or indent, _inline(token.children or [])))
             bullet = ""
