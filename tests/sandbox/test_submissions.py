@@ -279,3 +279,21 @@ def test_a_function_with_many_inputs_gets_more_time_once_it_has_returned(sandbox
     assert "within 0.5 seconds" in run(sandbox, endless, many).answers["q2_f"].message
     assert "within 0.25 seconds" in run(sandbox, endless, [Ask("q2_f", [[0], [1]])]).answers["q2_f"].message
     assert "within 0.25 seconds" in run(sandbox, "def q2_f(n):\n    while True: pass", many).answers["q2_f"].message
+
+
+def test_files_elsewhere_look_missing_in_every_mode(roomy, open_folder):
+    (open_folder / "rows.csv").write_text("1")
+    source = """
+import mimetypes, os, pathlib, shutil
+def found(path):
+    seen = [os.path.exists(path), os.access(path, os.R_OK), pathlib.Path(path).parent.is_dir()]
+    for use in (os.stat, os.lstat, open, lambda path: os.listdir(os.path.dirname(path))):
+        try: seen.append(bool(use(path)))
+        except FileNotFoundError: pass
+    pathlib.Path("own/a").parent.mkdir()
+    pathlib.Path("own/a").touch()
+    shutil.copytree("own", "copy")
+    return any(seen), mimetypes.guess_type("a.csv")[0], os.path.isfile(shutil.copy("copy/a", "b"))
+"""
+    answers, _ = run(roomy, source, [Ask("found", [[str(open_folder / "rows.csv")]])])
+    assert answers["found"] == [[False, "text/csv", True]]

@@ -14,6 +14,7 @@ NOTEBOOKS = {
     "time an indented cell": ["%%time\n  x = 3\n  got = x + 1"],
     "time after blank lines": ["\n\n%%time\ngot = 4"],
     "time a line": ["%time got = 2 + 2"],
+    "time without its sign": ["time got = 2 + 2"],
     "assign what is timed": ["def f(): return 1, 5", "x, y = %time f()\ngot = %time x + y"],
     "assign to an item": ["d = {}\nd['k'] = %time 7 % 4\ngot = d['k']"],
     "time in a function": ["def f(n):\n    r = %time n * 2\n    return r\ngot = f(4)"],
@@ -111,6 +112,21 @@ SCRIPTS = {
     "clearing the screen": Case("import os\ngot = (os.system('clear'), 7)[1]"),
     "a socket": Case("import socket\ngot = socket.socket().fileno()", "error", _FORBIDDEN),
     "a file elsewhere": Case("got = len(open(ELSEWHERE).read())", "error", _FORBIDDEN),
+    "looking elsewhere": Case("import os\ngot = os.stat(ELSEWHERE).st_size", "error", _FORBIDDEN),
+    "a module elsewhere": Case(
+        "import sys\nsys.path.append(ELSEWHERE[:-10] + 'out/hw/students/ann')\nfrom check import __doc__ as got",
+        "error",
+        "Grading has only",
+    ),
+    "a module in a subfolder": Case(
+        "import os, sys\nos.mkdir('lib')\nsys.path.append('lib')\n"
+        "with open('lib/m.py', 'w') as f: f.write(f'got = len(open({ELSEWHERE!r}).read())')\nfrom m import got",
+        "error",
+        _FORBIDDEN,
+    ),
+    "moving a file elsewhere": Case(
+        "import os\nopen('f', 'w').close()\ntry: got = os.rename('f', ELSEWHERE + '2')\nexcept OSError: got = 7"
+    ),
     "a temporary file": Case("import tempfile\nwith tempfile.NamedTemporaryFile() as f: got = f.write(bytes(7))"),
     "a database in memory": Case("import sqlite3\ngot = sqlite3.connect(':memory:').execute('select 7').fetchone()[0]"),
     "a database in a file": Case("import sqlite3\ngot = sqlite3.connect('a.db').execute('create table t(a)')", "error"),

@@ -89,7 +89,23 @@ def test_the_check_and_grading_agree(name, room, kit, both):
     else:
         # `got` is missing, so q1_total has an error even where `got` is invalid.
         assert outcome.verdict == part.verdict == expected.replace("invalid", "error"), part.message
-        assert outcome.message == part.message.replace("FileNotFound", "Permission") and says in part.message
+        assert outcome.message == part.message and says in part.message
+
+
+def test_work_is_held_if_it_turns_on_a_magic_that_an_export_may_have_commented_out(room, kit):
+    def script(timed):
+        return f"{kit.header.line()}\n# %%\nn = 7\n# %time n = {timed}\nq1_total = n\n".encode()
+
+    with room.book() as book:
+        release, variants = load_release(book, "hw"), variants_of(book, "hw", "ann")
+    with open_sandbox(release, True, [room.root]) as sandbox:
+        jobs = [Job({"hw.py": script(timed)}, variants, chosen) for timed, chosen in ((8, ""), (7, ""), (8, "hw.py"))]
+        differs, same, settled = map(Grader(release, {}, sandbox).grade, jobs)
+    assert "depend on line 4: this notebook command is in a comment" in differs.held
+    assert same.parts["q1_total"].answer == settled.parts["q1_total"].answer == "7"
+    Path(kit.path("hw.py")).write_bytes(script(8))
+    (note,) = check_work(kit, find_work(kit, kit.path("hw.py")), kit.select(["q1_total"])).notes
+    assert note.startswith("Line 4: this notebook command is in a comment")
 
 
 def test_a_function_that_reads_unfinished_work_gets_its_cause(kit):

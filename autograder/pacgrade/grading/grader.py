@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ..course.release import Edition, Release
 from ..course.variant import Draw, Variant
 from ..errors import AuthorError
-from ..runtime import wire
+from ..runtime import exports, wire
 from ..runtime.answers import Invalid, Program
 from ..runtime.checks import Outcome, ask_for, run_check
+from ..runtime.programs import read_program
 from ..sandbox import Limits, Sandbox
 from .archives import Files, expand
 from .attachments import (
@@ -105,6 +106,8 @@ class Grader:
         default = next(filter(None, usable.values()), job.variants)
         for tier in tiers:
             results = [self._best(candidate, files, usable[candidate.path] or default, deadline) for candidate in tier]
+            for candidate, result in zip(tier, () if job.file else results):
+                self._refuse_two_readings(candidate, files, usable[candidate.path] or default, result, deadline)
             answered = [result for result in results if not result.blank]
             if answered:
                 return _agreed(answered)
@@ -118,6 +121,19 @@ class Grader:
             raise Invalid(f"{foreign[0].path} is for the assignment {other}, not {self.release.name}.")
         no_code = f"The upload has no Python script or notebook{': it holds ' + listing(files) if files else ''}."
         return blank or Result(held=NO_ANSWERS if tiers else Hold(no_code, "no_code"))
+
+    def _refuse_two_readings(
+        self, candidate: Candidate, files: Files, variants: Sequence[Variant], result: Result, deadline: float | None
+    ) -> None:
+        """Raises Invalid if the answers turn on whether an export or the student commented out a magic."""
+        path, program = candidate.path, candidate.program
+        if program.notebook or not (lines := exports.read(program.cells[0]).in_doubt):
+            return
+        text = (program.cells[0] + exports.ALL_RAN).encode()
+        other = candidate._replace(program=read_program(program.name, text))
+        if _differing([result, self._best(other, {**files, path: text}, variants, deadline)]):
+            numbers = " or ".join(str(line + 1) for line in lines[:5])
+            raise Invalid(f"The answers in {path} depend on line {numbers}: {exports.IN_DOUBT}.")
 
     def _variants_for(self, candidate: Candidate, job: Job) -> Sequence[Variant]:
         """The variant in the file's header, then its owner's other issues. Empty if the file has no header."""
@@ -267,12 +283,16 @@ def _withdrawn_notes(release: Release, variant: Variant) -> list[str]:
 def _agreed(results: Sequence[Result]) -> Result:
     """The result of one or more files that hold answers, which must be the same ones."""
     first, *others = results
-    digests = [{(name, part.digest) for name, part in result.parts.items()} for result in results if others]
-    differing = sorted({name for own in digests for name, _ in own ^ digests[0]})
+    differing = _differing(results) if others else []
     if differing or any(other.variant != first.variant for other in others):
         text = f"{listing(result.file for result in results)} give different answers. Only one file can count."
         return Result(held=Hold(text, "files_differ", differing))
     return first
+
+
+def _differing(results: Sequence[Result]) -> list[str]:
+    digests = [{(name, part.digest) for name, part in result.parts.items()} for result in results]
+    return sorted({name for own in digests for name, _ in own ^ digests[0]})
 
 
 def open_sandbox(release: Release, trusted: bool, protect: Sequence[Path], least_seconds: float = 0) -> Sandbox:

@@ -10,6 +10,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
@@ -17,6 +18,7 @@ from typing import NoReturn
 
 from . import libraries, standins
 from .meter import FILE_BYTES, OPEN_FILES, lower_limit
+from .outside import start_of
 from .surroundings import Surroundings, not_in_grading
 
 # Python's audit events.
@@ -46,6 +48,7 @@ _FONTS = (".ttf", ".ttc", ".otf", ".afm")
 def hide_packages(surroundings: Surroundings, folders: Sequence[str], packages: Sequence[str]) -> None:
     """Hide what is installed here and not in grading. A library still gets what it needs in order to load."""
     own_folder = os.getcwd()
+    known = tuple(map(start_of, (own_folder, *sys.path)))
 
     @cache
     def needed() -> set[str]:
@@ -60,9 +63,12 @@ def hide_packages(surroundings: Surroundings, folders: Sequence[str], packages: 
         def find_spec(
             cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
         ) -> ModuleSpec | None:
-            spec = super().find_spec(name, path, target)
-            if spec is None or path is not None or surroundings.loading.partition(".")[0] not in ("", name):
-                return spec
+            if path is not None or surroundings.loading.partition(".")[0] not in ("", name):
+                return super().find_spec(name, path, target)
+            # A folder of the student's computer that their code adds to the path is not there in grading.
+            reachable = [entry for entry in sys.path if isinstance(entry, str) and start_of(entry).startswith(known)]
+            if not (spec := super().find_spec(name, reachable, target)):
+                return None
             places = [spec.origin] if spec.origin else spec.submodule_search_locations or ()
             is_installed = any(place.startswith(tuple(folders)) for place in places)
             if name in libraries.LEFT_OUT or (is_installed and not granted(name)):
@@ -86,17 +92,16 @@ def set_limits(memory_mb: int) -> None:
     import resource
 
     limits = {resource.RLIMIT_FSIZE: FILE_BYTES, resource.RLIMIT_NOFILE: OPEN_FILES, resource.RLIMIT_CORE: 0}
-    if os.path.exists("/proc/self/statm"):
-        with open("/proc/self/statm") as file:
-            limits[resource.RLIMIT_AS] = int(file.read().split()[0]) * resource.getpagesize() + (memory_mb << 20)
+    with suppress(FileNotFoundError), open("/proc/self/statm") as file:
+        limits[resource.RLIMIT_AS] = int(file.read().split()[0]) * resource.getpagesize() + (memory_mb << 20)
     for kind, limit in limits.items():
         lower_limit(kind, limit)
 
 
 def refuse_as_the_sandbox_does(surroundings: Surroundings, folders: Sequence[str]) -> None:
-    writable = (_inside(os.getcwd()), _inside(os.devnull))
+    writable = (start_of(os.getcwd()), start_of(os.devnull))
     shared = (os.path.dirname(os.__file__), *folders, "/usr/share/zoneinfo", "/usr/share/matplotlib")
-    readable = (*writable, *map(_inside, shared))
+    readable = (*writable, *map(start_of, shared))
 
     def is_allowed(event: str, arguments: tuple[object, ...]) -> bool:
         if event in _NEVER:
@@ -108,9 +113,11 @@ def refuse_as_the_sandbox_does(surroundings: Surroundings, folders: Sequence[str
         if event == "os.truncate":  # only an open file may be
             return False
         path, flags = os.fsdecode(arguments[0]), arguments[-1]
+        if event == "os.rename" and not is_allowed("os.remove", arguments[1:]):
+            return False
         if event in _WRITES or (event == "open" and isinstance(flags, int) and flags & (os.O_WRONLY | os.O_RDWR)):
-            return _inside(path).startswith(writable) or (event == "os.mkdir" and os.path.isdir(path))
-        return _inside(path).startswith(readable) or path.endswith(_FONTS)
+            return start_of(path).startswith(writable) or (event == "os.mkdir" and os.path.isdir(path))
+        return start_of(path).startswith(readable) or path.endswith(_FONTS)
 
     watched = _NEVER | _READS | _WRITES | {"os.truncate", "fcntl.fcntl"}
 
@@ -153,8 +160,3 @@ def _set_plain_locale(category: int, name: str | None = None) -> str:
     if name and name not in ("C", "POSIX", _locale.setlocale(category)):
         raise locale.Error("unsupported locale setting")
     return _locale.setlocale(category, name)
-
-
-def _inside(path: str) -> str:
-    """What the paths in that folder start with."""
-    return os.path.join(os.path.normcase(os.path.abspath(path)), "")

@@ -25,23 +25,6 @@ _CELL = re.compile(r"(\s*)%%([a-zA-Z]\w*) *(.*)\n?")
 _CELL_AFTER_COMMENTS = re.compile(r"((?:[ \t]*(?:#.*)?\n)*[ \t]*)%%([a-zA-Z]\w*) *(.*)\n?")  # as Colab allows
 _PROMPTS = r">>> ?|In \[\d+\]: |[ \t]*\.\.\.+: ?|\.\.\.(?: |$)"
 _PASTED = re.compile(rf"(?=>>>|In \[\d+\]: )(?:(?:{_PROMPTS}).*\n?)+", re.M)
-_COLAB_NOTICE = "# Commented out IPython magic to ensure Python compatibility.\n"
-
-
-def pieces(cell: str) -> list[str]:
-    """The cell, line for line, but cut up where Colab's export has turned magics into comments."""
-    if _COLAB_NOTICE not in cell:
-        return [cell]
-    first, *rest = cell.split(_COLAB_NOTICE)
-    found = [first]
-    for text in rest:
-        if commented := re.match(r"(?:#.*\n)*?# %%[a-zA-Z].*(?:\n#.*)*", text):
-            found.append(re.sub(r"(?m)^# ?(?!@)", "", commented[0]))
-            found += [text[commented.end() + 1 :]] if commented.end() < len(text) else []
-        else:
-            code, quotes, later = text.partition('\n"""')  # a text cell surely ends this one
-            found.append(re.sub(r"(?m)^# (?=[ \t]*%[a-z])", "", code) + quotes + later)
-    return found
 
 
 def python_cell(cell: str, notebook: bool) -> str:
@@ -92,6 +75,8 @@ def is_one_line(line: str) -> bool:
 
 def python_line(line: str) -> str | None:
     """What a line with a magic, a shell command or a request for help means. None if it has none."""
+    if re.match(r"(?:time|timeit|run|pylab) +[\w.]", line):  # IPython takes these without their %
+        line = f"%{line}"
     if not (magic := _LINE.match(line)):
         return None
     indent, target, name, rest = magic["indent"], magic["target"] or "", magic["name"], magic["rest"]
@@ -118,7 +103,7 @@ class Shell:
         self._recent: dict[str, object] = {"_": "", "__": "", "___": ""}
         self._outputs: dict[int, object] = {}
         self._loop: Any = None
-        namespace.update(self._recent, __shell__=self, get_ipython=lambda: self, Out=self._outputs)
+        namespace.update(__shell__=self, get_ipython=lambda: self, Out=self._outputs)
 
     @staticmethod
     def provides(name: str) -> bool:

@@ -6,7 +6,7 @@ from os import _exit, write
 from types import ModuleType
 from typing import Any
 
-from . import explain, flow, journal, syntax, wire
+from . import explain, exports, flow, journal, syntax, wire
 from .answers import Answer, Failure, Invalid
 from .calls import with_arrays
 from .journal import SessionJob
@@ -42,13 +42,14 @@ class Session:
         job = self._job
         self._prepare()
         try:
-            for statement in Splitter(job.names, job.unsafe, job.program.notebook).split(
-                job.program.cells, self._announce
-            ):
+            splitter = Splitter(job.names, job.unsafe, job.program.notebook)
+            for statement in splitter.split(job.program.cells, self._announce):
                 self._statements.append(statement)
                 self._running = statement
                 self._execute(statement)
             self._running = None
+            for position in splitter.in_doubt:
+                self._note(self._source.at(position, exports.IN_DOUBT))
             for number, name, calls, arrays in job.asks:
                 self._record(journal.ASK, b"%d" % number)
                 data = encode(self._answer(name, calls, arrays))

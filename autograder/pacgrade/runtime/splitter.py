@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from types import CodeType
 from typing import NamedTuple
 
-from . import magics, syntax
+from . import exports, magics, syntax
 
 FILE_PREFIX = "<statement "  # a code object's file name carries its statement's position
 # An exported script holds some cells in strings. Their lines count from QUOTED * (the string's position + 1).
@@ -78,6 +78,7 @@ class Splitter:
         self._answers = answers
         self._unsafe = unsafe
         self._notebook = notebook
+        self.in_doubt: list[int] = []  # positions of comments that may have been magics
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
     def split(self, cells: Sequence[str], announce: Callable[[int, str], object]) -> Iterator[Statement]:
@@ -85,7 +86,9 @@ class Splitter:
         first_line = number = 0
         for cell in cells:
             number += self._notebook and bool(cell.strip())  # as a fresh kernel counts them
-            for piece in magics.pieces(cell):
+            pieces, in_doubt = ([cell], []) if self._notebook else exports.read(cell)
+            self.in_doubt += [first_line + line for line in in_doubt]
+            for piece in pieces:
                 yield from self._cell(magics.python_cell(piece, self._notebook), first_line, announce, number)
                 first_line += piece.count("\n") + 1
 

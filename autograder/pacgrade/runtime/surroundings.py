@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
-from . import libraries, standins, syntax
+from . import libraries, outside, standins, syntax
 
 _SEED = 0
 
@@ -36,6 +36,7 @@ class Surroundings:
         warnings.simplefilter("ignore")
         sys.dont_write_bytecode = True
         standins.even_out_machines()
+        outside.hide(lambda: self.loading)
 
     def _make_repeatable(self) -> None:
         """NumPy seeds its generators through `random`'s source of entropy, so this covers them too."""
@@ -93,9 +94,11 @@ class Surroundings:
 
     def _is_own(self, package: str) -> bool:
         """Whether it was handed in, or the code has written it since."""
-        path = os.path.join(self._folder, package)
-        if package not in self._own_modules and (os.path.isfile(f"{path}.py") or os.path.isdir(path)):
-            self._own({package})
+        added = (os.path.abspath(entry) for entry in sys.path if isinstance(entry, str))
+        for folder in {self._folder, *(entry for entry in added if entry.startswith(self._folder))}:
+            path = os.path.join(folder, package)
+            if package not in self._own_modules and (os.path.isfile(f"{path}.py") or os.path.isdir(path)):
+                self._own({package})
         return package in self._own_modules
 
     def _own(self, modules: set[str]) -> None:
