@@ -66,7 +66,9 @@ def got(script):
 def test_an_export_runs_as_its_notebook(tool, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     scripts = {name: EXPORTS[tool](cells) for name, cells in NOTEBOOKS.items()}
-    assert {name: got(script) for name, script in scripts.items()} == dict.fromkeys(NOTEBOOKS, 7)
+    if tool == "sphinx":
+        del scripts["another language"]  # that format leaves out the line %%bash
+    assert {name: got(script) for name, script in scripts.items()} == dict.fromkeys(scripts, 7)
     for script in scripts.values():
         assert "\n".join(exports.read(script).pieces).count("\n") == script.count("\n")
 
