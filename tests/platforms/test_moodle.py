@@ -158,8 +158,8 @@ def test_with_no_deadline_and_no_zone_an_upload_in_the_last_hours_is_not_taken_f
     text = re.sub(r' - (\d+ \w+ late|Assignment is[^"]*)', "", text).replace(
         "Monday, 21 December", "Friday, 25 December"
     )
-    holds = {found.student: found.hold for found in arrivals(room, without_due_dates(text), listing("individual"))}
-    assert "names no time zone" in holds[EVE] and not holds[ZOE]
+    plant(room, arrivals(room, without_due_dates(text), [n for n in listing("individual") if "_15_" not in n]))
+    assert room.grade_of(EVE).status == "held" and room.grade_of(ZOE).score == 20
 
 
 def test_the_list_of_participants_makes_no_teacher_a_student(room, tmp_path):

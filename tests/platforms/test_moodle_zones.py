@@ -1,12 +1,14 @@
 """A worksheet in one zone for an assignment in another, when the clocks change in only one of them."""
 
+import random
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from lms_helpers import JOSE, ZOE, released_room
+from lms_helpers import CLASS, JOSE, ZOE, released_room
 from pacgrade.errors import PacgradeError
+from pacgrade.gradebook.attempts import files_of
 from pacgrade.gradebook.releases import load_release, save_release
 from pacgrade.gradebook.shown import Disclosure, record_shown
 from pacgrade.platforms.downloads import read_download
@@ -28,24 +30,29 @@ def room(tmp_path, monkeypatch):
     return room
 
 
-def worksheet(zone, at, extension=None, clue=True, due=DUE):
-    """As Moodle would write it for these instants. The clue is Zoë's upload, two hours late."""
+def written(moment, zone):
+    return f"{moment.astimezone(ZoneInfo(zone)):%A, %d %B %Y, %I:%M %p}"
 
-    def written(moment):
-        return f"{moment.astimezone(ZoneInfo(zone)):%A, %d %B %Y, %I:%M %p}"
 
-    def row(number, student, at, extension):
-        late, status = at - (extension or due), "Submitted for grading"
-        if late > timedelta():
-            hours, minutes = divmod(late.seconds // 60, 60)
-            status += (
-                f" - {late.days} days {hours} hours late" if late.days else f" - {hours} hours {minutes} mins late"
-            )
-        status += f" - Extension granted until: {written(extension)}" if extension else ""
-        return f'Participant {number},X,{student},"{status}",,"{written(at)}"'
+def row(zone, student, at, extension=None, due=DUE):
+    """As Moodle would write it for these instants."""
+    late = (at or DUE + 20 * DAY) - (extension or due)
+    hours, minutes = divmod(late.seconds // 60, 60)
+    amount = f"{late.days} days {hours} hours" if late.days else f"{hours} hours {minutes} mins"
+    status = "Submitted for grading" if at else "No submission"
+    if late > timedelta():
+        status += f" - {amount} late" if at else f" - Assignment is overdue by: {amount}"
+    status += f" - Extension granted until: {written(extension, zone)}" if extension else ""
+    return f'Participant {CLASS.index(student) + 1},X,{student},"{status}",,"{written(at, zone) if at else "-"}"'
 
-    rows = [row(1, JOSE, at, extension), *[row(2, ZOE, DUE + 2 * HOUR, None)] * clue]
+
+def sheet_of(rows):
     return "\n".join(["Identifier,Full name,ID number,Status,Grade,Last modified (submission)", *rows])
+
+
+def worksheet(zone, at, extension=None, clue=True, due=DUE):
+    """The clue is Zoë's upload, two hours late."""
+    return sheet_of([row(zone, JOSE, at, extension, due), *[row(zone, ZOE, DUE + 2 * HOUR, None, due)] * clue])
 
 
 def take_in(room, text):
@@ -103,9 +110,10 @@ def test_late_days_that_depend_on_the_zone_wait_for_it(room):
 
 def test_with_no_deadline_in_moodle_work_that_seems_late_waits_for_the_zone(room):
     text = worksheet("UTC", DUE + DAY - HOUR, clue=False, due=DUE + 99 * DAY)
-    assert "names no time zone" in take_in(room, text).hold
+    take_in(room, text)
+    assert room.grade_of(JOSE).status == "held"
     name_zone(room, "UTC")
-    assert not take_in(room, text).hold and room.grade_of(JOSE).score == 18
+    assert room.grade_of(JOSE).score == 18
 
 
 def test_work_after_the_keys_is_held_though_its_time_reads_earlier(room, monkeypatch):
@@ -114,3 +122,83 @@ def test_work_after_the_keys_is_held_though_its_time_reads_earlier(room, monkeyp
         record_shown(book, "hw", {ZOE: "solutions"})
     monkeypatch.setenv("PACGRADE_NOW", (DUE + 5 * DAY).isoformat())
     assert "after keys" in take_in(room, worksheet("Pacific/Honolulu", DUE + 2 * DAY + HOUR, DUE + 3 * DAY)).hold
+
+
+def move_due_date(room, text):
+    room.edit("problems/assignments/hw.yaml", "2026-10-23 23:59", text)
+    room.cli("release", "hw", "--accept")
+
+
+def test_a_named_zone_stands_against_the_status_and_passes_to_later_worksheets(room):
+    # Moodle has no deadline, and nothing shows it: this is also how a punctual upload looks from further east.
+    text = worksheet("America/Los_Angeles", DUE + 3 * HOUR, clue=False, due=DUE + 99 * DAY)
+    take_in(room, text)
+    assert "If Moodle has another due date or none" in room.cli("roster", "sheets/grades.csv", "--for", "hw").stdout
+    assert "read as UTC" not in name_zone(room, "America/Los_Angeles")
+    take_in(room, f"{text}\n{row('America/Los_Angeles', ZOE, DUE, due=DUE + 99 * DAY)}")
+    assert room.grade_of(JOSE).score == 18
+
+
+@pytest.mark.parametrize("graded_first", [True, False])
+def test_a_due_date_moved_here_and_not_in_moodle_is_not_taken_for_another_zone(room, graded_first):
+    text = worksheet("America/Los_Angeles", DUE + HOUR)
+    assert not graded_first or take_in(room, text)
+    move_due_date(room, "2026-10-24 02:59")
+    assert take_in(room, text).submitted_at == DUE + HOUR and room.grade_of(JOSE).score == 20
+
+
+def test_a_mistyped_due_date_that_is_corrected_corrects_the_times(room):
+    take_in(room, worksheet("America/Los_Angeles", DUE - HOUR, due=DUE - 2 * HOUR))
+    move_due_date(room, "2026-10-23 21:59")
+    assert room.grade_of(JOSE).attempt.handed_in == DUE - HOUR and room.grade_of(JOSE).score == 18
+
+
+def test_two_groups_worksheets_keep_their_own_zones(room, monkeypatch):
+    for day, (zone, late, extended) in enumerate([("Asia/Tokyo", *CLASS[:2]), ("Pacific/Honolulu", *CLASS[2:4])]):
+        monkeypatch.setenv("PACGRADE_NOW", (DUE + (day + 1) * DAY).isoformat())
+        room.enrol(sheet_of([row(zone, late, DUE + HOUR), row(zone, extended, None, DUE + DAY)]))
+    with room.book() as book:
+        policy = Disclosure(book, load_release(book, "hw")).policy
+    assert policy.due_for(CLASS[1]) >= DUE + DAY and policy.due_for(CLASS[3]) == DUE + DAY
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_whatever_the_zones_and_moodles_deadline_a_grade_is_right_or_held(room, seed):
+    """Students upload and get extensions, and worksheets come from any profile. The last student hands in nothing."""
+    draw, uploads, extensions = random.Random(seed), {}, {}
+    due = DUE + draw.choice([0, 0, 0, -3, 99]) * DAY
+    zones = [*ZONES, "Australia/Adelaide", "Asia/Kathmandu", "Pacific/Auckland"]
+    zone = draw.choice(zones)
+
+    def days_late(student):
+        clock = [t.astimezone(ZoneInfo(ZONES[0])) for t in (uploads[student], extensions.get(student, DUE))]
+        return max(0, -((clock[1].replace(tzinfo=None) - clock[0].replace(tzinfo=None)) // DAY))
+
+    def grades():
+        return {student: room.grade_of(student) for student in uploads}
+
+    for changing in [CLASS[:4], draw.sample(CLASS[:5], 2), draw.sample(CLASS[:5], 1)]:
+        for student in changing:
+            first = DUE + draw.choice([-1, 0, 1, 2]) * DAY + timedelta(minutes=draw.randint(-200, 100))
+            uploads[student] = (
+                uploads[student] + timedelta(minutes=draw.randint(1, 300)) if student in uploads else first
+            )
+            if due == DUE and draw.random() < 0.3:
+                extensions[student] = max(extensions.get(student, DUE), DUE + draw.choice([2, 24, 48, 240]) * HOUR)
+        zone = draw.choice([*zones, *[zone] * len(zones)])
+        room.write("grades.csv", sheet_of(row(zone, s, uploads.get(s), extensions.get(s), due) for s in CLASS))
+        files = {f"X_{CLASS.index(s) + 1}_assignsubmission_file/hw.py": f"# {at}" for s, at in uploads.items()}
+        with room.book() as book:
+            found = list(read_download(book, load_release(book, "hw"), room.zip("download.zip", files)))
+        for arrival, _ in found:
+            room.plant(**arrival._asdict())
+        with room.book() as book:
+            disclosure = Disclosure(book, load_release(book, "hw"))
+            assert all(disclosure.deadline(student).due >= end for student, end in extensions.items())
+            for student, grade in grades().items():
+                assert files_of(book, grade.attempt) == {"hw.py": f"# {uploads[student]}".encode()}
+                assert grade.status == "held" or grade.days_late == days_late(student)
+    room.cli("roster", "grades.csv", "--for", "hw", "--timezone", zone)
+    assert {s: (g.status, g.attempt.handed_in, g.days_late) for s, g in grades().items()} == {
+        s: ("graded", at, days_late(s)) for s, at in uploads.items()
+    }

@@ -93,6 +93,11 @@ def _abbreviated(wall: datetime, name: str, zone: tzinfo | None, issued: bool) -
     )
 
 
+def instants(written: datetime, zone: tzinfo | None) -> list[datetime]:
+    """What a time on this zone's clock may mean. The two differ in the hour that comes twice."""
+    return [written.replace(tzinfo=zone, fold=fold).astimezone(timezone.utc) for fold in (0, 1)]
+
+
 def in_words(moment: datetime, zone: tzinfo | None) -> str:
     """A form that `parse_time` reads back. With no zone, this machine's."""
     moment = moment.astimezone(zone)

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from ..course.tables import column_key
-from .sheets import SheetRow
+from .sheet_row import SheetRow
 from .store import Gradebook
 from .teams import are_settled, unplaced_newcomers
 

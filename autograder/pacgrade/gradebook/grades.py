@@ -12,7 +12,7 @@ from ..grading.result import UNSCORED, Flag, FlagCode
 from .attempts import IMPORTED, Attempt, attempts_by_student, attempts_of, standing
 from .late_days import FreeDays, free_days_for, no_free_days
 from .marks import WHOLE, Mark, answer_digest, bonus_of, marks_by_student, terms_of, total_of
-from .moodle_times import ask_for_zone, reading_of
+from .moodle_times import ask_for_zone
 from .policy import Policy, load_adjustments, load_policy
 from .releases import asked_of
 from .store import Gradebook
@@ -120,11 +120,11 @@ def _from_attempt(
     marks: Mapping[str, Mark],
     free_days: FreeDays,
 ) -> Grade:
-    due, (policy, at, is_sure) = attempt.due_there, reading_of(policy, attempt)
+    due, at = attempt.due_there, attempt.handed_in
     if attempt.mates:
         due = policy.due_for_group(attempt.submitters, due)
     grade = apply_policy(policy, student, summary, at, due, marks, free_days)
-    if policy.late and not is_sure:
+    if policy.late and policy.moodle_zones and policy.depends_on_zone(attempt):
         text = "its late days depend on the time zone of Moodle's worksheet, which names none"
         grade.status = "held"
         grade.flags.append(Flag(f"{text}. {ask_for_zone(release.name)}", "time_unknown"))

@@ -10,7 +10,6 @@ from ..course.course_file import NO_FILE, CourseFile, read_course_file
 from ..course.folder import STATE
 from ..course.release import Release
 from .attempts import attempts_of, standing
-from .moodle_times import reading_of
 from .policy import Policy, load_policy
 from .releases import current_releases
 from .store import Gradebook
@@ -81,7 +80,6 @@ class _Ledger:
                 self._policies[name] = load_policy(self.book, self._earlier[name])
             policy, (attempt, _) = self._policies[name], standing(attempts_of(self.book, name, student))
             if attempt and attempt.summary and attempt.handed_in and student not in policy.targets("excused"):
-                policy, at, _ = reading_of(policy, attempt)
                 deadline = policy.deadline(policy.due_for_group(attempt.submitters, attempt.due_there))
-                left -= deadline._replace(free_days=left).days_spent(deadline.days_late(at or attempt.handed_in))
+                left -= deadline._replace(free_days=left).days_spent(deadline.days_late(attempt.handed_in))
         return left

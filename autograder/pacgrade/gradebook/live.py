@@ -83,14 +83,7 @@ class LiveGrades:
         """For each student of the class, all that their grade depends on."""
         marks = dict(self.book.rows(_MARKS, self.name))
         extensions, excused, dropped, given = map(self.policy.targets, ("extension", "excused", "dropped", "given"))
-        common = (
-            self._release_number,
-            *dropped,
-            None,
-            *given,
-            self.policy.moodle_zones,
-            *self.policy.targets("moodle_zone"),
-        )
+        common = (self._release_number, *dropped, None, *given, self.policy.moodle_zones)
         moved = (*extensions, *self.policy.targets("extra_minutes"), *self.policy.on_moodle)
         dues = {student: self.policy.due_for(student) for student in moved}
         inputs, free_days = {}, free_days_for(self.book, self.release)

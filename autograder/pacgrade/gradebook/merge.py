@@ -12,13 +12,14 @@ from ..errors import PacgradeError
 from . import attempts
 from .decisions import Decision, Fields, decisions_of, is_known, store_decision
 from .marks import follow_rubrics, mark_of, save_mark
-from .moodle_times import times_in_step
+from .moodle_times import Retiming, times_in_step
 from .moves import Move, watching
 from .packets import Label, opened_packet, packet_label
 from .releases import load_release
 from .replay import REPLAYS
 from .rulings import Ruling
 from .secret import course_fingerprint
+from .sheet_order import clock_shift
 from .sheets import merge_worksheet, sheet_rows
 from .shown import showings
 from .store import UNMATCHED, Gradebook, exclusive
@@ -64,11 +65,6 @@ def merge(course: Course, paths: Sequence[Path], keep: str = "", settle: Settle 
     return outcomes
 
 
-def _bears_on_uploads(decision: Decision) -> bool:
-    """On whose they are, or on their times."""
-    return decision.topic == "team" or decision.subject.get("kind") == "moodle_zone"
-
-
 class _Merger:
     def __init__(self, book: Gradebook, packet: Gradebook, outcome: Merged, keep: str) -> None:
         self.book, self.packet, self.outcome, self.keep = book, packet, outcome, keep
@@ -88,14 +84,13 @@ class _Merger:
         for decision in decisions_of(self.packet, self.name):
             if not is_known(self.book, decision):
                 chains.setdefault(json.dumps([decision.topic, decision.subject], sort_keys=True), []).append(decision)
-        with times_in_step(self.book, self.name):
-            self._take_worksheet()
-            self._replay_all(chain for chain in chains.values() if _bears_on_uploads(chain[0]))
+        theirs = self._take_worksheet(theirs)
+        self._replay_all(chain for chain in chains.values() if chain[0].topic == "team")
         set_teams(self.book, self.name, self.teams)
         for attempt in theirs:
             self.attempt_ids[attempt.id] = self._take_upload(attempt)
         fit_to_teams(self.book, self.name, self.new_uploads)
-        self._replay_all(chain for chain in chains.values() if not _bears_on_uploads(chain[0]))
+        self._replay_all(chain for chain in chains.values() if chain[0].topic != "team")
         self._mark_teammates()
         settle(self.book, self.release, self.ruled, self.papers)
         for attempt in theirs:
@@ -117,10 +112,15 @@ class _Merger:
             raise PacgradeError(f"{self.outcome.path} has work of {theirs}. Add them to the roster, then merge again.")
         return found.pop()
 
-    def _take_worksheet(self) -> None:
-        ours = all_students(self.book)
-        rows = sheet_rows(self.packet, "moodle", self.name).items()
-        merge_worksheet(self.book, self.name, {student: row for student, row in rows if student in ours})
+    def _take_worksheet(self, theirs: list[attempts.Attempt]) -> list[attempts.Attempt]:
+        """Returns their uploads, with the times that they have here."""
+        known, rows = all_students(self.book), sheet_rows(self.packet, "moodle", self.name)
+        with times_in_step(self.book, self.name):
+            merge_worksheet(self.book, self.name, {student: row for student, row in rows.items() if student in known})
+        if not (zone := self.release.settings.zone):
+            return theirs
+        ours = sheet_rows(self.book, "moodle", self.name)
+        return list(map(Retiming(rows, ours, dict.fromkeys(rows, clock_shift(ours, rows)), zone, zone), theirs))
 
     def _mark_teammates(self) -> None:
         """The packet may not have known of a team when one member's work was marked."""

@@ -1,179 +1,128 @@
-"""When uploads were handed in, from a worksheet whose times are in the unnamed zone of whoever downloaded it.
+"""Keeps the zones of a Moodle worksheet's rows, and the times of the uploads that were read by them, in step."""
 
-They are read in the zone that staff named, or else the assignment's. Where a row's Status then disagrees, by no more
-than zones can differ, it is the zone that is wrong, and the Status decides. So a stored time is right relative to its
-row's due date, and if that is the student's own, the two may be off by the same hours."""
-
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
-from datetime import datetime, timedelta, timezone
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta, tzinfo
+from itertools import groupby
 
 from ..course.dates import parse_time, zone_named
 from ..course.release import Release
+from ..course.roster import RosterRow
 from ..errors import PacgradeError
-from .attempts import Attempt
-from .moodle_zones import instants
-from .policy import Policy, adjust, load_adjustments, named_zone
-from .releases import find_release
-from .sheets import SheetRow, sheet_rows
+from .attempts import Attempt, attempts_by_student, update
+from .moodle_zones import zones_of
+from .releases import due_dates_so_far, find_release
+from .sheet_order import clock_shift, gap_between, shares_a_time
+from .sheet_row import OWN_ZONE, SheetRow, zones_named
+from .sheets import sheet_rows, store_rows
 from .store import Gradebook
 
-WESTMOST, EASTMOST = timedelta(hours=-12), timedelta(hours=14)
-_RETIME = """
-    UPDATE attempts SET platform_at = ?2, submitted_at = CASE submitted_at WHEN ?1 THEN ?2 ELSE submitted_at END
-    WHERE assignment = ?3 AND platform = 'moodle' AND platform_at = ?1
-    AND (student = ?4 OR ?5 AND ?4 IN (SELECT value FROM json_each(team)))"""
+Rows = Mapping[str, SheetRow]
 
 
 def ask_for_zone(name: str) -> str:
     return f"Give that of the profile that downloaded it: `pacgrade roster FILE --for {name} --timezone ZONE`"
 
 
-class WorksheetTimes:
-    """Its methods raise ValueError for a date that cannot be read."""
+def handed_in(release: Release, row: SheetRow) -> datetime | None:
+    """Raises ValueError if a date of the row cannot be read. With no zone and no due date, times decide nothing."""
+    if not (own := release.settings.zone):
+        return None
+    zone = zones_named(row.zones, own)[0]
+    for text in row.due_dates:
+        parse_time(text, zone)
+    return parse_time(row.handed_in, zone) if row.handed_in else None
 
-    def __init__(self, book: Gradebook, release: Release, rows: Collection[SheetRow]) -> None:
-        self._release, self._rows, self._named = release, rows, named_zone(load_adjustments(book, release.name))
 
-    def handed_in(self, row: SheetRow) -> datetime | None:
-        written, by_status = self._readings(row)
-        return by_status if written == by_status or self._deadlines_agree else written
-
-    def needs_zone(self, row: SheetRow) -> bool:
-        """Whether the upload is late in some zone, with only the assumed one to say whether it is."""
-        written, _ = self._readings(row)
-        if self._named or self._deadlines_agree or self._zone_is_confirmed:
-            return False
-        return bool(written and (due := self._due(row)) and written.replace(tzinfo=timezone.utc) - WESTMOST > due)
-
-    def is_at_odds(self, row: SheetRow) -> bool:
-        """Whether its Status calls an upload punctual that is late in the zone which other rows confirm."""
-        written, by_status = self._readings(row)
-        return written != by_status and not row.late_by and self._zone_is_confirmed
-
-    @cached_property
-    def _zone_is_confirmed(self) -> bool:
-        for row in (row for row in self._rows if row.late_by and not row.due_dates):
-            with suppress(ValueError):
-                written, by_status = self._readings(row)
-                return written == by_status
-        return False
-
-    def _due(self, row: SheetRow) -> datetime | None:
-        return max(filter(None, [self._release.settings.due_time, *map(self._read, row.due_dates)]), default=None)
-
-    def _read(self, text: str) -> datetime | None:
-        """With no zone and no due date, times decide nothing."""
-        zone = self._release.settings.zone
-        return parse_time(text, self._named or zone) if zone and text not in ("", "-") else None
-
-    def _readings(self, row: SheetRow) -> tuple[datetime | None, datetime | None]:
-        """The time as it is written, and the nearest one that fits the Status."""
-        due, written, status = self._due(row), self._read(row.cell("lastmodifiedsubmission")), row.cell("status")
-        if not (written and due and status.startswith("Submitted")):
-            return written, written
-        due, zone = due.astimezone(timezone.utc), written.tzinfo
-        if not row.late_by:
-            # Uploads keep their order, within the deadline's own minute.
-            return written, written if written <= due else (due + (written - due) / 10_000).astimezone(zone)
-        amount, step = row.late_by
-        earliest = due + amount
-        return written, (earliest + (written - earliest) % step).astimezone(zone)
-
-    @cached_property
-    def _deadlines_agree(self) -> bool:
-        """A Status says nothing of our deadline if the sheet shows that Moodle has another, or none."""
-        for row in self._rows:
-            with suppress(ValueError):
-                written, by_status = self._readings(row)
-                if (
-                    written
-                    and by_status
-                    and not WESTMOST <= written.replace(tzinfo=timezone.utc) - by_status <= EASTMOST
-                ):
-                    return False
-        return not any(map(self._is_not_yet_due, self._rows))
-
-    def _is_not_yet_due(self, row: SheetRow) -> bool:
-        """Whether Moodle still waits for a student whose work is overdue here."""
-        status, due = row.cell("status"), self._release.settings.due_time
-        is_waiting = status.startswith("No submission") and "overdue" not in status and not row.due_dates
-        return is_waiting and due is not None and row.saved > due.timestamp()
+def zone_notice(book: Gradebook, release: Release) -> list[str]:
+    """For staff, if a worksheet is read in another zone than the assignment's. Another deadline would look the same."""
+    own, due = release.settings.zone, release.settings.due_time
+    query = "SELECT DISTINCT zones FROM sheet_rows WHERE assignment = ? AND zones != '' AND zone_basis != 'named'"
+    if not (own and due):
+        return []
+    offsets = {f"{due.astimezone(zones_named(zones, own)[0]):%z}" for zones in book.column(query, release.name)}
+    return [
+        f"By Moodle's deadline, its worksheet is not in {release.name}'s time zone, so it is read as UTC{offset}. If "
+        f"Moodle has another due date or none, the zone must be named. {ask_for_zone(release.name)}."
+        for offset in sorted(offsets - {f"{due.astimezone(own):%z}"})
+    ]
 
 
 @contextmanager
 def times_in_step(book: Gradebook, name: str) -> Iterator[None]:
-    """Around a change to the worksheet or its zone, which may change how the same upload's time is read."""
-    release = find_release(book, name)
-    before = _read_times(book, release) if release else {}
+    """Around a change to the worksheet, its zone or the due date. Any of them may change how a time is read."""
+    earlier, before = find_release(book, name), sheet_rows(book, "moodle", name)
     yield
-    for (student, text), (new, row) in _read_times(book, release).items() if release and before else ():
-        if (old := before.get((student, text), (new,))[0]) != new:
-            # In a team of Moodle's each member has a row of their own; in one of ours they share the sender's.
-            book.run(_RETIME, old, new, name, student, not row.has("group"))
+    release, after = find_release(book, name), sheet_rows(book, "moodle", name)
+    if not (after and release and (own := release.settings.zone)):
+        return
+    old = (earlier or release).settings
+    has_moved = (old.due_time, old.zone) != (release.settings.due_time, own)
+    unread = [row for row in after.values() if not row.zones or (has_moved and row.zone_basis != "named")]
+    dues = due_dates_so_far(book, name)
+    shifts: dict[str, timedelta] = {}
+    for _, group in groupby(sorted(unread, key=lambda row: row.saved), key=lambda row: row.saved):
+        sheet = {row.student: row for row in group}
+        shifts |= dict.fromkeys(sheet, shift := clock_shift(sheet, before))
+        rows = _with_zones(sheet, {} if has_moved else before, shift, dues, own)
+        store_rows(book, "moodle", name, rows)
+        after |= {row.student: row for row in rows}
+    retime = Retiming(before, after, shifts, old.zone or own, own)
+    for attempts in attempts_by_student(book, name).values() if before != after or has_moved else ():
+        for attempt in attempts:
+            if (retimed := retime(attempt)) != attempt:
+                update(book, retimed)
 
 
-def name_zone(book: Gradebook, release: Release, zone: str) -> None:
+def _with_zones(sheet: Rows, before: Rows, shift: timedelta, dues: Sequence[datetime], own: tzinfo) -> list[SheetRow]:
+    """A worksheet is likeliest to be on the clock of the one that it replaces."""
+    rows, replaced = list(sheet.values()), [before[who] for who in sheet if who in before and before[who].zones]
+    last = max(replaced, key=lambda row: row.saved, default=None)
+    usual = zones_named(last.zones if last else "", own)[0]
+    is_sequel = bool(last) and shares_a_time(sheet, before)
+    found = zones_of(rows, dues, usual, shift, is_sequel) if dues else []
+    is_alike = not shift and all(zones.possible[0] == usual for zones in found)
+    if last and last.zone_basis == "named" and (is_alike or is_sequel):
+        return [row._replace(zones=last.zones, zone_basis="named") for row in rows]
+    return [
+        row._replace(
+            zones=" ".join(OWN_ZONE if zone == own else str(zone) for zone in zones.possible),
+            zone_basis="deadline" if zones.by_our_deadline else "",
+        )
+        for row, zones in zip(rows, found)
+    ]
+
+
+class Retiming:
+    """Gives an upload that was timed by one set of rows its time by another. Earlier uploads move with the latest."""
+
+    def __init__(self, old: Rows, new: Rows, shifts: Mapping[str, timedelta], old_zone: tzinfo, zone: tzinfo) -> None:
+        self._clocks = {}
+        for who in (who for who in old.keys() & new.keys() if old[who].number == new[who].number):
+            shift = gap_between(new[who], old[who], shifts.get(who, timedelta()))
+            self._clocks[who] = zones_named(old[who].zones, old_zone)[0], shift, zones_named(new[who].zones, zone)[0]
+
+    def __call__(self, attempt: Attempt) -> Attempt:
+        clocks = next((self._clocks[who] for who in attempt.submitters if who in self._clocks), None)
+        if not (clocks and attempt.platform == "moodle" and (at := attempt.time_there)):
+            return attempt
+        old_zone, shift, zone = clocks
+        if (time := (at.astimezone(old_zone) + shift).replace(tzinfo=zone)).timestamp() == at.timestamp():
+            return attempt
+        submitted_at = time.isoformat() if attempt.submitted_at == attempt.platform_at else attempt.submitted_at
+        return attempt._replace(platform_at=time.isoformat(), submitted_at=submitted_at)
+
+
+def name_zone(book: Gradebook, release: Release, entries: Sequence[RosterRow], zone: str) -> None:
+    """That of the worksheet with these rows, which has been imported."""
     try:
         zone_named(zone)
     except ValueError as error:
         raise PacgradeError(f"--timezone: {error}") from None
+    stored, cells = sheet_rows(book, "moodle", release.name), {entry.number: entry.cells for entry in entries}
+    given = {who: row._replace(cells=cells[row.number]) for who, row in stored.items() if row.number in cells}
+    if clock_shift(given, stored):
+        raise PacgradeError("A newer worksheet is here, and it is in another zone. Name the zone of that one.")
     with times_in_step(book, release.name):
-        adjust(book, release, "moodle_zone", "", zone, "")
-
-
-def _read_times(book: Gradebook, release: Release) -> dict[tuple[str, str], tuple[str, SheetRow]]:
-    """By student and the time as it is written."""
-    rows, found = sheet_rows(book, "moodle", release.name).values(), {}
-    times = WorksheetTimes(book, release, rows)
-    for row in rows:
-        with suppress(ValueError):
-            if (time := times.handed_in(row)) and not times.is_at_odds(row):
-                found[row.student, row.cell("lastmodifiedsubmission")] = time.isoformat(), row
-    return found
-
-
-def with_latest_dates(policy: Policy) -> Policy:
-    """For deciding who can still hand in: each date as late as it can be, in any zone that the sheet may be in."""
-    latest = {
-        read: max(at for zone in (read.tzinfo, *policy.moodle_zones) for at in instants(read, zone))
-        for read in {*policy.on_moodle.values()}
-    }
-    return replace(policy, on_moodle={student: latest[read] for student, read in policy.on_moodle.items()})
-
-
-class Reading(NamedTuple):
-    """An upload's time, and a policy that has its submitters' dates on the same clock."""
-
-    policy: Policy
-    handed_in: datetime | None
-    is_sure: bool = True  # that every zone that the sheet may be in gives as many late days
-
-
-def reading_of(policy: Policy, attempt: Attempt) -> Reading:
-    """The stored one, unless the sheet shows that it gives the wrong number of late days."""
-    stored = Reading(policy, at := attempt.handed_in)
-    if not (policy.moodle_zones and at and policy.due) or policy.targets("moodle_zone"):
-        return stored
-    read = {who: policy.on_moodle[who] for who in attempt.submitters if who in policy.on_moodle}
-    from_sheet = attempt.platform == "moodle" and attempt.submitted_at == attempt.platform_at
-    due = policy.due.astimezone(timezone.utc)
-
-    def days(reading: Reading) -> int:
-        own = reading.policy.due_for_group(attempt.submitters, attempt.due_there)
-        return policy.deadline(own).days_late(reading.handed_in or due)
-
-    found: dict[int, Reading] = {}
-    for zone in policy.moodle_zones if read else ():
-        real = {who: max(instants(date, zone)[0], due) for who, date in read.items()}
-        # A team's upload may have its time from any member's row.
-        for who in attempt.submitters:
-            shift = real[who] - max(read[who], due) if from_sheet and who in read else timedelta()
-            reading = Reading(replace(policy, on_moodle=real), at.astimezone(timezone.utc) + shift)
-            found[days(reading)] = reading
-    if found.keys() <= {days(stored)}:
-        return stored
-    return stored._replace(is_sure=False) if len(found) > 1 else found.popitem()[1]
+        store_rows(book, "moodle", release.name, [stored[w]._replace(zones=zone, zone_basis="named") for w in given])
+    book.log(f"named {zone} as the zone of Moodle's worksheet", release.name)

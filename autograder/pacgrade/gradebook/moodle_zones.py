@@ -1,83 +1,115 @@
-"""Which zones a Moodle worksheet may be in. It gives times on the clock of whoever downloaded it, and names none."""
+"""Which zones a Moodle worksheet may be in. It gives times on the clock of whoever downloaded it, and names none.
+
+The signs are in what it says of Moodle's deadline, which is taken to be a due date that the assignment has had."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta, timezone, tzinfo
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
-from ..course.dates import parse_time, zone_named
-from .sheets import rows_with
-from .store import Gradebook
+from ..course.dates import instants, zone_named
+from .sheet_row import SheetRow, wall_times
 
-_ENOUGH_ROWS = 25
+_NONE, _MINUTE, _HOUR, _EVER = timedelta(), timedelta(minutes=1), timedelta(hours=1), timedelta(days=100_000)
 _NEARLY = timedelta(minutes=7)  # Moodle's deadline may be 23:55 or midnight where ours is 23:59
 
 
+class Zones(NamedTuple):
+    possible: list[tzinfo]  # the likeliest first
+    by_our_deadline: bool  # so an upload that Moodle does not call late is on time in all of them
+
+
 class _Clue(NamedTuple):
-    """A time as the sheet has it, and the span in which it really lies."""
+    """A time as the sheet has it, and how long after Moodle's deadline it really is."""
 
     written: datetime
-    start: datetime
-    length: timedelta = timedelta()
+    least: timedelta
+    under: timedelta
 
-    def fits(self, zone: tzinfo) -> bool:
-        return any(-_NEARLY <= at - self.start <= self.length + _NEARLY for at in instants(self.written, zone))
-
-
-def instants(written: datetime, zone: tzinfo | None) -> list[datetime]:
-    """What a time on this zone's clock may mean. The two differ in the hour that comes twice."""
-    return [written.replace(tzinfo=zone, fold=fold).astimezone(timezone.utc) for fold in (0, 1)]
+    def fits(self, zone: tzinfo, due: datetime, slack: timedelta) -> bool:
+        return any(self.least - slack <= at - due < self.under + slack for at in instants(self.written, zone))
 
 
-def possible_zones(
-    book: Gradebook, name: str, due: datetime, written: Mapping[str, list[str]], named: tzinfo | None
-) -> tuple[tzinfo, ...]:
-    """One for each way to read the students' `written` dates. A zone that staff `named` stands if the sheet allows."""
-    clues = frozenset(_clues(book, name, due.astimezone(timezone.utc), written))
-    if named and (all(clue.fits(named) for clue in clues) or not _fitting(clues)):
-        return (named,)
-    return _distinct(clues, frozenset(text for texts in written.values() for text in texts))
+def zones_of(
+    rows: Sequence[SheetRow], dues: Sequence[datetime], usual: tzinfo, shift: timedelta, is_sequel: bool
+) -> list[Zones]:
+    """For each row of one worksheet, whose clock is likely to be `shift` ahead of `usual`. `dues` are newest first.
+
+    One that `is_sequel` is on the clock of an earlier one, which was read in `usual`."""
+    dues = [due.astimezone(timezone.utc).replace(second=0, microsecond=0) for due in dues]
+    expected = _offset(dues[0], usual) + shift
+
+    def unlikeliness(zone: tzinfo) -> tuple[object, ...]:
+        offset = _offset(dues[0], zone)
+        return offset != expected, bool(offset % _HOUR), abs(offset - expected), zone != usual
+
+    every = sorted(dict.fromkeys([usual, *_every_zone()]), key=unlikeliness)
+    times = wall_times(text for row in rows for text in (row.handed_in, *row.due_dates))
+    hours = sorted({time.replace(minute=0) for time in times})
+    exact, bounds = _exact_clues(rows), _bounds(rows)
+    # Moodle says when work is overdue, so where it still waits for a student its deadline is a later one, or none.
+    open_dues = [] if exact else [due for due in dues if any(_is_awaited(row, due) for row in rows)]
+    fits = [[] if due in open_dues else _fitting(every, exact + bounds, due) for due in dues]
+    # A due date that was moved here and not in Moodle looks like another zone.
+    if zones := next((fit for fit in fits if every[0] in fit), [zone for fit in fits for zone in fit]):
+        return [Zones(_extremes(zones, hours), {*zones} == {*fits[0]})] * len(rows)
+    if is_sequel and exact and usual in (zones := _fitting(every, exact, dues[0])):
+        return [Zones(_extremes(zones, hours), False)] * len(rows)
+    if dues[0] not in open_dues and all(_fitting(every, [clue], dues[0]) for clue in exact + bounds):
+        # The rows are at odds only with each other, so each is believed.
+        alone = cache(lambda clues: Zones(_extremes(_fitting(every, clues, dues[0]), hours) or every[:1], True))
+        return [alone((*_exact_clues([row]), *_bounds([row]))) for row in rows]
+    return [Zones(_extremes(every, hours), False)] * len(rows)
 
 
-def _on_the_clock(texts: Collection[str]) -> Iterator[datetime]:
-    for text in texts:
-        with suppress(ValueError):
-            yield parse_time(text, timezone.utc)
+def _offset(moment: datetime, zone: tzinfo) -> timedelta:
+    return moment.astimezone(zone).utcoffset() or _NONE
 
 
-def _clues(book: Gradebook, name: str, due: datetime, written: Mapping[str, list[str]]) -> Iterator[_Clue]:
+def _is_awaited(row: SheetRow, due: datetime) -> bool:
+    status = row.cell("status")
+    is_waiting = status.startswith("No submission") and "overdue" not in status and not row.due_dates
+    return is_waiting and row.saved > due.timestamp()
+
+
+def _exact_clues(rows: Collection[SheetRow]) -> list[_Clue]:
     # The sheet has a column of due dates only if someone has an override. The commonest is the class's.
-    if any(row.has("duedate") for row in rows_with(book, name, "due date", 1)):
-        counts = Counter(dates[0] for dates in written.values())
-        most = max(counts.values())
-        usual = sorted(_on_the_clock([text for text, count in counts.items() if count == most]))
-        yield from (_Clue(time, due) for time in usual[:1])
-    for row in rows_with(book, name, " late", _ENOUGH_ROWS):
+    counts = Counter(wall_times(row.cell("duedate") for row in rows))
+    clues = [_Clue(min(counts, key=lambda time: (-counts[time], time)), _NONE, _MINUTE)] if counts else []
+    for row in rows:
         if row.late_by and not row.due_dates:
             amount, step = row.late_by
-            yield from (_Clue(time, due + amount, step) for time in _on_the_clock([row.cell("lastmodifiedsubmission")]))
+            clues += (_Clue(time, amount, amount + step) for time in wall_times([row.handed_in]))
+    return clues
+
+
+def _bounds(rows: Collection[SheetRow]) -> list[_Clue]:
+    """The deadline is after the last punctual upload, and before the first extension ends."""
+    punctual = (r for r in rows if r.cell("status").startswith("Submitted") and not (r.late_by or r.due_dates))
+    last = sorted(wall_times(row.handed_in for row in punctual))[-1:]
+    first = sorted(wall_times(row.extension for row in rows if not row.has("duedate")))[:1]
+    return [*(_Clue(time, -_EVER, _MINUTE) for time in last), *(_Clue(time, _NONE, _EVER) for time in first)]
+
+
+def _fitting(zones: Sequence[tzinfo], clues: Collection[_Clue], due: datetime) -> list[tzinfo]:
+    found = ([z for z in zones if all(clue.fits(z, due, slack) for clue in clues)] for slack in (_NONE, _NEARLY))
+    return next(filter(None, found), [])
+
+
+def _extremes(zones: Sequence[tzinfo], times: Sequence[datetime]) -> list[tzinfo]:
+    """The first zone and, of those whose clocks change together during `times`, the westmost and the eastmost."""
+    families: dict[tuple[timedelta, ...], dict[timedelta, tzinfo]] = {}
+    for zone in zones:
+        first, *others = [zone.utcoffset(time) or _NONE for time in times] or [_NONE]
+        families.setdefault(tuple(offset - first for offset in others), {}).setdefault(first, zone)
+    ends = (family[end(family)] for family in families.values() for end in (min, max))
+    return list(dict.fromkeys([*zones[:1], *ends]))
 
 
 @cache
 def _every_zone() -> list[tzinfo]:
     from zoneinfo import available_timezones
 
-    return [zone_named(name) for name in sorted(available_timezones())]
-
-
-@lru_cache(maxsize=64)
-def _fitting(clues: frozenset[_Clue]) -> list[tzinfo]:
-    return [zone for zone in _every_zone() if all(clue.fits(zone) for clue in clues)]
-
-
-@lru_cache(maxsize=64)
-def _distinct(clues: frozenset[_Clue], texts: frozenset[str]) -> tuple[tzinfo, ...]:
-    """Clues that no zone explains mean that Moodle has another deadline, and say nothing."""
-    times = sorted(_on_the_clock(texts))
-    readings = {
-        tuple(zone.utcoffset(time.replace(tzinfo=None)) for time in times): zone
-        for zone in _fitting(clues) or _every_zone()
-    }
-    return tuple(readings.values())
+    # Some systems list their own zone as `localtime`, which means something else on the next machine.
+    return [zone_named(name) for name in sorted(available_timezones()) if "/" in name]

@@ -1,21 +1,22 @@
 """Deadlines, extensions, excusals and adjusted parts. They apply when a grade is read, so no code runs again."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, timezone, tzinfo
+from functools import cache
 
 from ..course.assignment import Late
-from ..course.dates import in_words, parse_time, zone_named
+from ..course.dates import in_words, instants, parse_time
 from ..course.deadlines import Deadline
 from ..course.release import Release
 from ..errors import PacgradeError, did_you_mean
+from .attempts import Attempt
 from .decisions import Fields, note_decision
-from .moodle_zones import possible_zones
+from .sheet_row import wall_times, zones_named
 from .sheets import worksheet_dates
 from .store import Gradebook
 
-# By kind (extension, extra_minutes, excused, dropped, given, published or moodle_zone), each target and its value.
+# By kind (extension, extra_minutes, excused, dropped, given or published), each target and its value.
 Adjustments = Mapping[str, Mapping[str, str]]
 
 _OF_A_PART = ("dropped", "given")
@@ -31,7 +32,9 @@ class Policy:
     on_moodle: Mapping[str, datetime] = field(default_factory=dict)  # students' own dates in the worksheet
     zone: tzinfo | None = None
     bonus: frozenset[str] = frozenset()  # the parts that are not in the total
-    moodle_zones: tuple[tzinfo, ...] = ()  # those that `on_moodle` may really be in
+    # By student, those that their row of the worksheet may be in. It was read in the first.
+    moodle_zones: Mapping[str, tuple[tzinfo, ...]] = field(default_factory=dict)
+    in_named_zone: Collection[str] = ()  # the students for whose row staff have named it
 
     def targets(self, kind: str) -> Mapping[str, str]:
         return self.adjustments.get(kind, {})
@@ -57,6 +60,32 @@ class Policy:
     def due_for_group(self, students: Iterable[str], platform_due: datetime | None) -> datetime | None:
         """A group hands in one upload, so the latest date of any member applies."""
         return max(filter(None, (self.due_for(student, platform_due) for student in students)), default=None)
+
+    def depends_on_zone(self, attempt: Attempt) -> bool:
+        """Whether the zones that Moodle's worksheet may be in give this upload different numbers of late days."""
+        group, at, days = attempt.submitters, attempt.handed_in, set()
+        if not at:
+            return False
+        from_sheet = attempt.platform == "moodle" and attempt.submitted_at == attempt.platform_at
+        for zones in filter(None, map(self.moodle_zones.get, group)):
+            for zone in zones if zones[1:] else ():
+                dates = {who: instants(self.on_moodle[who], zone)[0] for who in group if who in self.on_moodle}
+                due = replace(self, on_moodle=dates).due_for_group(group, attempt.due_there)
+                days.add(self.deadline(due).days_late(instants(at.astimezone(zones[0]), zone)[0] if from_sheet else at))
+        return len(days) > 1
+
+    def with_latest_dates(self) -> "Policy":
+        """For deciding who can still hand in: each date from Moodle as late as it can be.
+
+        A worksheet that seems to be in another zone may be in the assignment's, if Moodle has another deadline."""
+        latest = cache(lambda wall, *zones: max(at for zone in zones for at in instants(wall, zone)))
+        dates = {
+            who: latest(
+                at.replace(tzinfo=None), *self.moodle_zones[who], *[self.zone] * (who not in self.in_named_zone)
+            )
+            for who, at in self.on_moodle.items()
+        }
+        return replace(self, on_moodle=dates)
 
     def deadline(self, due: datetime | None) -> Deadline:
         return Deadline(due, self.late, self.zone)
@@ -84,28 +113,18 @@ def load_adjustments(book: Gradebook, name: str) -> Adjustments:
     return adjustments
 
 
-def named_zone(adjustments: Adjustments) -> tzinfo | None:
-    """That of Moodle's worksheet, if staff have given it."""
-    return next(map(zone_named, adjustments.get("moodle_zone", {}).values()), None)
-
-
-def _moodle_dues(written: Mapping[str, list[str]], zone: tzinfo | None) -> dict[str, datetime]:
-    """A date that cannot be read is left out here, and holds the student's upload on import."""
-    times = {}
-    for text in {text for texts in written.values() for text in texts}:
-        with suppress(ValueError):
-            times[text] = parse_time(text, zone)
-    return {who: max(own) for who, texts in written.items() if (own := [times[t] for t in texts if t in times])}
-
-
 def load_policy(book: Gradebook, release: Release) -> Policy:
-    settings, adjustments = release.settings, load_adjustments(book, release.name)
-    due, zone, named = settings.due_time, settings.zone, named_zone(adjustments)
-    written = worksheet_dates(book, release.name) if zone else {}
-    zones = possible_zones(book, release.name, due, written, named) if written and due else ()
-    return Policy(
-        due, settings.late, adjustments, _moodle_dues(written, named or zone), zone, release.bonus_parts, zones
-    )
+    settings, dates, zones, named = release.settings, {}, {}, set()
+    if own := settings.zone:
+        for student, names, basis, texts in worksheet_dates(book, release.name):
+            zones[student] = zones_named(names, own)
+            # A date that cannot be read is left out here, and holds the student's upload on import.
+            if times := list(wall_times(texts)):
+                dates[student] = max(times).replace(tzinfo=zones[student][0])
+            if basis == "named":
+                named.add(student)
+    adjustments = load_adjustments(book, release.name)
+    return Policy(settings.due_time, settings.late, adjustments, dates, own, release.bonus_parts, zones, named)
 
 
 def check_part(release: Release, part: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from functools import lru_cache
 
 from ..course.release import Release
@@ -46,6 +47,13 @@ def current_releases(book: Gradebook) -> dict[str, Release]:
 @lru_cache(maxsize=64)
 def _parsed(stored: str) -> Release:
     return Release.from_stored(json.loads(stored))
+
+
+def due_dates_so_far(book: Gradebook, name: str) -> list[datetime]:
+    """Each that the assignment has had, the one in force first. There are none if it now has none."""
+    stored = book.column("SELECT release FROM releases WHERE assignment = ? ORDER BY id DESC", name)
+    dues = [_parsed(text).settings.due_time for text in stored]
+    return list(dict.fromkeys(filter(None, dues))) if dues[0] else []
 
 
 def save_release(book: Gradebook, release: Release) -> None:

@@ -2,63 +2,16 @@
 
 import hashlib
 import json
-import math
-import re
 from collections.abc import Iterable, Mapping
-from datetime import timedelta, timezone
 from functools import lru_cache
-from typing import NamedTuple
 
 from .. import clock
-from ..course.dates import parse_time
 from ..course.roster import Roster, RosterRow
-from ..course.tables import column_key
 from .outputs import is_output
+from .sheet_order import compare, shares_a_time
+from .sheet_row import SheetRow
 from .store import Gradebook
 from .teams import set_teams
-
-_EXTENSION = re.compile(r"Extension granted until: (.+?)( - | -$|$)")
-_MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
-_UNITS = {"year": 365 * 24 * _HOUR, "day": 24 * _HOUR, "hour": _HOUR, "min": _MINUTE, "sec": _MINUTE / 60}
-_AMOUNT = re.compile(rf"(\d{{1,3}}) ({'|'.join(_UNITS)})s?")
-_LATE = re.compile(rf"({_AMOUNT.pattern} )+late\b")
-
-
-class SheetRow(NamedTuple):
-    student: str
-    number: str
-    cells: Mapping[str, str]  # by column title
-    saved: float  # when it was read, in Unix time
-
-    def cell(self, key: str) -> str:
-        return next((text.strip() for title, text in self.cells.items() if column_key(title) == key), "")
-
-    def has(self, key: str) -> bool:
-        return key in map(column_key, self.cells)
-
-    @property
-    def sortable_name(self) -> str:
-        """A Canvas row's."""
-        return self.cell("student") or f"{self.cell('lastname')}, {self.cell('firstname')}"
-
-    @property
-    def late_by(self) -> tuple[timedelta, timedelta] | None:
-        """By a Moodle row's Status, and the step that it is rounded down to: Moodle gives only two units."""
-        if not (late := _LATE.search(self.cell("status"))):
-            return None
-        amount = sum((int(count) * _UNITS[unit] for count, unit in _AMOUNT.findall(late[0])), timedelta())
-        return amount - amount % _MINUTE, _HOUR if amount >= _UNITS["day"] else _MINUTE
-
-    @property
-    def team(self) -> str:
-        """A Moodle row's. For a student in no group or several, that cell may hold an explanation."""
-        return "" if "unable to make submissions" in self.cell("group") else self.cell("group")
-
-    @property
-    def due_dates(self) -> list[str]:
-        """A Moodle row's own, from an override or an extension, as they are written there."""
-        extension = _EXTENSION.search(self.cell("status"))
-        return [text for text in (self.cell("duedate"), extension[1] if extension else "") if text not in ("", "-")]
 
 
 def _scope(platform: str, assignment: str) -> str:
@@ -79,51 +32,26 @@ def is_known(book: Gradebook, roster: Roster, assignment: str) -> bool:
     return bool(seen) or is_output(book, roster.path)
 
 
-def _moment(text: str) -> float:
-    """To put the dates of two worksheets in order. One that cannot be read is neither earlier nor later."""
-    try:
-        return 0 if text in ("", "-") else parse_time(text, timezone.utc).timestamp()
-    except ValueError:
-        return math.nan
-
-
-def _is_behind(row: SheetRow, other: SheetRow) -> bool:
-    """Whether `other` knows of a later upload or grade."""
-    stamps = [(row.cell(key), other.cell(key)) for key in ("lastmodifiedsubmission", "lastmodifiedgrade")]
-    return any(ours != theirs and _moment(ours) < _moment(theirs) for ours, theirs in stamps if ours)
-
-
-def _loses_time(row: SheetRow, stored: SheetRow) -> bool:
-    return max(map(_moment, row.due_dates), default=0) < max(map(_moment, stored.due_dates), default=0)
-
-
-def _compare(rows: Mapping[str, SheetRow], stored: Mapping[str, SheetRow]) -> tuple[bool, bool, list[str]]:
-    """Whether some row is newer than the stored one, whether some is older, and who would lose time."""
-    # Other numbers mean another assignment in Moodle, whose times say nothing about this one's.
-    same = ((row, stored[who]) for who, row in rows.items() if who in stored and row.number == stored[who].number)
-    pairs = [(row, old) for row, old in same if row.cells != old.cells]
-    newer, older = any(_is_behind(old, row) for row, old in pairs), any(_is_behind(row, old) for row, old in pairs)
-    return newer, older, [row.student for row, old in pairs if _loses_time(row, old)]
-
-
-def _store(book: Gradebook, platform: str, assignment: str, rows: Iterable[SheetRow]) -> None:
-    values = [
-        (platform, _scope(platform, assignment), row.student, row.number, json.dumps(row.cells), row.saved)
-        for row in rows
-    ]
-    book.db.executemany("INSERT OR REPLACE INTO sheet_rows VALUES (?, ?, ?, ?, ?, ?)", values)
+def store_rows(book: Gradebook, platform: str, assignment: str, rows: Iterable[SheetRow]) -> None:
+    values = [(platform, _scope(platform, assignment), *row[:2], json.dumps(row.cells), *row[3:]) for row in rows]
+    book.db.executemany("INSERT OR REPLACE INTO sheet_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
 
 
 def merge_worksheet(book: Gradebook, assignment: str, theirs: Mapping[str, SheetRow]) -> None:
     """Takes a packet's rows as if they had been found beside a download, or its uploads would lose their extensions."""
     stored = sheet_rows(book, "moodle", assignment)
-    newer, older, shortened = _compare(theirs, stored)
+    newer, older, shortened = compare(theirs, stored)
     if newer and not older:
         kept = set()
     else:
         kept = {who for who, old in stored.items() if who in theirs and theirs[who].saved <= old.saved}
         kept |= {*(() if newer else stored if older else shortened)}
-    _store(book, "moodle", assignment, (row for who, row in theirs.items() if who not in kept))
+    named = {who: row for who, row in theirs.items() if row.zone_basis == "named"}
+    taken = [named.get(who, row._replace(zones="", zone_basis="")) for who, row in theirs.items() if who not in kept]
+    if named and shares_a_time(named, stored):
+        unnamed = (stored[who] for who in kept & named.keys() & stored.keys() if stored[who].zone_basis != "named")
+        taken += [row._replace(zones=named[row.student].zones, zone_basis="named") for row in unnamed]
+    store_rows(book, "moodle", assignment, taken)
 
 
 def save_sheet(
@@ -138,8 +66,8 @@ def save_sheet(
         return [f"pacgrade wrote {name}, so the rows that came from {platform.title()} are kept."]
     stored, now = sheet_rows(book, platform, assignment), clock.now().timestamp()
     rows = {who: SheetRow(who, entry.number, entry.cells, now) for who, entry in entries.items()}
-    changed = any(who in stored and row != stored[who]._replace(saved=now) for who, row in rows.items())
-    newer, older, shortened = _compare(rows, stored)
+    changed = any(who in stored and row[:3] != stored[who][:3] for who, row in rows.items())
+    newer, older, shortened = compare(rows, stored)
     notes = [f"{name} takes away the extension of {', '.join(shortened)}."] * bool(shortened)
     outdated = is_known(book, roster, assignment) or (older and not newer) or (found and platform == "canvas")
     if outdated:
@@ -147,7 +75,7 @@ def save_sheet(
         notes = [f"{name} is older than {platform.title()}'s sheet that is here, whose rows are kept."] * changed
     else:
         kept = set(shortened if found and not newer else ())
-    _store(book, platform, assignment, (row for who, row in rows.items() if who not in kept))
+    store_rows(book, platform, assignment, (row for who, row in rows.items() if who not in kept))
     if platform == "moodle" and roster.has_teams:
         notes += set_teams(book, assignment, worksheet_teams(book, assignment))
     if roster.canvas_points:
@@ -160,18 +88,11 @@ def save_sheet(
 
 def sheet_rows(book: Gradebook, platform: str, assignment: str = "") -> dict[str, SheetRow]:
     """By student. A Moodle row's `number` is the participant number, and `cell("fullname")` the name there."""
-    query = "SELECT student, number, cells, saved FROM sheet_rows WHERE platform = ? AND assignment = ? ORDER BY rowid"
+    query = f"SELECT {', '.join(SheetRow._fields)} FROM sheet_rows WHERE platform = ? AND assignment = ? ORDER BY rowid"
     return {
-        student: SheetRow(student, number, json.loads(cells), saved)
-        for student, number, cells, saved in book.rows(query, platform, _scope(platform, assignment))
+        student: SheetRow(student, number, json.loads(cells), *rest)
+        for student, number, cells, *rest in book.rows(query, platform, _scope(platform, assignment))
     }
-
-
-def rows_with(book: Gradebook, assignment: str, text: str, most: int) -> list[SheetRow]:
-    """The first few of a worksheet's rows that hold `text`, without reading the rest."""
-    query = "SELECT student, number, cells, saved FROM sheet_rows WHERE platform = 'moodle' AND assignment = ?"
-    rows = book.rows(f"{query} AND cells LIKE ? LIMIT ?", assignment, f"%{text}%", most)
-    return [SheetRow(student, number, json.loads(cells), saved) for student, number, cells, saved in rows]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -179,11 +100,14 @@ def _due_dates(cells: str) -> list[str]:
     return SheetRow("", "", json.loads(cells), 0).due_dates
 
 
-def worksheet_dates(book: Gradebook, assignment: str) -> dict[str, list[str]]:
-    """The `due_dates` of everyone who has some. Every look at a grade asks for them."""
-    query = "SELECT student, cells FROM sheet_rows WHERE platform = 'moodle' AND assignment = ?"
-    rows = book.rows(f"{query} AND (cells LIKE '%extension%' OR cells LIKE '%due date%')", assignment)
-    return {student: dates for student, cells in rows if (dates := _due_dates(cells))}
+def worksheet_dates(book: Gradebook, assignment: str) -> list[tuple[str, str, str, list[str]]]:
+    """Everyone whose lateness may turn on their row, with its zones, their basis and its `due_dates`."""
+    query = """
+        SELECT student, zones, zone_basis,
+            CASE WHEN cells LIKE '%extension%' OR cells LIKE '%due date%' THEN cells ELSE '{}' END AS dated
+        FROM sheet_rows WHERE platform = 'moodle' AND assignment = ?
+        AND (dated != '{}' OR zones LIKE '% %' AND (zone_basis = '' OR cells LIKE '% late%'))"""
+    return [(who, zones, basis, _due_dates(cells)) for who, zones, basis, cells in book.rows(query, assignment)]
 
 
 def not_downloaded(book: Gradebook, assignment: str) -> set[str]:

@@ -5,13 +5,15 @@ from datetime import datetime
 from functools import cache, cached_property
 
 from .. import clock
+from ..course.dates import instants
 from ..course.deadlines import Deadline
 from ..course.disclosure import EARLY, Level, Showing, can_hand_in, level_for, spoiled_by
 from ..course.release import Release
 from .attempts import Attempt, attempts_of
 from .late_days import free_days_for
-from .moodle_times import with_latest_dates
 from .policy import load_policy, time_in_words
+from .sheet_row import SheetRow, zones_named
+from .sheets import sheet_rows
 from .store import Gradebook
 from .students import naming
 from .teams import Team, teams_of
@@ -22,7 +24,7 @@ class Disclosure:
 
     def __init__(self, book: Gradebook, release: Release) -> None:
         self.release, self.now = release, clock.now()
-        self.policy = with_latest_dates(load_policy(book, release))
+        self.policy = load_policy(book, release).with_latest_dates()
         self._book, self._free_days = book, cache(free_days_for(book, release))
 
     @cached_property
@@ -80,7 +82,7 @@ class LateArrivals:
     """Finds the uploads that could have drawn on feedback. Every route by which students hand in must ask it."""
 
     def __init__(self, book: Gradebook, release: Release) -> None:
-        self.release, self.policy = release, load_policy(book, release)
+        self._book, self.release, self.policy = book, release, load_policy(book, release)
         seen = showings(book, release.name)
         self.possible = any(showing.level not in EARLY for showing in seen)  # so an upload's time matters
         self._keys = [showing for showing in seen if showing.level == "solutions"][:1]
@@ -89,13 +91,15 @@ class LateArrivals:
             self._own.setdefault(showing.student, []).append(showing)
 
     @cached_property
-    def _latest_dates(self) -> Mapping[str, datetime]:
-        return with_latest_dates(self.policy).on_moodle
+    def _worksheet(self) -> Mapping[str, SheetRow]:
+        return sheet_rows(self._book, "moodle", self.release.name)
 
     def at_the_latest(self, student: str, at: datetime) -> datetime:
-        """A time from Moodle's worksheet may be as much too early as the student's own due date there."""
-        read = self.policy.on_moodle.get(student)
-        return max(at, min(at + (self._latest_dates[student] - read), clock.now())) if read else at
+        """A time from Moodle's worksheet, in whichever zone that may be in."""
+        if not (self.possible and student in self._worksheet and (own := self.policy.zone)):
+            return at
+        zones = zones_named(self._worksheet[student].zones, own)
+        return max(at, min(clock.now(), max(instants(at.astimezone(zones[0]), zone)[1] for zone in zones)))
 
     def hold_of(self, attempt: Attempt) -> str:
         """For a stored upload, which arrived no later than it was imported."""

@@ -53,6 +53,7 @@ class GradeOutcome:
     uploads: int = 0
     ran: int = 0
     sheet_lines: Sequence[str] = ()  # what came of a sheet of paper answers
+    notices: Sequence[str] = ()
     grades: list[Grade] = field(default_factory=list)  # of the students that this run concerned
     moves: Sequence[Move] = ()
     repeats: list[Attempt] = field(default_factory=list)  # came again, but later uploads had replaced them
@@ -146,6 +147,7 @@ def _take_in(
     book: Gradebook, graders: Graders, path: Path, from_results: bool, only: Sequence[str] | None, outcome: GradeOutcome
 ) -> list[str]:
     """Stores the download's uploads, and returns whose they are."""
+    from ..gradebook.moodle_times import zone_notice
     from ..platforms.downloads import read_download
 
     students: dict[str, None] = {}
@@ -164,6 +166,7 @@ def _take_in(
                 if arrival.student:
                     students[arrival.student] = None
         outcome.uploads += len(batch)
+    outcome.notices = zone_notice(book, release)
     return list(students)
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ..course.tables import column_key, inert
 from ..errors import PacgradeError
 from ..gradebook.attempts import Arrival
-from ..gradebook.sheets import SheetRow, canvas_points, sheet_rows
+from ..gradebook.sheet_row import SheetRow
+from ..gradebook.sheets import canvas_points, sheet_rows
 from ..gradebook.store import Gradebook
 from ..gradebook.students import by_canvas_id, import_sheet, match_account
 from .listing import DownloadItem

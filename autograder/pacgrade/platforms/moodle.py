@@ -10,8 +10,9 @@ from ..course.release import Release
 from ..course.tables import column_key, inert
 from ..errors import PacgradeError
 from ..gradebook.attempts import Arrival, Attempt, attempts_by_student, attempts_of, digest_of
-from ..gradebook.moodle_times import WorksheetTimes, ask_for_zone
-from ..gradebook.sheets import SheetRow, is_known, numbers_elsewhere, sheet_rows
+from ..gradebook.moodle_times import handed_in
+from ..gradebook.sheet_row import SheetRow
+from ..gradebook.sheets import is_known, numbers_elsewhere, sheet_rows
 from ..gradebook.store import Gradebook
 from ..gradebook.students import import_sheet
 from .listing import DownloadItem
@@ -46,14 +47,14 @@ def moodle_uploads(
         if found := _NAME.fullmatch(item.name):
             folders.setdefault((found["who"], found["number"] or ""), []).append((found["file"] or item.name, item))
     rows = _worksheet(book, release.name, folders, near)
-    owners, times, uploads = _Owners(rows), WorksheetTimes(book, release, rows), []
+    owners, uploads = _Owners(rows), []
     for (who, number), files in folders.items():
         origin = f"{who}_{number}" if number else who
         members, hold = owners.of(who, number, release.name)
         for row in members:
             mates = [mate.student for mate in owners.teams.get(row.team, ()) if mate is not row]
             arrival = Arrival(origin, {}, row.student, mates, "moodle")
-            uploads.append(Upload(_with_times(arrival, release, row, times), files))
+            uploads.append(Upload(_with_times(arrival, release, row), files))
         if not members:
             uploads.append(Upload(Arrival(origin, {}, platform="moodle", hold=hold), files))
     return [*uploads, *strays([item for item in items if not is_moodle_item(item)], "moodle")]
@@ -151,19 +152,19 @@ def _worksheet(
     return list(sheet_rows(book, "moodle", assignment).values())
 
 
-def has_unseen_upload(times: WorksheetTimes, row: SheetRow, attempts: Sequence[Attempt]) -> bool:
+def has_unseen_upload(release: Release, row: SheetRow, attempts: Sequence[Attempt]) -> bool:
     """Whether the worksheet knows of work that is newer than any download."""
     if not row.cell("status").startswith("Submitted"):
         return False
-    submitted = times.handed_in(row)
+    submitted = handed_in(release, row)
     known = [attempt.time_there for attempt in attempts if attempt.time_there]
     return not attempts or bool(submitted and known and submitted > max(known))
 
 
-def _with_times(arrival: Arrival, release: Release, row: SheetRow, times: WorksheetTimes) -> Arrival:
+def _with_times(arrival: Arrival, release: Release, row: SheetRow) -> Arrival:
     status = row.cell("status")
     try:
-        submitted = times.handed_in(row)
+        submitted = handed_in(release, row)
     except ValueError as error:
         return arrival._replace(hold=f"In Moodle's worksheet, {error}")
     hold = ""
@@ -171,11 +172,6 @@ def _with_times(arrival: Arrival, release: Release, row: SheetRow, times: Worksh
         hold = "Moodle has it as a draft that was never submitted."
     elif release.settings.late and not submitted:
         hold = _too_old(release)
-    elif release.settings.late and times.needs_zone(row):
-        hold = (
-            "It may be late, but Moodle has another due date or none, and its worksheet names no time zone. "
-            f"{ask_for_zone(release.name)}. Then grade the download again."
-        )
     late = not submitted and bool(re.search(r"\blate\b", status))
     return arrival._replace(submitted_at=submitted, marked_late=late, hold=hold)
 

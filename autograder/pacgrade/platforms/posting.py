@@ -10,7 +10,6 @@ from ..errors import PacgradeError
 from ..gradebook.attempts import attempts_by_student, held_attempts
 from ..gradebook.canvas_groups import unknown_teams
 from ..gradebook.grades import Grade
-from ..gradebook.moodle_times import WorksheetTimes
 from ..gradebook.policy import time_in_words
 from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
@@ -150,9 +149,8 @@ class Posting:
         rows = moodle.moodle_rows(self.book, self.release.name)
         check_dates(self.book, self.release)
         attempts = attempts_by_student(self.book, self.release.name)
-        times = WorksheetTimes(self.book, self.release, rows.values())
         known = [grade.student for grade in self.grades if grade.student in rows]
-        unseen = [s for s in known if moodle.has_unseen_upload(times, rows[s], attempts.get(s, ()))]
+        unseen = [s for s in known if moodle.has_unseen_upload(self.release, rows[s], attempts.get(s, ()))]
         self._notice("Moodle has an upload that is newer than the download; download and grade it", unseen)
         no_zero = {*unseen, *_with_a_grade({student: row.cell("grade") for student, row in rows.items()})}
         maxima = {student: moodle.maximum(row) for student, row in rows.items()}

@@ -25,6 +25,7 @@ from ..gradebook import releases
 from ..gradebook.attempts import submitter_count
 from ..gradebook.grades import kitless_notice, without_kit
 from ..gradebook.marks import follow_rubrics
+from ..gradebook.moodle_times import times_in_step
 from ..gradebook.moves import Move, watching
 from ..gradebook.outside import outside_names
 from ..gradebook.policy import adjust, load_adjustments
@@ -232,7 +233,8 @@ def _freeze(book: Gradebook, outcome: ReleaseOutcome, issued: Sequence[tuple[Kit
     earlier = releases.all_variants(book, current.name) if changed else ()
     with_sets = with_frozen_sets(current, chain((result.variant for _, result in issued), earlier))
     if changed or with_sets is not current:
-        releases.save_release(book, with_sets)
+        with times_in_step(book, current.name):
+            releases.save_release(book, with_sets)
     if changed:
         retired = [key for key in redrawn if 0 < current.slot(key).retired == current.slot(key).issue - 1]
         changes = {"edited": edited, "reissued": redrawn, "retired the earlier issues of": retired}

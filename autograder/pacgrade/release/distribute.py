@@ -19,7 +19,7 @@ from ..files import as_bytes, write_tree, write_whole
 from ..gradebook.grades import class_list
 from ..gradebook.releases import variants_of
 from ..gradebook.secret import read_secret
-from ..gradebook.sheets import SheetRow
+from ..gradebook.sheet_row import SheetRow
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import all_students, naming
 from ..grading.pool import core_count, in_parallel

@@ -72,12 +72,12 @@ CREATE TABLE decisions (
     who TEXT NOT NULL,
     reason TEXT NOT NULL
 );
-INSERT INTO "decisions" VALUES('635997814a343c5f74a027d8','hw','mark','{"student": "s1", "part": "q1_why"}','null','{"score": 1.5, "out_of": 2.0, "comment": "Nearly.", "basis": "score", "digest": "b6b726e712be", "terms": "", "who": "staff", "at": "2027-02-04T12:00:00.000000+00:00", "rubric": []}','staff','');
-INSERT INTO "decisions" VALUES('2d3f0a1e901bae058d11bcbf','hw','mark','{"student": "s2", "part": "q1_why"}','null','{"score": 2.0, "out_of": 2.0, "comment": "", "basis": "score", "digest": "b6b726e712be", "terms": "", "who": "staff", "at": "2027-02-04T12:00:00.000000+00:00", "rubric": []}','staff','');
-INSERT INTO "decisions" VALUES('e59a76b4262233cf5a27713c','hw','adjustment','{"kind": "extension", "student": "s1"}','null','{"kind": "extension", "value": "2027-02-07T23:59:00-05:00"}','staff','');
-INSERT INTO "decisions" VALUES('992fab570a5d25ee13a107a5','hw','adjustment','{"kind": "excused", "student": "s4"}','null','{"kind": "excused", "value": ""}','staff','');
-INSERT INTO "decisions" VALUES('3ae7c2fe20969880168077ba','hw','adjustment','{"kind": "dropped", "part": "q3_worst"}','null','{"kind": "given", "value": ""}','staff','');
-INSERT INTO "decisions" VALUES('f1a47765660be7a08d6bf05d','hw','time','{"attempt": 2}','null','{"at": "2027-02-06T10:00:00-05:00"}','staff','');
+INSERT INTO "decisions" VALUES('1b2f02822940f7fd69458604','hw','mark','{"student": "s1", "part": "q1_why"}','null','{"score": 1.5, "out_of": 2.0, "comment": "Nearly.", "basis": "score", "digest": "b6b726e712be", "terms": "", "who": "staff", "at": "2027-02-04T12:00:00.000000+00:00", "rubric": []}','staff','');
+INSERT INTO "decisions" VALUES('9596679da54d5aba4f921c9f','hw','mark','{"student": "s2", "part": "q1_why"}','null','{"score": 2.0, "out_of": 2.0, "comment": "", "basis": "score", "digest": "b6b726e712be", "terms": "", "who": "staff", "at": "2027-02-04T12:00:00.000000+00:00", "rubric": []}','staff','');
+INSERT INTO "decisions" VALUES('7de529b02d9a00ffebdbea6d','hw','adjustment','{"kind": "extension", "student": "s1"}','null','{"kind": "extension", "value": "2027-02-07T23:59:00-05:00"}','staff','');
+INSERT INTO "decisions" VALUES('836d27ee19e01e985317f855','hw','adjustment','{"kind": "excused", "student": "s4"}','null','{"kind": "excused", "value": ""}','staff','');
+INSERT INTO "decisions" VALUES('7e471067c60053d5cde0d5e6','hw','adjustment','{"kind": "dropped", "part": "q3_worst"}','null','{"kind": "given", "value": ""}','staff','');
+INSERT INTO "decisions" VALUES('26644b24750939be95b6a32c','hw','time','{"attempt": 2}','null','{"at": "2027-02-06T10:00:00-05:00"}','staff','');
 CREATE TABLE drafts (
     assignment TEXT NOT NULL,
     student TEXT NOT NULL REFERENCES students,
@@ -163,7 +163,7 @@ INSERT INTO "marks" VALUES('hw','s1','q1_why',1.5,2.0,'score','','Nearly.','[]',
 INSERT INTO "marks" VALUES('hw','s2','q1_why',2.0,2.0,'score','','','[]','b6b726e712be','staff','2027-02-04T12:00:00.000000+00:00');
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO "meta" VALUES('secret','ab6e1e0219df7445');
-INSERT INTO "meta" VALUES('totals worked out by','0.2.0 2536254454');
+INSERT INTO "meta" VALUES('totals worked out by','0.2.0 1483450881');
 INSERT INTO "meta" VALUES('zip hw','{"free late days": 3408438758, "extensions or adjustments": 3156912594, "students'' ids or emails": 650328824}');
 CREATE TABLE offered_sets (assignment TEXT PRIMARY KEY, count INTEGER NOT NULL);
 INSERT INTO "offered_sets" VALUES('hw',0);
@@ -239,7 +239,9 @@ CREATE TABLE sheet_rows (
     student TEXT NOT NULL REFERENCES students,
     number TEXT NOT NULL,  -- Canvas's user id, or Moodle's participant number
     cells TEXT NOT NULL,  -- JSON
-    saved REAL NOT NULL,  -- when the file was last changed, in Unix time
+    saved REAL NOT NULL,  -- when the file was read, in Unix time
+    zones TEXT NOT NULL DEFAULT '',  -- that a Moodle row's times may be in, the likeliest first; `own` is the assignment's
+    zone_basis TEXT NOT NULL DEFAULT '',  -- `named` by staff, or shown by Moodle's `deadline`, which is the assignment's
     UNIQUE (platform, assignment, student),
     UNIQUE (platform, assignment, number)
 );

@@ -44,7 +44,7 @@ def grade(
         outcome = grade(course, assignment, path, options, report)
     read = f"Read {counted(outcome.uploads, 'upload')}. " if path else ""
     ran = "" if from_results else f"Graded {outcome.ran}; anything else was up to date."
-    say(*outcome.sheet_lines or [(read + ran).strip()])
+    say(*outcome.sheet_lines or [(read + ran).strip()], *outcome.notices)
     show_scores(outcome.grades)
     show_trouble(assignment, outcome)
     show_moves(outcome.moves, dry_run)

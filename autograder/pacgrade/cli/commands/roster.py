@@ -41,9 +41,9 @@ def roster(
     from ...course.folder import Course
     from ...course.roster import fold, read_roster
     from ...gradebook.grades import kitless_notice
-    from ...gradebook.moodle_times import name_zone
+    from ...gradebook.moodle_times import name_zone, zone_notice
     from ...gradebook.moves import watching
-    from ...gradebook.releases import load_release, released_names
+    from ...gradebook.releases import find_release, load_release, released_names
     from ...gradebook.store import Gradebook
     from ...gradebook.students import aliases_by_student, all_students, import_roster
     from ..summaries import show_moves
@@ -68,10 +68,12 @@ def roster(
             changes = import_roster(book, students, assignment, drop, add_suspects, rejoin)
             if timezone:
                 with watching(book, assignment) as moves:
-                    name_zone(book, load_release(book, assignment), timezone)
+                    name_zone(book, load_release(book, assignment), students.entries, timezone)
+            release = find_release(book, assignment)
+            changes.notes += zone_notice(book, release) if release else []
         say(*changes.lines())
         if timezone:
-            say(f"The worksheets of {assignment} are read in {timezone}.")
+            say(f"This worksheet is read in {timezone}, as are later ones that are on its clock.")
             show_moves(moves)
         if dry_run:
             say("That was a dry run; nothing changed.")

@@ -28,7 +28,9 @@ CREATE TABLE sheet_rows (
     student TEXT NOT NULL REFERENCES students,
     number TEXT NOT NULL,  -- Canvas's user id, or Moodle's participant number
     cells TEXT NOT NULL,  -- JSON
-    saved REAL NOT NULL,  -- when the file was last changed, in Unix time
+    saved REAL NOT NULL,  -- when the file was read, in Unix time
+    zones TEXT NOT NULL DEFAULT '',  -- that a Moodle row's times may be in, the likeliest first; `own` is the assignment's
+    zone_basis TEXT NOT NULL DEFAULT '',  -- `named` by staff, or shown by Moodle's `deadline`, which is the assignment's
     UNIQUE (platform, assignment, student),
     UNIQUE (platform, assignment, number)
 );
