@@ -66,6 +66,12 @@ def test_an_issued_release_keeps_its_rule():
     [
         ("number", "139 / 259", 0.537, 0.5, "too few digits"),
         ("number", "139 / 259", 0.54, 0.5, "too few digits"),
+        ("number", "-2 / 3", -0.66, 0.5, "too few digits"),
+        ("number", 0.6081, 0.6, 0, "enough digits"),
+        ("vector", "[5 / 14, 1 / 14]", [0.36, 0.07], 0.5, "too few digits"),
+        ("vector", "[5 / 14, 1 / 14]", [0.4, 0.1], 0, "check the method"),
+        ("number", 0.00125, "≈ 1.25×10⁻³", 1, ""),
+        ("number", -0.375, r"$-\frac{3}{8}$", 1, ""),
         ("number", 0.10035, 0.1002, 0.5, "round on the way"),
         ("number", "139 / 259", 53.67, 0.5, "percentage"),
         ("number", "139 / 259", -0.5367, 0, "sign"),
@@ -85,7 +91,7 @@ def test_an_issued_release_keeps_its_rule():
 def test_a_near_miss_is_told_its_cause(kind, key, answer, credit, cause):
     judgement = task(f"kind: {kind}, close_credit: 0.5", key).judge(answer)
     assert judgement.credit == credit and cause in judgement.message
-    assert task(f"kind: {kind}", key).judge(answer).credit == (0.5 if "entrywise" in kind else 0)
+    assert task(f"kind: {kind}", key).judge(answer).credit == (0.5 if "entrywise" in kind else credit // 1)
 
 
 def test_a_small_whole_number_gets_no_clue():

@@ -77,6 +77,23 @@ def value(text, values=VALUES):
             ],
             4,
         ),
+        (
+            ["ln⁡〖(1-ϕ)〗", "Log[1 - \\[Phi]]", "Log[E, 1 - \\[CurlyPhi]]", r"\ln{\left(1-\phi\right)}^{1}"],
+            math.log(0.7),
+        ),
+        (["((n+1)¦2)", "∑_(i=1)^n▒i", "Sum[i, {i, 1, n}]", "Log[2, 1024]", "Subscript[N, 1] + Subscript[N, 0]"], 10),
+        (
+            [
+                "x ≥ 1/∈ * (n - 3)",
+                r"\sum_{i \in 1..n} i",
+                r"{n + 1 \over 5\in}",
+                "Rational(5, 2) n",
+                "`1/Ɛ`",
+                r"\begin{align*} f &= 10 \end{align*}",
+            ],
+            10,
+        ),
+        (["x^* = n", "d J/d phi = n", "The MLE for phi: n", "P(x/2 > 1) <= 2n - n", "x_hat^2 = n"], 4),
         (["n!/(2!(n-2)!)x", "n!/(2!(n-2)!) x", "12/(n-2) x", "1/B(1, 6) x", "6/(2*1)(2x)"], 15),
     ],
 )
@@ -101,6 +118,16 @@ def test_what_students_type(texts, expected):
         ("N1/phi - N0/(1 - phi) = 0", "without '='.*character 23"),
         ("N1/phi - N2/(1 - phi) = 0", "without '='"),
         ("phi = N1/n = 1.75", "without '='.*character 12"),
+        ("abs(x) for x>0", "words after the formula.*character 8"),
+        ("N1/(N1+N0), N1 >= 2n - 1", "words after the formula.*character 11"),
+        ("ln(n)/eps (n > 1) valid while eps > 0", "without '>'"),
+        ("ln(n)/epps <= x", "without '<='"),
+        ("N2/phi = 0", "without '='"),
+        ("log(2, n)", "write the base as in"),
+        ("ln(1-phi)^N0", "power is of the logarithm or of its argument.*character 10"),
+        (r"\ln{x}^2", "power is of the logarithm"),
+        ("max(1,000, x)", "without a comma"),
+        ("n + 1 over 2", "write / to divide"),
         ("2x >= n", "without '>='"),
         ("\\sin(x)", "unknown name 'sin'.*character 1"),
         ("\\frac{1}{2", "frac needs its argument"),
@@ -132,6 +159,13 @@ def test_what_students_type(texts, expected):
 def test_refusals_name_the_cause(text, message):
     with pytest.raises(ExpressionError, match=message):
         parse(text)
+
+
+def test_what_only_some_parts_read():
+    assert as_text(read("m ∈ O(n lg n)", {"n": ()}, "order").tree) == "n*log2(n)"
+    arrays = {"A": (2, 2), "y": (2,)}
+    assert as_text(read("np.linalg.solve(A, y)", arrays).tree) == as_text(read("A^-1 y", arrays).tree)
+    assert as_text(read("y ̅", arrays).tree) == as_text(read("mean(y)", arrays).tree)
 
 
 def test_a_word_with_two_readings_is_refused():

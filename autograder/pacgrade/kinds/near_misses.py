@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from operator import eq
 from typing import NamedTuple
 
 from ..runtime.precision import Precision
@@ -10,7 +11,8 @@ NEAR = Fraction(1, 200)  # of the key: what rounding on the way can do
 _FACTORS = [Fraction(2), *(Fraction(10**power) for power in range(1, 7))]
 
 UNEXPLAINED = (
-    "It is not a slip of rounding, sign or scale, so check the method, and that you used the numbers in your own copy."
+    "It is not close, nor a slip of sign or scale, so check the method, that you kept enough digits, and that you used "
+    "the numbers in your own copy."
 )
 
 
@@ -29,7 +31,7 @@ def near_miss(given: Sequence[Fraction], key: Sequence[Fraction], precision: Pre
         return all(mine and precision.accepts(change(mine), right) for mine, right in wrong)
 
     if precision != Precision():
-        if all(_has_too_few_digits(*pair) for pair in wrong):
+        if all(_has_too_few_digits(*pair) for pair in wrong) or _has_too_few_places(given, key):
             return NearMiss("It is close, but has too few digits.", True)
         if all(_has_too_few_digits(*pair) or _is_near(*pair, precision) for pair in wrong):
             return NearMiss("It is close, but not close enough. Did you round on the way? Round only at the end.", True)
@@ -45,9 +47,25 @@ def near_miss(given: Sequence[Fraction], key: Sequence[Fraction], precision: Pre
 
 
 def _has_too_few_digits(given: Fraction, key: Fraction) -> bool:
-    """Whether it is the key rounded. One digit is too easily guessed."""
-    in_reach = abs(given - key) < abs(key) / 10
-    return in_reach and any(Precision(digits).rounded(key) == given for digits in range(2, 12))
+    """Whether it is the key rounded or cut short. One digit is too easily guessed."""
+    if abs(given - key) >= abs(key) / 10:
+        return False
+    shorter = [Precision(digits) for digits in range(2, 12)]
+    if any(each.rounded(key) == given for each in shorter):
+        return True
+    units = (each.unit(key) for each in shorter)
+    return Precision(1).rounded(given) != given and any(int(key / unit) * unit == given for unit in units)
+
+
+def _has_too_few_places(given: Sequence[Fraction], key: Sequence[Fraction]) -> bool:
+    """Whether a list is the key rounded to the same place throughout, which leaves its largest entry two digits."""
+    if len(key) < 2:
+        return False
+    largest = max(key, key=abs)
+    places = (Precision(places=count) for count in range(12))
+    return any(
+        each.unit(largest) * 10 <= abs(largest) and all(map(eq, map(each.rounded, key), given)) for each in places
+    )
 
 
 def _is_near(given: Fraction, key: Fraction, precision: Precision) -> bool:

@@ -286,9 +286,11 @@ class VectorPart(NumberPart):
         share = sum(right) / len(right) if self.entrywise else 0
         miss = self.missed(task, given, task.key)
         credit, message = miss.credit, miss.message
+        if message == UNEXPLAINED:
+            message = "No one slip of rounding, sign or scale explains those that are wrong, so check the method."
         if len(right) > 1 and precision.accepts(sorted(entries(given)), sorted(entries(task.key))):
             credit, message = 0, "Check their order."
-        message = f"Right entries: {sum(right)} of {len(right)}. {message * (message != UNEXPLAINED)}".strip()
+        message = f"Right entries: {sum(right)} of {len(right)}. {message}"
         return Judgement(share + (1 - share) * credit, message)
 
 

@@ -20,6 +20,7 @@ MAX_TEXT = 20_000
 
 _DECIMAL = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
+_PLAIN_SIGNS = str.maketrans("−–⁄÷⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "--//-+0123456789")
 _INFINITY = {"inf", "+inf", "infinity", "infinite", "∞"}
 _SIGNS = {"+": 1, "-": -1, "−": -1, "+1": 1, "1": 1, "-1": -1, "−1": -1}
 
@@ -54,7 +55,8 @@ def describe(value: Plain, width: int = 80) -> str:
 
 def _as_python(text: str) -> str:
     """A number as it is printed, such as 0.375 000, 12 500, 1,250,000 or 1.5 x 10^-3, as it is typed in code."""
-    text = text.strip().replace("−", "-")
+    text = re.sub(r"\A(-?)(?:\\[dt]?f|\f)rac\{([^{}]*)\}\{([^{}]*)\}\Z", r"\1\2/\3", text.strip(" $≈")).strip()
+    text = re.sub("[⁻⁺⁰¹²³⁴-⁹]+", r"^\g<0>", text).translate(_PLAIN_SIGNS)
     text = re.sub(r"\s*[x×*·]\s*10\s*(?:\^|\*\*)\s*[({]?([-+]?\d+)[)}]?$", r"e\1", text)
     grouped = r"[-+]?(?:\d{1,3}(?:[\s_]\d{3})*|\d+)(?:\.(?:\d{3}[\s_])*\d+)?(?:e[-+]?\d+)?"
     # A lone comma could be a decimal point.
@@ -75,6 +77,8 @@ def real(value: Plain) -> int | float | Fraction:
             return Fraction(match[1]) / divisor
     if kind is float:
         raise Invalid(f"Expected a finite number, but got {value}.")
+    if kind is str and value.rstrip().endswith("%"):
+        raise Invalid(f"Expected a number without %, but got {describe(value)}. Write 0.5 for 50%.")
     raise Invalid(f"Expected a number, but got {describe(value)}.")
 
 
@@ -140,7 +144,8 @@ def _entries(value: Plain, shape: Sequence[int] | None, entry: Callable[[Plain],
     if not found and shape is not None and list(shape) == [1]:
         value, found = [value], [1]
     if not found or (shape is not None and found != list(shape)):
-        raise Invalid(f"Expected {'a list' if shape is None else shape_words(shape)}, but got {shape_words(found)}.")
+        got = {dict: "a dict", str: "text in quotes"}.get(type(value)) or shape_words(found)
+        raise Invalid(f"Expected {'a list' if shape is None else shape_words(shape)}, but got {got}.")
 
     def convert(item: Plain) -> Any:
         return [convert(inner) for inner in item] if isinstance(item, list) else entry(item)

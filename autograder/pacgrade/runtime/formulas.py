@@ -15,13 +15,15 @@ from .grammar import ExpressionError, Node
 
 MAX_LENGTH = 500
 
-_RELATION = re.compile(r"[:~<>=]?=|[<>≥≤⩾⩽≳≲≈≃≡∝∈:]|\bproportional to\b")
+_RELATION = re.compile(r"[:~<>=]?=|[<>≥≤⩾⩽≳≲≈≃≡∝:]|\bproportional to\b")
 _CASES = re.compile(r"(?i)\b(?:if|else|otherwise|when|where|piecewise)\b|cases\}|\?.*:")
 _WITHOUT_CASES = (
     "it cannot have cases or conditions. Write one formula for all cases, with min, max or abs: "
     "'a if a < b else b' is min(a, b), and 'a if a > 0 else 0' is max(a, 0). Leave out a case that cannot occur in the "
     "stated ranges"
 )
+_CONDITION = re.compile(r"[,;]|(?i:\b(?:for|forall|if|when|where|with|given|since|as|because|assuming|and|so|or)\b)|∀")
+_ARITHMETIC = re.compile(r"(?!.*(?:∂|partial|\bd))(?!\s*\w+\^\S{1,6}\s*$).*[*/@^]", re.S)  # not dJ/dx or x^*
 _LOWER_LIMIT = re.compile(r"(?:sum|prod|[ΣΠ]) *_\w *$")
 _NAME_WITH_ARGUMENTS = re.compile(r"\s*\|?\s*[^\W\d_][\w{}]*\s*\|?(?:\([\w\s,;|{}]*\))?\s*")
 
@@ -89,13 +91,18 @@ def read(text: str, variables: Variables, up_to: str | None = None) -> ParsedFor
             return False
         return not is_formula(start, end)
 
-    start = 0
-    for at in _outside_brackets(source.text):
+    start, outside = 0, list(_outside_brackets(source.text))
+    for at in outside:
         relation = _RELATION.match(source.text, at) if at >= start else None
         if relation and not _LOWER_LIMIT.search(source.text, 0, at):
             if relation[0] == ":" and is_formula(start, at):
                 raise ExpressionError("write / to divide, or = after a label, and not ':'", source.spans[at][0])
-            if not is_label(start, at):
+            for word in _CONDITION.finditer(source.text, start, at):
+                if word.start() in outside and is_formula(start, word.start()):
+                    raise ExpressionError("leave out the words after the formula", source.spans[word.start()][0])
+            # With a slip in it, the left of "N/theta = 0" or "ln(H)/eps <= M" is no formula, but no label either.
+            is_backwards = _ARITHMETIC.match(source.text[start:at]) and source.text[relation.end() :].strip().isalnum()
+            if is_backwards or not is_label(start, at):
                 raise ExpressionError(f"write one formula alone, without '{relation[0]}'", source.spans[at][0])
             start = relation.end()
     cut = source.spans[start - 1][1] if start else 0

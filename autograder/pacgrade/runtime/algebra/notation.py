@@ -13,7 +13,8 @@ _LOOK_ALIKES = {
     **dict.fromkeys("‖∥", "||"), **dict.fromkeys("′’", "'"),
     **dict(zip("аеорсухАВЕКМНОРСТХΑΒΕΖΗΙΚΜΝΟΡΤΥΧɛɑɸ", "aeopcyxABEKMHOPCTXABEZHIKMNOPTYXεαφ")),
     "⌈": " ceil(", "⌉": ")", "⌊": " floor(", "⌋": ")", "⟨": " dot(", "⟩": ")", "➕": "+", "≧": "≥", "≦": "≤",
-    "∑": "Σ", "∏": "Π", "$": " ",
+    "∑": "Σ", "∏": "Π", **dict.fromkeys("$`“”", " "), "Ɛ": "ε", "∊": "∈",
+    "〖": "{", "〗": "}", "▒": " ", "¦": " choose ",  # Word's
     "\u0302": "_hat", "\u0304": "_bar", "\u0305": "_bar", "\u2062": " ",
 }  # fmt: skip
 GREEK = {
@@ -33,7 +34,7 @@ _COMMANDS = {
     **dict.fromkeys(["frac", "dfrac", "tfrac", "cfrac"], "((#)/(#))"),
     **dict.fromkeys(["binom", "dbinom", "tbinom"], " binom(#,#)"),
     **dict.fromkeys(["lvert", "rvert", "vert", "mid"], "|"), **dict.fromkeys(["lVert", "rVert", "Vert", "|"], "||"),
-    **dict.fromkeys(["ge", "geq", "geqslant", "le", "leq", "leqslant", "approx", "propto", "in", "equiv"], "="),
+    **dict.fromkeys(["ge", "geq", "geqslant", "le", "leq", "leqslant", "approx", "propto", "equiv"], "="), "in": " ∈",
     **dict.fromkeys(["bar", "overline"], ""),  # these depend on their argument
     "hat": " #_hat", "widehat": " #_hat", "boxed": "(#)",
     "cdot": "@", "times": "*", "ast": "*", "div": "/", "{": "{", "}": "}", "top": "⊤", "intercal": "⊤",
@@ -43,6 +44,9 @@ _COMMANDS = {
 _COMMAND = re.compile(r"\\+([A-Za-z]+)|\\(.)", re.S)
 _ESCAPES = dict(zip("\a\b\f\v\t\n\r", "abfvtnr"))
 _ONE_NAME = re.compile(r"[^\W\d]\d*(?:_\w+|_\{\w+\})?")
+_ENVIRONMENT = re.compile(r"\\+(?:begin|end)\{(?:equation|align(?:ed)?|(?:display)?math)\*?\}|&(?= *=)")
+_WOLFRAM_LETTER = re.compile(r"\\\[(?:Curly)?([A-Z][a-z]+)\]")
+_WOLFRAM_SUBSCRIPT = re.compile(r"Subscript\[([^],[]+|\\\[\w+\]), *(\w+)\]")
 _INNER_PRODUCT = re.compile(r"<([^<>=,]+,[^<>=,]+)>")
 
 Piece = tuple[str, int, int]  # plain text, and the span of what was written
@@ -65,15 +69,24 @@ def with_backslashes(text: str, variables: Collection[str]) -> str:
 
 
 def plain(text: str) -> Plain:
-    pieces = list(_pieces(_INNER_PRODUCT.sub(r"⟨\1⟩", text), 0, len(text)))
+    written = _ENVIRONMENT.sub(lambda found: " " * len(found[0]), _INNER_PRODUCT.sub(r"⟨\1⟩", text))
+    written = _WOLFRAM_SUBSCRIPT.sub(lambda found: f"{found[1]}_{{{found[2]}}}".rjust(len(found[0])), written)
+    pieces = list(_pieces(written, 0, len(text)))
     spans = [(start, end) for piece, start, end in pieces for _ in piece]
-    return Plain("".join(piece for piece, _, _ in pieces), spans)
+    # The sign for membership is a relation only before big-O and after an index. Anywhere else it was picked for epsilon.
+    joined = re.sub(r"∈(?= *(?:[OΘΩ]|Theta|Omega)\b)", "=", "".join(piece for piece, _, _ in pieces))
+    return Plain(re.sub(r"(_[{(] *\w *)∈", r"\1=", joined).replace("∈", "ε"), spans)
 
 
 def _pieces(text: str, at: int, end: int) -> Iterator[Piece]:
     while at < end:
         start, character = at, text[at]
-        if character == "\\" and (command := _COMMAND.match(text, at, end)):
+        if character == "\\" and (letter := _WOLFRAM_LETTER.match(text, at, end)):
+            at = letter.end()
+            yield f" {GREEK.get(letter[1].lower(), letter[1])}", start, at
+        elif character.isspace() and unicodedata.combining(text[at + 1 : end][:1] or " "):
+            at += 1  # Word puts a space between a letter and its bar
+        elif character == "\\" and (command := _COMMAND.match(text, at, end)):
             pieces, at = _command(text, command, end)
             yield from pieces
         elif character.isascii():

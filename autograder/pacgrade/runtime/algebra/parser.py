@@ -12,6 +12,7 @@ from .words import FUNCTIONS, Variables, unknown_name
 _OPERATORS = ("function", "series", "series sign")
 _OPERANDS = ("literal", "name", "constant", "identity", "mean", *_OPERATORS, *CLOSERS)
 _LOGARITHMS = ("ln", "log", "log2", "log10")
+_USUAL_BASES = (("literal", 2), ("literal", 10), ("name", "e"))
 
 
 class FormulaParser(Parser):
@@ -53,6 +54,10 @@ class FormulaParser(Parser):
             node = call("binom", word.start, node, self.sum())
             if not (self.depth or (self.is_one_factor(start, middle - 1) and self.is_one_factor(middle, self.index))):
                 raise self.unclear("what 'choose' takes", word)
+        elif word := self.take("over"):
+            if self.text[word.start] != "\\":  # in words, "a + b over c" has two readings
+                raise ExpressionError("write / to divide", word.start)
+            node = operation(node, "/", self.sum(), word.start)
         return node
 
     def is_one_factor(self, start: int, end: int) -> bool:
@@ -209,7 +214,16 @@ class FormulaParser(Parser):
         power = self.group() if name in (*_LOGARITHMS, "gamma") and self.take("^") else None
         if power and power.kind not in ("literal", "name"):
             raise ExpressionError(f"write the power after the argument of {name}", power.position)
-        arguments = [*self.arguments(token), *base]
+        opener, inside = self.next, self.ahead(2)[-1]
+        arguments = self.arguments(token)
+        if name == "log" and len(arguments) == 2:
+            if opener.kind == "[" and self.text[at] == "L":  # Wolfram's Log[2, x]
+                arguments.reverse()
+            elif arguments[0][:2] in _USUAL_BASES and free_names(arguments[1]) - {"e", "pi"}:
+                raise ExpressionError("write the base as in log_2(x), since programs differ on its place", at)
+        if name in _LOGARITHMS and self.next.kind == "^":
+            self.refuse_unclear_power(arguments[0], opener.kind == "{" and inside != "(")
+        arguments += base
         fewest, most = FUNCTIONS[name]
         if not fewest <= len(arguments) <= most:
             wanted = f"{fewest}" if fewest == most else f"{fewest} or {most if most == fewest + 1 else 'more'}"
@@ -218,6 +232,13 @@ class FormulaParser(Parser):
         if power and self.next.kind == "^":
             raise self.unclear("which power comes first")
         return operation(node, "^", power, at) if power else node
+
+    def refuse_unclear_power(self, argument: Node, in_braces: bool) -> None:
+        """ln(1 - p)^n is often meant as n ln(1 - p), and braces do not show in \\ln{x}^2."""
+        is_sum = argument.kind == "operations" and argument.value[0][0] in "+-"
+        power = next(token for token in self.tokens[self.index + 1 :] if token.kind not in (*CLOSERS, "-"))
+        if in_braces or (is_sum and power.kind == "name"):
+            raise self.unclear("whether the power is of the logarithm or of its argument")
 
     def arguments(self, function: Token) -> list[Node]:
         if opener := self.take(*CLOSERS):
@@ -233,12 +254,15 @@ class FormulaParser(Parser):
 
     def is_of_data(self) -> bool:
         """Whether min or max has one argument, as in max(x_i)."""
+        return self.has_arrays and not self.opens_list()
+
+    def opens_list(self) -> bool:
         depth = 0
         for token in self.tokens[self.index :]:
             depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
             if depth <= 0 or (depth == 1 and token.kind == ","):
                 break
-        return self.has_arrays and depth <= 0
+        return depth > 0
 
     def limits(self) -> IndexRange:
         """i, or i = 1, or i = 1..N, or i, 1, N."""
@@ -276,7 +300,8 @@ class FormulaParser(Parser):
         is_tight = before[-1:] in (["/"], ["^"], ["function"]) or before == ["^", "-"]
         limits = self.leading_limits()
         is_word = token.kind != "series sign" and limits == IndexRange()
-        if is_word and self.next.kind == "(" and (self.next.gap != " " or token.value not in ("sum", "prod")):
+        is_call = self.next.kind == "(" and (self.next.gap != " " or token.value not in ("sum", "prod"))
+        if is_word and (is_call or (self.next.kind == "[" and self.opens_list())):
             return self.called_series(token)
         start = self.index
         term = self.product()
@@ -300,12 +325,12 @@ class FormulaParser(Parser):
         return names & {limits.name} if limits.name else names - {*self.variables, "e", "pi"}
 
     def called_series(self, token: Token) -> Node:
-        """sum(x), sum(x_i) and sum(x_i, i = 1..N), whose brackets hold the whole term."""
-        self.expect("(")
+        """sum(x), sum(x_i), sum(x_i, i = 1..N) and Sum[x_i, {i, 1, N}], whose brackets hold the whole term."""
+        closer = CLOSERS[self.expect(self.next.kind).kind]
         outside, self.inside_bars = self.inside_bars, False
         term = self.nested(self.expression)
         limits = self.bracketed_limits() if self.take(",") else IndexRange()
-        self.expect(")")
+        self.expect(closer)
         self.inside_bars = outside
         if self.next.kind == "^" and token.value == "sum" and limits == IndexRange() and term.kind != "name":
             raise self.unclear("whether the power is of each term or of the sum")
@@ -319,8 +344,10 @@ def _applied(function: str, arguments: list[Node], at: int) -> Node:
         return first
     if function == "eye":
         return Node("identity", None, (), at)
-    if function in ("pow", "dot"):
-        return operation(first, "^" if function == "pow" else "@", last, at)
+    if sign := {"pow": "^", "dot": "@", "fraction": "/"}.get(function):
+        return operation(first, sign, last, at)
+    if function == "solve":
+        return operation(_applied("inverse", [first], at), "@", last, at)
     if function in ("cbrt", "inverse"):
         power = (
             operation(literal(1), "/", literal(3), at) if function == "cbrt" else Node("sign", "-", (literal(1),), at)

@@ -14,14 +14,14 @@ Meaning = tuple[str, str]  # a token's kind and value
 FUNCTIONS = {
     **dict.fromkeys(["ln", "log2", "log10", "exp", "sqrt", "cbrt", "abs", "factorial", "gamma"], (1, 1)),
     **dict.fromkeys(["floor", "ceil", "order", "transpose", "inverse", "trace", "det", "eye"], (1, 1)),
-    **dict.fromkeys(["binom", "beta", "pow", "dot"], (2, 2)),
+    **dict.fromkeys(["binom", "beta", "pow", "dot", "fraction", "solve"], (2, 2)),
     **dict.fromkeys(["min", "max"], (2, 99)),
     **dict.fromkeys(["log", "norm"], (1, 2)),
 }
-_FOR_ARRAYS = {"transpose", "inverse", "trace", "det", "eye", "dot", "norm", "inv", "tr", "mean"}
+_FOR_ARRAYS = {"transpose", "inverse", "trace", "det", "eye", "dot", "norm", "inv", "tr", "mean", "solve"}
 _OTHER_NAMES = {
     "loge": "ln", "Gamma": "gamma", "ceiling": "ceil", "power": "pow", "fact": "factorial", "fabs": "abs",
-    "minimum": "min", "maximum": "max", "inv": "inverse", "tr": "trace",
+    "minimum": "min", "maximum": "max", "inv": "inverse", "tr": "trace", "rational": "fraction",
 }  # fmt: skip
 _SERIES = {"sum": "sum", "prod": "prod", "product": "prod", "mean": "mean"}
 _OF_TWO = {"beta": "beta", "b": "beta"} | dict.fromkeys(["c", "comb", "choose", "ncr", "nchoosek", "binomial"], "binom")
@@ -75,6 +75,8 @@ def tokens(source: Plain, variables: Variables, up_to: str | None) -> list[Token
 def _signs(match: re.Match[str], variables: Variables, position: int) -> Iterator[Meaning]:
     sign = match[0]
     if match["number"]:
+        if re.match("0[0-9]", sign) and match.string.endswith(",", 0, match.start()):
+            raise ExpressionError("write the number without a comma", position)
         if re.search(r"_(?![0-9]{3}(?![0-9]))", sign):
             raise ExpressionError("write a subscript before the power, as in N_1^2", position)
         yield "literal", number_token(match, position).value
@@ -126,6 +128,8 @@ class _Vocabulary:
         else:
             words = {name: meaning for name, meaning in words.items() if name not in _FOR_ARRAYS}
         del words["beta"], words["order"]
+        if up_to == "order":  # its base is 2 to some and 10 to others
+            words["lg"] = ("function", "log2")
         if re.search(r"(?i:sum|prod|mean)|[ΣΠ]", text) or any(variables.values()):
             declared = re.findall(r"(?<![^\W_])([a-z])(?= *=)|_[{( ]*([a-z])\b", text)
             words |= {index: ("name", index) for index in ("i", "j", "k", *map("".join, declared))}
@@ -160,8 +164,8 @@ class _Vocabulary:
             return readings[0]
         if readings:
             raise ExpressionError(f"'{word}' can be read in two ways; check its spelling and write each *", position)
-        if folded in ("choose", "to"):
-            return [("choose" if folded == "choose" else "..", word)]
+        if folded in ("choose", "over", "to"):
+            return [(".." if folded == "to" else folded, word)]
         if word in ("x", "times") and rest.startswith(" "):
             return [("x", word)]
         if folded in _CONSTANTS and self.up_to:
