@@ -281,6 +281,13 @@ def test_a_function_with_many_inputs_gets_more_time_once_it_has_returned(sandbox
     assert "within 0.25 seconds" in run(sandbox, "def q2_f(n):\n    while True: pass", many).answers["q2_f"].message
 
 
+def test_an_answer_above_its_placeholder_is_told_what_wiped_it(roomy):
+    answers, _ = run(roomy, "q1_a = 1\ndef q2_f(n): return n\nq1_a = ...\ndef q2_f(n): ...\nq1_b = ...\nq1_b = ...")
+    assert "set on line 1, but line 3 sets it back" in answers["q1_a"].message
+    assert "set on line 2, but line 4 sets it back" in answers["q2_f"].message
+    assert answers["q1_b"].message.startswith("q1_b is not answered yet.")
+
+
 def test_files_elsewhere_look_missing_in_every_mode(roomy, open_folder):
     (open_folder / "rows.csv").write_text("1")
     source = """

@@ -109,6 +109,20 @@ def under_main_guard(name: str, statements: Iterable[Statement]) -> bool:
     return any(name in guard.text and name in guard.names()[0] for guard in guards)
 
 
+def wiped_by_the_stub(name: str, statements: Iterable[Statement]) -> list[Statement]:
+    """An answer, and the stub's placeholder for it that was left further down; or nothing."""
+    setting = [each for each in statements if each.code and name in each.code.co_names]
+    if len(setting) < 2:
+        return []
+    nodes = [(each, ast.parse(each.text).body[0]) for each in setting if name in each.names()[0]]
+    blank = [
+        is_stub(node) if isinstance(node, ast.FunctionDef) else ast.unparse(node) == f"{name} = ..."
+        for _, node in nodes
+    ]
+    answers = [each for (each, _), is_blank in zip(nodes, blank) if not is_blank]
+    return [answers[-1], nodes[-1][0]] if answers and blank[-1] else []
+
+
 def wrong_arguments(name: str, function: Any, arguments: Sequence[Any]) -> str:
     """A sentence if the function cannot take that many arguments."""
     import inspect

@@ -173,6 +173,9 @@ class Session:
         others = [other for other in others if not Shell.provides(other)]
         if explain.under_main_guard(name, self._statements):
             message = f'{name} is set only under `if __name__ == "__main__":`, which does not run during grading.'
+        elif wiped := explain.wiped_by_the_stub(name, self._statements):
+            first, stub = (self._source.place(statement.position) for statement in wiped)
+            message = f"{name} is set on {first}, but {stub} sets it back to `...`. Delete that, or answer there."
         elif name in self._globals:
             similar = [other for other in others if other[:2].lower() == name[:2].lower()]
             message = f"{name} is not answered yet.{explain.nearest(name, similar, 0.8)}"

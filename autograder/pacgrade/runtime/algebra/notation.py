@@ -73,7 +73,7 @@ def plain(text: str) -> Plain:
     written = _WOLFRAM_SUBSCRIPT.sub(lambda found: f"{found[1]}_{{{found[2]}}}".rjust(len(found[0])), written)
     pieces = list(_pieces(written, 0, len(text)))
     spans = [(start, end) for piece, start, end in pieces for _ in piece]
-    # The sign for membership is a relation only before big-O and after an index. Anywhere else it was picked for epsilon.
+    # The sign for membership is a relation only before big-O and after an index. Elsewhere it stands for epsilon.
     joined = re.sub(r"∈(?= *(?:[OΘΩ]|Theta|Omega)\b)", "=", "".join(piece for piece, _, _ in pieces))
     return Plain(re.sub(r"(_[{(] *\w *)∈", r"\1=", joined).replace("∈", "ε"), spans)
 
