@@ -144,7 +144,7 @@ def _entries(value: Plain, shape: Sequence[int] | None, entry: Callable[[Plain],
     if not found and shape is not None and list(shape) == [1]:
         value, found = [value], [1]
     if not found or (shape is not None and found != list(shape)):
-        got = {dict: "a dict", str: "text in quotes"}.get(type(value)) or shape_words(found)
+        got = describe(value) if isinstance(value, dict | str) else shape_words(found)
         raise Invalid(f"Expected {'a list' if shape is None else shape_words(shape)}, but got {got}.")
 
     def convert(item: Plain) -> Any:
