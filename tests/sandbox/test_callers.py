@@ -44,7 +44,7 @@ def grade(folder, *options, as_root=True):
 def test_a_non_root_grader_is_confined_by_landlock(open_folder):
     mode, *answers = grade(open_folder, as_root=False).splitlines()
     assert mode == "landlock", mode  # or else why it could not start
-    assert len(answers) == 1 and "Line 4: PermissionError" in answers[0]
+    assert len(answers) == 1 and "Line 4: FileNotFoundError: in grading, code cannot" in answers[0]
 
 
 @needs_root

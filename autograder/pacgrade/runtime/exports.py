@@ -10,7 +10,8 @@ from typing import NamedTuple
 ALL_RAN = "\n# An export commented out the magics above."  # a script that ends with this has none in doubt
 IN_DOUBT = "this notebook command is in a comment. If it should run, hand in the notebook itself; if not, delete it"
 
-# Patterns are left as text, since few scripts need them.
+_MAY_BE_MAGIC = re.compile(r"""%(?<![\w)\]"']%)(?:%[a-zA-Z]|[a-z]{2})""")  # not n%k or "%d"
+# The other patterns are left as text, since few scripts need them.
 _COLAB = "# Commented out IPython magic to ensure Python compatibility."
 _MARKER = r"[ \t]*# ?%%(?: |$)"
 _NOT_CODE = r"#{79}|# (?:%%|\+).*(?:\[(?:markdown|md|raw)\]| (?:language|active)=)"
@@ -25,7 +26,7 @@ class Export(NamedTuple):
 
 
 def read(script: str) -> Export:
-    if _COLAB not in script and not re.search("%[a-zA-Z]", script):
+    if not (_MAY_BE_MAGIC.search(script) or _COLAB in script or "#   jupytext:" in script):
         return Export([script], [])
     return _Reader(script).read()
 
