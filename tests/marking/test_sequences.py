@@ -171,8 +171,9 @@ def test_joining_a_group_whose_upload_is_older_makes_that_count(room):
         return room.zip("export.zip", files | {"submission_metadata.yml": json.dumps(entries)})
 
     room.grade("hw", export(group=(1, JOSE), alone=(2, ZOE)))
+    room.cli("mark", "hw", JOSE, "q1_share", "--score", 3)
     room.grade("hw", export(group=(1, JOSE, ZOE), other=(3, THAO)))
-    assert room.grade_of(ZOE).score == 20
+    assert room.grade_of(ZOE).score == 19
 
 
 def test_a_packet_says_why_it_has_no_secret(room, tmp_path):

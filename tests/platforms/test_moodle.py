@@ -15,7 +15,7 @@ from lms_helpers import ASSIGNMENT, Room
 from pacgrade.course.roster import read_roster
 from pacgrade.errors import PacgradeError
 from pacgrade.gradebook.releases import load_release, save_release
-from pacgrade.gradebook.students import all_students
+from pacgrade.gradebook.students import all_students, strangers_notice
 from pacgrade.gradebook.teams import teams_of
 from pacgrade.platforms.downloads import read_download
 from pacgrade.release.revise import revise
@@ -111,6 +111,26 @@ def test_each_folder_goes_to_its_own_students(room, name, expected):
 def test_names_of_teams_are_matched_as_moodle_spells_them(room, first, second, folder, students):
     room.enrol(sheet("teams").replace("Team 1.11", first).replace("Team 11.1", second), "elsewhere/sheet.csv")
     assert [a.student for a in arrivals(room, "", [f"{folder}_1_assignsubmission_file/hw.py"])] == students
+
+
+@pytest.mark.parametrize("way", ["late add", "rejoin", "link"])
+def test_a_row_that_was_read_before_its_student_was_enrolled_gives_them_their_teams_work(room, way):
+    address = HAL if way == "rejoin" else "new@example.edu"
+    worksheet = sheet("teams").replace(HAL, address)
+    if way == "rejoin":
+        room.enrol("\n".join(["email", *CLASS[:-1]]), drop=True)
+        room.enrol(worksheet)
+    plant(room, arrivals(room, worksheet, ["Team 1.11_1_assignsubmission_file/hw.py"]))
+    with room.book() as book:
+        assert ("Hal Hunt" in str(strangers_notice(book, "hw"))) == (way != "rejoin")
+    if way == "link":
+        room.cli("link", HAL, address)
+    else:
+        room.enrol(f"email\n{address}\n")
+    student = address if way == "late add" else HAL
+    with room.book() as book:
+        assert teams_of(book, "hw")[student] == ("Team 1.11", [GUS, student]) and not strangers_notice(book, "hw")
+    assert room.grade_of(student).attempt.upload == room.grade_of(GUS).attempt.upload
 
 
 def test_two_teams_with_one_folder_name_are_held(room):

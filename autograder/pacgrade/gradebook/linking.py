@@ -6,7 +6,7 @@ from ..course.roster import fold
 from ..errors import PacgradeError
 from .decisions import Fields, note_decision
 from .store import Gradebook
-from .students import PERSONAL, Student, add_alias, student_by_id
+from .students import PERSONAL, Student, add_alias, claim_rows, student_by_id
 
 
 def holder_of(book: Gradebook, alias: str) -> Fields | None:
@@ -30,6 +30,7 @@ def link(book: Gradebook, student: Student, alias: str, kind: str, reason: str =
         if other:
             _absorb(book, student, other)
         add_alias(book, student.id, kind, alias)
+        claim_rows(book)
         note_decision(book, "", "alias", {"alias": fold(alias)}, before, holder_of(book, alias), reason=reason)
         book.log(f"{'absorbed the record' if other else 'linked the ' + kind} {alias}", "", student.id, reason=reason)
     return other

@@ -13,6 +13,8 @@ from .sheet_row import SheetRow
 from .store import Gradebook
 from .teams import set_teams
 
+_UNCLAIMED = "unclaimed rows of "
+
 
 def _scope(platform: str, assignment: str) -> str:
     """Canvas has one gradebook for the course, Moodle a worksheet for each assignment."""
@@ -76,6 +78,11 @@ def save_sheet(
     else:
         kept = set(shortened if found and not newer else ())
     store_rows(book, platform, assignment, (row for who, row in rows.items() if who not in kept))
+    if platform == "moodle":
+        numbers = {row.number for row in rows.values()}
+        new = {e.number: SheetRow("", e.number, e.cells, now) for e in roster.entries if e.number not in numbers}
+        old = {row.number: row for row in unclaimed_rows(book, assignment) if row.number not in numbers}
+        keep_unclaimed(book, assignment, (new | old if outdated else old | new).values())
     if platform == "moodle" and roster.has_teams:
         notes += set_teams(book, assignment, worksheet_teams(book, assignment))
     if roster.canvas_points:
@@ -84,6 +91,20 @@ def save_sheet(
     if not (found and platform == "canvas"):
         book.run("INSERT OR IGNORE INTO meta VALUES (?, '')", _content_key(roster, assignment))
     return notes
+
+
+def unclaimed_rows(book: Gradebook, assignment: str) -> list[SheetRow]:
+    """A worksheet's rows for people who were not enrolled when it was read. They have no `student`."""
+    return [SheetRow(*row) for row in json.loads(book.meta(_UNCLAIMED + assignment) or "[]")]
+
+
+def keep_unclaimed(book: Gradebook, assignment: str, rows: Iterable[SheetRow]) -> None:
+    book.set_meta(_UNCLAIMED + assignment, json.dumps([row[:4] for row in rows]))
+
+
+def with_unclaimed(book: Gradebook) -> list[str]:
+    keys = book.column("SELECT key FROM meta WHERE key GLOB ? AND value != '[]'", f"{_UNCLAIMED}*")
+    return [key.removeprefix(_UNCLAIMED) for key in keys]
 
 
 def sheet_rows(book: Gradebook, platform: str, assignment: str = "") -> dict[str, SheetRow]:

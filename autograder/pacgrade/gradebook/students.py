@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..course.roster import Roster, RosterRow, fold
+from ..course.roster import COLUMNS, Roster, RosterRow, fold
 from ..errors import PacgradeError
 from ..runtime.wording import counted
 from .moodle_times import times_in_step
-from .sheets import save_sheet
+from .sheets import keep_unclaimed, save_sheet, sheet_rows, store_rows, unclaimed_rows, with_unclaimed
 from .store import Gradebook
-from .teams import are_settled
+from .teams import are_settled, set_teams
 
 # These kinds of alias share one namespace, since one system's login is another's id or email. The other kind is
 # "canvas", whose numbers could coincide with student numbers.
@@ -265,6 +265,7 @@ def import_roster(
                 changes.notes += save_sheet(book, roster, assignment, taken)
         elif roster.has_teams and assignment and not are_settled(book, assignment):
             changes.notes.append(f"To use the file's teams, run `pacgrade teams {assignment} {roster.path}`.")
+        changes.notes += claim_rows(book)
     changes.notes += [f"Left out: {row}." for row in roster.left_out]
     changes.notes += [f"Several rows have '{value}', so it is nobody's email or login." for value in directory.shared]
     return changes
@@ -294,6 +295,33 @@ def import_sheet(book: Gradebook, roster: Roster, assignment: str, found: bool =
         book.log(f"read {roster.platform.title()}'s sheet {roster.path.name}", assignment)
     notes += [f"Left out: line {e.line}, {e.name or e.id} (not on the roster)." for e, known in matches if not known]
     return RosterChanges(list(taken), notes=notes)
+
+
+def claim_rows(book: Gradebook) -> list[str]:
+    """Gives students the rows, and so the teams and extensions, of worksheets that were read before they enrolled."""
+    notes = []
+    for name in with_unclaimed(book):
+        stored, claimed, left = sheet_rows(book, "moodle", name), {}, []
+        named = {row.saved: row.zones for row in stored.values() if row.zone_basis == "named"}
+        for row in unclaimed_rows(book, name):
+            found = match_account(book, (row.cell(key) for kind in PERSONAL for key in COLUMNS[kind]))
+            if len(found) != 1:
+                left.append(row)
+            elif (who := found.pop()) not in stored:
+                zones = named.get(row.saved, "")
+                claimed[who] = row._replace(student=who, zones=zones, zone_basis=zones and "named")
+        keep_unclaimed(book, name, left)
+        if claimed:
+            with times_in_step(book, name):
+                store_rows(book, "moodle", name, claimed.values())
+        if teams := {who: row.team for who, row in claimed.items() if row.has("group")}:
+            notes += set_teams(book, name, teams)
+    return notes
+
+
+def strangers_notice(book: Gradebook, name: str) -> list[str]:
+    people = [Student(row.cell("emailaddress"), row.cell("fullname"), "") for row in unclaimed_rows(book, name)]
+    return [f"On Moodle's worksheet, but not on the roster ({len(people)}): {listed(people)}"] * bool(people)
 
 
 def _learn_aliases(book: Gradebook, directory: _Directory, student: str, entry: RosterRow) -> None:

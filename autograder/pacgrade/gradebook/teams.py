@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .attempts import Arrival, Attempt, attempts_of, counting_attempt, files_of, record, update
 from .decisions import Fields, note_decision
-from .store import Gradebook, digest_of
+from .store import Gradebook
 
 LEFT_TEAM = "It was handed in for a team that this student is no longer in. Assign it if it should count."
 RIVALS = "Members of this team handed in different work. Assign the upload that counts."
@@ -174,12 +174,12 @@ def share_marks(book: Gradebook, source: Attempt, mates: Sequence[str]) -> None:
     book.db.executemany(f"{copy} WHERE assignment = ? AND student = ? AND part = ? AND digest = ?", rows)
 
 
-def inherit_marks(book: Gradebook, name: str, arrival: Arrival) -> None:
+def inherit_marks(book: Gradebook, name: str, student: str) -> None:
     """A platform may add a student to an upload that staff have marked already."""
-    upload = digest_of(arrival.files)
-    for theirs in (attempt for mate in arrival.team for attempt in attempts_of(book, name, mate)):
-        if arrival.student and theirs.upload == upload:
-            share_marks(book, theirs, [arrival.student])
+    if book.value("SELECT 1 FROM marks WHERE assignment = ?", name) and (own := counting_attempt(book, name, student)):
+        for theirs in (attempt for mate in own.mates for attempt in attempts_of(book, name, mate)):
+            if theirs.upload == own.upload:
+                share_marks(book, theirs, [student])
 
 
 def copy_for(book: Gradebook, source: Attempt, student: str, mates: Sequence[str], hold: str = "") -> None:

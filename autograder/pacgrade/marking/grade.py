@@ -20,7 +20,8 @@ from ..gradebook.moves import Move, moves_between
 from ..gradebook.policy import load_policy
 from ..gradebook.secret import inputs_seed
 from ..gradebook.store import Gradebook, exclusive
-from ..gradebook.students import find_student
+from ..gradebook.students import find_student, strangers_notice
+from ..gradebook.teams import inherit_marks
 from ..gradebook.totals import grades_kept
 from ..grading.batch import Cluster, Graders, GradingWorker
 from ..grading.pool import Report, no_report
@@ -161,12 +162,14 @@ def _take_in(
                     graders.expect(stored - newest)
                 if stored <= newest and not (arrival.submitted_at or arrival.serial):
                     outcome.repeats.append(attempts.attempt_by_id(book, release.name, stored))
+                if arrival.student and arrival.team:
+                    inherit_marks(book, release.name, arrival.student)
                 if result:
                     _adopt(book, release, attempts.attempt_by_id(book, release.name, stored), result)
                 if arrival.student:
                     students[arrival.student] = None
         outcome.uploads += len(batch)
-    outcome.notices = zone_notice(book, release)
+    outcome.notices = [*zone_notice(book, release), *strangers_notice(book, release.name)]
     return list(students)
 
 
