@@ -48,6 +48,14 @@ def credits(tasks, *answers):
         (POSITIVE, "sqrt(v)/n", ["sqrt(v/n^2)", "exp(ln(v)/2 - ln n)"], ["sqrt(v/n)", "sqrt(v)/n + 1e-20", 0]),
         (POSITIVE, "v/n", ["v_hat = v/n", "f(v, n)=v/n", "dJ/dv = v/n"], ["v = n"]),
         (POSITIVE, "exp(-900 n v)", ["e^(-900v n)"], ["0", "exp(-901 n v)"]),
+        (
+            POSITIVE,
+            "ceil(exp(-90 n v))",
+            ["1", "1 - floor(1 - exp(-90 n v))"],
+            ["floor(exp(-90 n v))", "floor(1 - e^(-90n v))"],
+        ),
+        (POSITIVE, "exp(-90 n v)", ["1 - (1 - e^(-90 n v))"], ["1 - (1 - exp(-91 n v))", "10^9000 + v - 10^9000"]),
+        (POSITIVE, "-90 n v", ["ln(1 - (1 - exp(-90 n v)))"], ["ln(1 - (1 - exp(-90 n v))) + 1"]),
         (POSITIVE, "0", [0, "ln(n v) - ln n - ln v"], ["1e-200", "v"]),
         (POSITIVE, "1/3", [Fraction(1, 3), "v/(3v)"], [0.3333333333333333]),
         (SIGNED, "x", ["(x^3 + x)/(x^2 + 1)", "n x/n"], ["sqrt(x^2)", "sqrt(x)^2", "min(x, 2.9)", "x n/max(n, 1)"]),
@@ -351,6 +359,7 @@ def test_a_formula_follows_through_its_references_argument():
     steps = draw_question(load_problem(Course(BUNDLED), "bounds/realizable-derivation"), "q", "seed").question.tasks
     answers = ["(1-ε)^M", "exp(-2εM)", "H exp(-2εM) - δ", "ln(H/δ)/(2ε)"]
     assert credits(steps, *answers) == [1, 0, 1, 1]
+    assert credits(steps, "(1-ε)^M", "ε/M", "H ε/M - δ", "H ε/δ") == [1, 0, 0, 0]
 
 
 def test_the_wrong_root_of_a_right_derivative_earns_nothing():

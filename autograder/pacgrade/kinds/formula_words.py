@@ -95,7 +95,7 @@ def _cause(given: Formula, key: Formula) -> str:
             where = where.replace("at", "at or just beside", 1)  # the values are shown rounded
         return f"That is right for most values, but not {where or 'for all'}."
     if not place:
-        return "It has no value at too many of the allowed values."
+        return "At too many of the allowed values, it has no value or too many digits cancel. Simplify it."
     if failure := given.profile().failure(place):
         return f"For some allowed values it has no value: {failure}."
     if agree(mine, theirs, domain, NEARLY):

@@ -11,7 +11,7 @@ import numbers
 import operator
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
@@ -28,17 +28,31 @@ _TIE_PRECISION = 1024
 _WIDEST_TIE = 2.0**-256  # a wider ball around zero was cut short by the limit on effort, and shows nothing
 
 _effort = ContextVar("effort", default=MAX_BITS)
+_care = ContextVar("care", default=0)
 _precision_lock = threading.RLock()  # flint's precision is one setting for the whole process
 
 
-@contextmanager
-def limited_effort(bits: int) -> Iterator[None]:
+class Unresolved(OverflowError):
+    """Two numbers seem equal, but what went into them differs in size by more digits than were worked out."""
+
+
+def limited_effort(bits: int) -> AbstractContextManager[None]:
     """Spend at most `bits` on any one number, so that untrusted formulas take a bounded time."""
-    token = _effort.set(bits)
+    return _setting(_effort, bits)
+
+
+def with_care(bits: int) -> AbstractContextManager[None]:
+    """Spend up to `bits` on what seems a tie, as 1 - exp(-900) and 1 do, and raise Unresolved if they are too few."""
+    return _setting(_care, bits)
+
+
+@contextmanager
+def _setting(variable: ContextVar[int], bits: int) -> Iterator[None]:
+    token = variable.set(bits)
     try:
         yield
     finally:
-        _effort.reset(token)
+        variable.reset(token)
 
 
 @contextmanager
@@ -211,16 +225,19 @@ class Real:
             return True
         steps = self._steps()
         # No precision proves two reals equal, so they count as equal far beyond the size of what went into them.
-        limit = min(_TIE_PRECISION + 4 * max(step._size() for step in steps), _effort.get())
+        limit = min(_TIE_PRECISION + 4 * max(step._size() for step in steps), _care.get() or _effort.get())
         while self._precision < limit:
             _enclose(steps, min(2 * self._precision, limit))
             if is_narrow(self._ball):
                 return True
+        if _care.get() and 2 * max(step._magnitude() for step in steps) + _FIRST_PRECISION > limit:
+            raise Unresolved("too many digits cancel")
         return False
 
     def _size(self) -> int:
-        if self.rational is not None:
-            return bit_size(self.rational)
+        return self._magnitude() if self.rational is None else bit_size(self.rational)
+
+    def _magnitude(self) -> int:
         return abs(_exponent(self._ball)) if self._ball > 0 or self._ball < 0 else 0
 
     def _steps(self) -> list[Real]:

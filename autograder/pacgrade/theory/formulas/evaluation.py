@@ -5,6 +5,7 @@ pole or a cancellation. Exact numbers settle those, and say why there is no valu
 """
 
 from collections.abc import Callable
+from copy import copy
 from fractions import Fraction
 from functools import cache, reduce
 
@@ -36,6 +37,8 @@ EXACT = Arithmetic(
     },
     is_exact=True,
 )
+# The same, for use under `reals.with_care`. Values are remembered by their arithmetic, so the two are kept apart.
+CAREFUL = copy(EXACT)
 
 
 @cache

@@ -15,14 +15,17 @@ from ...runtime.answers import Plain
 from ...runtime.grammar import ExpressionError
 from ..functions import Pole
 from ..operations import operand
-from ..reals import limited_effort, precision, to_fraction
+from ..reals import Unresolved, limited_effort, precision, to_fraction, with_care
 from .breaks import break_pairs
 from .domain import Domain, Pair, pairs, whole_pairs
-from .evaluation import EXACT, balls
+from .evaluation import CAREFUL, EXACT, balls
 
 TOLERANCE = Fraction(1, 10**30)
 BALL_BITS = 256
 EFFORT_BITS = 1024
+# Before a mark is lost on what may be cancellation, more is spent: on one number, and on all of a formula's.
+CAREFUL_BITS, CAREFUL_FORMULA_BITS = 2048, 2**21
+_SLOW_AT_MANY_BITS = {"gamma", "factorial", "beta", "binom"}
 
 Function = Callable[[Scope, Arithmetic], Value]
 
@@ -75,8 +78,15 @@ class Formula:
 
     def profile(self, up_to: str | None = None) -> "Profile":
         if up_to not in self._profiles:
-            self._profiles[up_to] = Profile(self.at, up_to)
+            self._profiles[up_to] = Profile(self.at, up_to, self._careful_bits)
         return self._profiles[up_to]
+
+    @property
+    def _careful_bits(self) -> int:
+        nodes = list(self.tree.walk())
+        calls = {node.value for node in nodes if node.kind == "call"}
+        is_long = any(self.domain.dimensions.values()) or any(node.kind == "series" for node in nodes)
+        return CAREFUL_BITS if is_long or calls & _SLOW_AT_MANY_BITS else CAREFUL_FORMULA_BITS // max(len(nodes), 16)
 
     def failures(self) -> Iterator[Exception | None]:
         """For each of the domain's points, why it has no value there, if so."""
@@ -133,8 +143,8 @@ def is_zero(ball: Scalar) -> bool:
 class Profile:
     """A function's values at pairs of points, with an additive `constant` or a positive `factor` removed."""
 
-    def __init__(self, function: Function, up_to: str | None = None) -> None:
-        self.function, self.up_to = function, up_to
+    def __init__(self, function: Function, up_to: str | None = None, careful_bits: int = CAREFUL_BITS) -> None:
+        self.function, self.up_to, self.careful_bits = function, up_to, careful_bits
         self._known: dict[tuple[Pair, Arithmetic], list[Scalar] | Exception] = {}
 
     def at(self, pair: Pair, arithmetic: Arithmetic) -> list[Scalar] | Exception:
@@ -192,23 +202,35 @@ def _verdicts(
         mine, theirs = given.at(pair, rough), expected.at(pair, rough)
         if isinstance(mine, list) and isinstance(theirs, list) and (close := _close(mine, theirs, margin)) is not None:
             yield close
-        elif isinstance(theirs := expected.at(pair, EXACT), Exception):
-            yield None
-        elif isinstance(mine := given.at(pair, EXACT), Exception):
-            yield _without_value(mine, theirs, pair, domain)
-        else:
-            try:
-                close = _close(mine, theirs, tolerance)
-            except OverflowError:
-                close = None
-            # Near the end of a range, a right form may cancel more digits than are worked out.
-            yield False if close is None and pair in pairs(domain) else close
+            continue
+        verdict = _exact_verdict(given, expected, pair, domain, tolerance, EXACT)
+        if domain.thorough and (verdict is False or (verdict is None and pair in pairs(domain))):
+            with with_care(min(given.careful_bits, expected.careful_bits) if pair in pairs(domain) else CAREFUL_BITS):
+                verdict = _exact_verdict(given, expected, pair, domain, tolerance, CAREFUL)
+        yield verdict
+
+
+def _exact_verdict(
+    given: Profile, expected: Profile, pair: Pair, domain: Domain, tolerance: Fraction, arithmetic: Arithmetic
+) -> bool | None:
+    if isinstance(theirs := expected.at(pair, arithmetic), Exception):
+        return None
+    if isinstance(mine := given.at(pair, arithmetic), Exception):
+        return _without_value(mine, theirs, pair, domain)
+    try:
+        close = _close(mine, theirs, tolerance)
+    except Unresolved:
+        return None
+    except OverflowError:
+        close = None
+    # Near the end of a range, a right form may cancel more digits than are worked out.
+    return False if close is None and pair in pairs(domain) else close
 
 
 def _without_value(error: Exception, expected: list[Scalar], pair: Pair, domain: Domain) -> bool | None:
     """A right form may have holes, as 1/(1 + b/a) has at a = 0 and N!/(N - 2)! has at N = 1."""
     cause = error.__cause__ or error
-    if isinstance(cause, ZeroDivisionError):
+    if isinstance(cause, ZeroDivisionError | Unresolved):
         return None
     if not domain.thorough:
         return False

@@ -10,7 +10,7 @@ from functools import lru_cache
 from ...runtime.algebra.compiler import NO_VALUE, Compiler, Value
 from ...runtime.algebra.matrices import Scalar, entries, total
 from ...runtime.algebra.shapes import checked
-from ...runtime.algebra.trees import call, free_names, is_product, is_sum, literal, operation
+from ...runtime.algebra.trees import call, free_names, is_product, is_sum, literal, operation, signs
 from ...runtime.grammar import Node
 from .domain import Domain, Pair, pairs
 from .evaluation import balls
@@ -37,8 +37,19 @@ def is_slip(own: Formula, right: Formula) -> bool:
     with comparing():
         if _same_terms(own, right):
             return True
+        if _has_exponential(right, of_e=True) and not _has_exponential(own):
+            return False  # it takes one edit to drop an exp, but what is left is another problem
         near = _near(right)
         return any(mark in near for mark in _marks(own))
+
+
+def _has_exponential(formula: Formula, of_e: bool = False) -> bool:
+    def exponent(node: Node) -> Node | None:
+        if node.kind == "call":
+            return node.children[0] if node.value == "exp" else None
+        return node.children[1] if signs(node) == ["^"] and (node.children[0].value == "e" or not of_e) else None
+
+    return any(free_names(node) & formula.dependencies for node in filter(None, map(exponent, formula.tree.walk())))
 
 
 @lru_cache(maxsize=128)
