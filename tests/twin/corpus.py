@@ -24,6 +24,7 @@ NOTEBOOKS = {
     "timeit's effects last": ["xs = []", "%%timeit -n1 -r1 k = 5\nxs.append(k)", "got = sum(xs)"],
     "timeit's result": ["t = %timeit -o -q -n1 -r1 1 + 1\ngot = int(t.best < 99)"],
     "capture": ["%%capture out\nprint(1)\ngot = 6", "out.show()"],
+    "captured output": ["%%capture out\nprint(41)", "got = int(out.stdout) + 1"],
     "two cell magics": ["%%capture\n%%time\ngot = 6"],
     "prun": ["%%prun -q\ngot = 8"],
     "writefile": ["%%writefile m1.py\nn = 2", "%%writefile -a m1.py\nn += 1", "import m1\ngot = m1.n"],

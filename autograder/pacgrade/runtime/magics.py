@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import time
+from io import StringIO
 from types import CodeType, SimpleNamespace
 from typing import Any
 
@@ -36,8 +37,10 @@ def python_cell(cell: str, notebook: bool) -> str:
         if name not in _TRANSPARENT:
             return f"{blank}__shell__.run_cell_magic({name!r}, {rest!r}, {body!r})"
         output = rest.split()[-1] if name == "capture" and rest.strip() else ""
-        head = blank + (f"{output} = __shell__.captured()\n" if output.isidentifier() else "\n")
-        cell, start = head + _dedented(body), len(head)
+        head, tail = blank + "\n", ""
+        if output.isidentifier():
+            head, tail = f"{blank}__shell__.start_capture()\n", f"\n{output} = __shell__.end_capture()"
+        cell, start = head + _dedented(body) + tail, len(head)
     return _dedented(cell)
 
 
@@ -126,8 +129,15 @@ class Shell:
             names.update(self._recent if untouched else {})
             names[f"_{shown_by}"] = self._outputs[shown_by] = value
 
-    def captured(self) -> SimpleNamespace:
-        return SimpleNamespace(stdout="", stderr="", outputs=[], show=Inert)
+    def start_capture(self) -> None:
+        self._streams, self._captured = (sys.stdout, sys.stderr), (StringIO(), StringIO())
+        sys.stdout, sys.stderr = self._captured
+
+    def end_capture(self) -> SimpleNamespace:
+        sys.stdout, sys.stderr = self._streams
+        return SimpleNamespace(
+            stdout=self._captured[0].getvalue(), stderr=self._captured[1].getvalue(), outputs=[], show=Inert
+        )
 
     def run_line_magic(self, name: str, line: str = "") -> object:
         return self._magic(name, line, "", sys._getframe(1).f_locals)
