@@ -202,6 +202,14 @@ def test_a_translated_worksheet_is_refused_with_the_cause(room, header, word):
         read_roster(room.write("sheet.csv", "\n".join([f"{header},Status,a,b,c,d,e,f,g", *rows])))
 
 
+def test_a_translated_worksheet_is_known_with_columns_cut_out(room):
+    with pytest.raises(PacgradeError, match="another language"):
+        read_roster(room.write("sheet.csv", f"ID,Name,Email\nTeilnehmer/in701,Ann,{ANN}"))
+    assert (
+        read_roster(room.write("plain.csv", f"ID,Name,Email\nparticipant1,Ann,{ANN}")).entries[0].id == "participant1"
+    )
+
+
 def export(room, *options):
     done = room.cli("export", "hw", "--to", "moodle", *options)
     return done.stdout_bytes, done.stderr

@@ -62,6 +62,7 @@ def test_a_roster_column_makes_teams_only_when_asked(room):
         (f"id,name\n{JOSE},X\n", "no column called team"),
         (f"id,team\n{JOSE},A\n{JOSE},B\n", "different teams"),
         (f"id,team\n{JOSE},A\njalvarez@example.edu,B\n", "in two teams"),
+        ("id,section,team\na,X,1\nb,X,1\nc,Y,1\nd,Y,1\n", "'1' in several sections"),
         ("id,team\nnobody,A\n", "Nobody in"),
     ],
 )

@@ -72,6 +72,12 @@ def test_an_unclear_row_stops_the_whole_import(term, rows, cause):
         assert not outside_scores(book, "project")
 
 
+@pytest.mark.parametrize("heading, rest", [("comment", ""), ("comment", ","), ("late", ",")])
+def test_a_score_that_its_decimal_comma_split_is_not_cut_short(term, heading, rest):
+    with pytest.raises(PacgradeError, match="line 3: is its score 32.5"):
+        imported(term, f"id,score,{heading}\n{JOSE},40,\n{ZOE},32,5{rest}\n", "--out-of", 50)
+
+
 def test_outside_scores_count_and_a_student_without_one_waits(term):
     term.write("course.yaml", "categories: {project: {weight: 1, assignments: [project]}}")
     imported(term, f"id,score\n{JOSE},40\n", "--out-of", 50)

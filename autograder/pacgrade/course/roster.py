@@ -144,12 +144,14 @@ def _platform_of(table: Table) -> str:
 
 def _is_translated_worksheet(table: Table) -> bool:
     """Its rows start with a word and a number, such as Teilnehmer/in701, and all have the same maximum grade."""
-    if len(table.header) < MIN_WORKSHEET_COLUMNS or not table.rows:
+    if not table.rows:
         return False
     first, *others = zip(*(row.cells for row in table.rows))
     words = {found and found[1] for found in (re.fullmatch(r"(\D{3,})\d+", cell) for cell in first)}
     has_maximum = any(len({*cells}) == 1 and re.fullmatch(r"\d+[.,]\d\d+", cells[0]) for cells in others)
-    return len(words) == 1 and all(words) and (has_maximum or bool(_PARTICIPANT.match(first[0])))
+    # Staff may have cut columns out, but a plain roster's ids may be participant1 and so on too.
+    is_wordy = len(table.header) >= MIN_WORKSHEET_COLUMNS or not re.fullmatch(r"[\w.-]+", first[0])
+    return len(words) == 1 and all(words) and (has_maximum or (is_wordy and bool(_PARTICIPANT.match(first[0]))))
 
 
 def _name(fields: Mapping[str, str], platform: str) -> str:

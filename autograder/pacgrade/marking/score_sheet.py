@@ -98,6 +98,15 @@ def _gives_points(row: Row) -> bool:
     return column_key(row.cells[0]) == "pointspossible"
 
 
+def _is_split(table: Table, row: Row, column: int) -> bool:
+    """Whether a decimal comma seems to have pushed the end of a score into a column of words."""
+    whole, rest = [*row.cells, ""][column : column + 2]
+    if not (row.as_saved and whole.isdigit() and re.fullmatch(r"\d\d?", rest)):
+        return False
+    is_too_wide = len(row.as_saved) > max(len(table.header), min(len(other.as_saved) for other in table.rows))
+    return is_too_wide or bool(re.fullmatch("(comment|note|remark|feedback)?s?", column_key(table.header[column + 1])))
+
+
 def _out_of(table: Table, column: int, given: float | None, stored: float | None) -> float:
     """What the sheet says its scores are out of must agree with what staff say."""
     said = {row.cells[column] for row in table.rows if _gives_points(row)}
@@ -149,6 +158,8 @@ def read_sheet(book: Gradebook, path: Path, name: str, options: SheetOptions) ->
         if status_at is not None and fold(row.cells[status_at]) == "ungraded":
             notes.append(f"Left out: line {row.line}, {student}, whom the sheet has as ungraded.")
             continue
+        if _is_split(table, row, column):
+            raise table.fault(row, f"is its score {'.'.join(row.cells[column : column + 2])}? Write it with a point.")
         try:
             score = read_score(row.cells[column], out_of, options.extra_credit, in_percent)
         except ValueError as error:

@@ -152,6 +152,7 @@ def _take_roster(book: Gradebook, name: str, options: ReleaseOptions, outcome: R
     listed = []
     if options.roster:
         changes = import_roster(book, read_roster(options.roster), name, options.drop)
+        changes.absent = [] if options.only and not options.drop else changes.absent
         listed, outcome.roster_lines = changes.students, changes.lines()
     excused = load_adjustments(book, name).get("excused", {})
     return listed if options.only else [*listed, *(student for student in enrolled(book) if student not in excused)]
