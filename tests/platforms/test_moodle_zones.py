@@ -9,6 +9,7 @@ import pytest
 from lms_helpers import CLASS, JOSE, ZOE, released_room
 from pacgrade.errors import PacgradeError
 from pacgrade.gradebook.attempts import files_of
+from pacgrade.gradebook.policy import load_policy
 from pacgrade.gradebook.releases import load_release, save_release
 from pacgrade.gradebook.shown import Disclosure, record_shown
 from pacgrade.platforms.downloads import read_download
@@ -151,6 +152,14 @@ def test_a_mistyped_due_date_that_is_corrected_corrects_the_times(room):
     take_in(room, worksheet("America/Los_Angeles", DUE - HOUR, due=DUE - 2 * HOUR))
     move_due_date(room, "2026-10-23 21:59")
     assert room.grade_of(JOSE).attempt.handed_in == DUE - HOUR and room.grade_of(JOSE).score == 18
+
+
+def test_the_row_of_a_student_who_comes_back_is_read_in_its_worksheets_zone(room):
+    room.enrol("\n".join(["id", *CLASS[1:]]), drop=True)
+    room.enrol(worksheet("Europe/Berlin", DUE - DAY, DUE + HOUR))
+    room.enrol("\n".join(["id", *CLASS]), rejoin=True)
+    with room.book() as book:
+        assert load_policy(book, load_release(book, "hw")).due_for(JOSE) == DUE + HOUR
 
 
 def test_two_groups_worksheets_keep_their_own_zones(room, monkeypatch):

@@ -312,8 +312,11 @@ def claim_rows(book: Gradebook) -> list[str]:
                 claimed[who] = row._replace(student=who, zones=zones, zone_basis=zones and "named")
         keep_unclaimed(book, name, left)
         if claimed:
+            # A worksheet's zone is worked out from all of its rows together.
+            sheets = {row.saved for row in claimed.values()} - named.keys()
+            beside = [row._replace(zones="", zone_basis="") for row in stored.values() if row.saved in sheets]
             with times_in_step(book, name):
-                store_rows(book, "moodle", name, claimed.values())
+                store_rows(book, "moodle", name, [*beside, *claimed.values()])
         if teams := {who: row.team for who, row in claimed.items() if row.has("group")}:
             notes += set_teams(book, name, teams)
     return notes
