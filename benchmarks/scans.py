@@ -39,6 +39,13 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from made_up_scans import AMENDMENTS, STYLES, Sheet, as_jpeg, spoiled, write_pdf  # noqa: E402
 
 PAGES_IN_A_FILE = 100
+USUAL = (
+    "pages matched",
+    "choices read",
+    "answers for a person",
+    "empty boxes read (clean)",
+    "empty boxes for a person (ink outside)",
+)
 PEER = "auto-multiple-choice"
 PEER_EXAM = r"""
 \documentclass[letterpaper]{article}
@@ -60,6 +67,7 @@ class Truth(NamedTuple):
     choices: dict[str, str]  # the letter that was meant, or -
     empty: dict[str, bool]  # for each other box, whether it has no answer, inside or out
     changed: dict[str, str]  # the choices that were corrected or amended, and which
+    worked: bool  # whether anything was written outside the boxes
 
 
 def _add_working(sheet: Sheet) -> None:
@@ -114,7 +122,8 @@ def _write_file(course: Path, path: Path, pages: list[tuple[str, str, int]], see
         for student, code, page in pages:
             rng = np.random.default_rng([seed, page, *code.encode()])
             sheet = Sheet(pdf, scans.printed_paper(book, "exam", code), page, rng, rng.choice([150, 150, 150, 200]))
-            truths.append(Truth(student, code, page, *_filled(sheet, random.Random(f"{seed} {code}"))))
+            filled = _filled(sheet, random.Random(f"{seed} {code}"))
+            truths.append(Truth(student, code, page, *filled, sheet.has_ink_outside))
             phone = rng.random() < 0.25
             turns = rng.integers(4) if phone else 2 * rng.integers(2)
             jpegs.append(as_jpeg(spoiled(sheet.grey, rng, phone, rng.random() < 0.05, turns), rng.uniform(40, 85)))
@@ -151,10 +160,11 @@ def tally(course: Path, truths: dict[tuple[str, int], Truth]) -> Counter[str]:
         stored = {(scan.file, scan.file_page): scan for scan in scans.all_scans(book, "exam")}
         papers = (paper for code in scans.scanned_codes(book, "exam") for paper in papers_with_code(book, "exam", code))
         answers = {cells.code: cells.cells for cells in (all_answers(book, paper) for paper in papers)}
+    worked = {(truth.code, truth.page) for truth in truths.values() if truth.worked}
     for where, truth in truths.items():
         scan = stored.get(where)
         place = (scan.code, scan.page) if scan else ("", 0)
-        read = {part: text for part, text in answers.get(truth.code, {}).items() if text != UNREAD}
+        read = {part: text for part, text in answers.get(truth.code, {}).items() if not text.startswith(UNREAD)}
         outcomes = {"": "pages matched" if place == (truth.code, truth.page) else "PAGES MISPLACED"}
         if not place[0]:
             outcomes[""] = "pages unread"
@@ -165,15 +175,14 @@ def tally(course: Path, truths: dict[tuple[str, int], Truth]) -> Counter[str]:
             outcomes[part] = {meant: "choices read", None: waits}.get(read.get(part), "CHOICES MISREAD")
         for part, empty in truth.empty.items():
             if empty:
-                outcomes[part] = "empty boxes read" if part in read else "empty boxes for a person"
+                # Each problem of this exam has one page.
+                cause = "ink outside" if worked & {(truth.code, 1), (truth.code, truth.page)} else "clean"
+                outcomes[part] = f"empty boxes {'read' if part in read else 'for a person'} ({cause})"
             else:
                 outcomes[part] = "ANSWERS TAKEN FOR EMPTY" if part in read else "answers for a person"
         counts.update(outcomes.values())
         for part, outcome in outcomes.items():
-            if (
-                outcome not in ("pages matched", "choices read", "answers for a person")
-                and "empty boxes" not in outcome
-            ):
+            if outcome not in USUAL:
                 print(*where, part, outcome, scan and scan.doubts.get(part, ""), file=sys.stderr)
     return counts
 

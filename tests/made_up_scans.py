@@ -25,9 +25,12 @@ class Sheet:
         self.grey = printed.render(dpi / 72, grayscale=True).to_numpy().squeeze().copy()
         self.options = _options(printed, self.boxes.values())
         printed.close()
-        self.shade, self.width = 40, 0.4
+        self.shade, self.width, self.has_ink_outside = 40, 0.4, False
 
     def stroke(self, points, shade=None, width=None, shake=0.15):
+        x, y = np.mean(points, axis=0)
+        boxes = self.boxes.values()
+        self.has_ink_outside |= not any(0 < x - box.x < box.width and 0 < y - box.y < box.height for box in boxes)
         points = (np.array(points, float) + self.rng.normal(0, shake, (len(points), 2))) * self.scale
         left, top = np.maximum(points.min(axis=0) - 10, 0).astype(int)
         right, bottom = (points.max(axis=0) + 10).astype(int)
@@ -47,6 +50,9 @@ class Sheet:
             "tick": [[(-1.8, 0), (-0.5, 1.7), (2.6, -2.8)]],
             "cross": [[(-2.1, -2.1), (2.1, 2.1)], [(-2.1, 2.1), (2.1, -2.1)]],
             "line": [[(-3.2, -0.5), (3.2, -0.7)]],
+            "upright line": [[(0, -3.6), (0.3, 3.6)]],
+            "backslash": [[(-3, -3), (3, 3)]],
+            "small cross": [[(-2, -2), (2, 2)], [(-2, 2), (2, -2)]],
             "strike": [[(-4.5, -4), (4.5, 4)], [(-4.5, 4), (4.5, -4)]],
         }
         for points in shapes[style]:

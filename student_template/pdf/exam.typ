@@ -79,14 +79,22 @@
   let too-tall = data.large and measure(body, width: room.width).height + 15mm > room.height
   block(width: 100%, inset: (top: 1.6em, bottom: 4mm), stroke: (y: 0.4pt), breakable: too-tall, {
     place(top + left, dy: -1.6em, [#metadata(name) <band>])
-    place(top + left, dy: 1mm - 1.6em, text(8pt * zoom)[Do no working between these lines or in their margins.])
+    place(top + left, dy: 1mm - 1.6em, text(8pt * zoom)[
+      Only the box counts, so make any change in it. Do no working between these lines.
+    ])
     body
     place(bottom + left, dy: 4mm, [#metadata(name) <band>])
   })
 })
 
+// It stands by every box, since an answer that is elsewhere is looked for only on its own problem's pages.
+#let box-rule = place(top + right, dy: -0.9em, text(8pt * zoom)[
+  Only the box counts. If your answer is elsewhere, say where in the box.
+])
+
 #let problem(question, spaces, boxes) = {
   slot(str(question.number), statement(question), height: spaces.height)
+  if spaces.parts.first().options > 0 { v(2mm) }
   for (part, space, inside) in question.parts.zip(spaces.parts, boxes) {
     let name = str(question.number) + part.letter
     let words = slot(name, prompt(part), height: space.height, sticky: true)
@@ -98,7 +106,7 @@
     }
     let part-block = block.with(above: 0pt, breakable: data.large)
     if space.options > 0 { part-block(below: 0pt, band(name, body)) } else {
-      part-block(inset: (top: 1.6em), body)
+      part-block(inset: (top: 1.6em), { box-rule; body })
       // What is left of the page is shared out as working space.
       v(1fr)
     }

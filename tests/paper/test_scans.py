@@ -1,6 +1,7 @@
 """Scanning, on papers that made-up students fill in and a made-up scanner spoils."""
 
 import json
+import os
 import re
 import zipfile
 from contextlib import nullcontext
@@ -12,7 +13,7 @@ import pikepdf
 import pytest
 from PIL import Image
 
-from made_up_scans import AMENDMENTS, as_jpeg, spoiled, write_pdf
+from made_up_scans import AMENDMENTS, STYLES, as_jpeg, spoiled, write_pdf
 from pacgrade.course.folder import Course
 from pacgrade.errors import PacgradeError
 from pacgrade.feedback.class_pages import feedback_pages
@@ -30,9 +31,10 @@ from pacgrade.marking import queue
 from pacgrade.paper.entry import enter_answers
 from pacgrade.paper.exam import print_class, print_single
 from pacgrade.paper.scanned import move_scan, read_box, settle_merged, suggestions, survey
-from pacgrade.paper.scanning import pictures
+from pacgrade.paper.scanning import intake, pictures
 from pacgrade.paper.scanning.ink import read_page
 from pacgrade.paper.scanning.intake import take_scans
+from pacgrade.paper.scanning.watching import STOPPED, Watch
 from pacgrade.web.review import review_app
 from pacgrade.web.review.state import ReviewState
 from web_helpers import Visitor
@@ -64,6 +66,7 @@ def beside(part, across, down, length=12, shade=None):
         (PICK, marks((PICK, "A", "tick"), (PICK, "A", "line")), None),
         (PICK, marks((PICK, "A"), (PICK, "A", "line")), None),
         (PICK, marks((PICK, "A", "fill", 215)), None),
+        (PICK, marks((PICK, "A", "backslash")), None),
         (ALL, marks((ALL, "A", "tick"), (ALL, "B", "cross")), None),
         (ALL, marks((ALL, "A", "tick"), (ALL, "B", "fill")), None),
         (PICK, lambda sheet: (sheet.mark(PICK, "A"), beside(PICK, 40, 11, 3)(sheet)), None),
@@ -99,6 +102,68 @@ def test_a_clean_choice_waits_if_it_is_amended_anywhere_in_its_band(exam):
         read[how] = read_page(straight(sheet.grey), printed, choices, is_cover=False).read
     assert read == {None: {PICK: "A", ALL: "B"}} | dict.fromkeys(AMENDMENTS, {ALL: "B"})
     assert not read_page(printed, printed, [choices[1]._replace(band=())], is_cover=False).read
+
+
+def test_a_mark_with_a_short_line_through_it_is_not_read(exam):
+    sheet = exam.sheet("ann")
+    straight = partial(cv2.resize, dsize=(1080, 1397), interpolation=cv2.INTER_AREA)
+    clean, printed, box = sheet.grey, straight(sheet.grey), sheet.boxes[PICK]
+    lines = {"fill": ["backslash", "upright line", "small cross"], "tick": ["backslash", "upright line"]}
+    for style, line in [(one, line) for one in STYLES for line in (None, *lines.get(one, ["upright line"]))]:
+        sheet.grey = clean.copy()
+        sheet.mark(PICK, "B", style, 120)
+        if line:
+            sheet.mark(PICK, "B", line, 40 if line == "small cross" else 120)
+        assert read_page(straight(sheet.grey), printed, [box], False).read == ({} if line else {PICK: "B"}), line
+
+
+def test_a_narrow_shadow_and_a_folded_corner_are_not_ink(exam):
+    sheet = exam.sheet("ann")
+    printed = cv2.resize(sheet.grey, (1080, 1396), interpolation=cv2.INTER_AREA)
+    shadow = 1 - 0.25 * np.exp(-(((np.arange(1080) - 810) / 25) ** 2) / 2)
+    picture = cv2.fillPoly((printed * shadow).astype(np.uint8), [np.int32([(0, 1220), (0, 1396), (60, 1396)])], 90)
+    reading = read_page(picture, printed, list(sheet.boxes.values()), False)
+    assert reading.tidy and reading.read == dict.fromkeys(sheet.boxes, "-")
+
+
+def test_a_filling_among_ticks_may_take_one_back(exam):
+    sheet = exam.sheet("ann")
+    marks((PICK, exam.key("ann", PICK), "fill"), (ALL, "A", "tick"))(sheet)
+    exam.scan(sheet.grey)
+    assert [exam.grade("ann").parts[part].verdict == "pending" for part in (PICK, ALL)] == [True, False]
+    ta = Visitor(review_app(ReviewState(exam.room.course, exam.book)))
+    assert "not all marked in the same way" in ta.get(f"/mid/scans/box/{PICK}").text
+
+
+def test_writing_that_could_change_a_lost_choice_is_shown_to_a_person(exam):
+    cover, ta = exam.sheet("ann", 1), Visitor(review_app(ReviewState(exam.room.course, exam.book)))
+    cover.write(60, 200, 20)
+    exam.scan(cover.grey, exam.written("ann"))
+    assert [exam.grade("ann").parts[part].verdict for part in (PICK, ALL)] == ["correct", "unanswered"]
+    first, second = (ta.get(f"/mid/scans/box/{part}").text for part in (TOTAL, SHARE))
+    assert f"{ALL}</a>, which lost marks" in first and f"{PICK}</a>" not in first
+    assert "Scan of page 1" in first and "Scan of page 1" not in second
+
+
+def test_a_lost_choice_waits_for_writing_that_comes_after_marking_began(exam):
+    exam.scan(exam.written("ann"))
+    read_box(exam.book, exam.release, exam.grade("ann"), TOTAL, "1")
+    cover = exam.sheet("ann", 1)
+    cover.write(60, 200, 20)
+    exam.scan(cover.grey)
+    assert [exam.grade("ann").parts[part].verdict for part in (PICK, ALL)] == ["correct", "pending"]
+
+
+@pytest.mark.parametrize("kind", ["tif", "pdf"])
+def test_pencil_that_black_and_white_has_lost_is_not_a_zero(exam, kind):
+    pencil, pen = exam.sheet("ann"), exam.written("bob")
+    pencil.shade = 200
+    pencil.answer(TOTAL)
+    pencil.write(30, pencil.boxes[SHARE].y + 15, 9, shade=120)  # all that comes through
+    first, *rest = (Image.fromarray(grey > 170) for grey in (pencil.grey, pen))
+    first.save(path := exam.room.root / f"a.{kind}", save_all=True, append_images=rest)
+    take_scans(exam.book, exam.release, [path], run=in_parallel)
+    assert [exam.grade(who).parts[ALL].verdict for who in ("ann", "bob")] == ["pending", "unanswered"]
 
 
 def test_working_holds_up_only_the_empty_boxes_of_its_own_problem(exam):
@@ -160,6 +225,12 @@ def test_work_goes_on_after_a_process_dies():
     assert dict(results) == {0: None, 1: 2}
 
 
+def test_a_decoder_that_hangs_is_stopped(tmp_path):
+    os.mkfifo(path := tmp_path / "endless.pdf")
+    worker = partial(intake._counting, Watch(tmp_path, 0.05))
+    assert dict(despite_crashes(worker, [(0, path)], 1)) == {0: STOPPED}
+
+
 def test_a_crash_loses_only_its_page(exam):
     def run(worker, items, processes):
         def crashes(item):
@@ -170,9 +241,9 @@ def test_a_crash_loses_only_its_page(exam):
 
     pages = [as_jpeg(exam.written(who)) for who in ("ann", "bob", "cy")]
     paths = [write_pdf(exam.room.root / name, pages) for name in ("worse.pdf", "bad.pdf")]
-    intake = take_scans(exam.book, exam.release, paths, run=run)
-    assert [row.student for row in intake.rows] == ["ann", None, "cy"]
-    assert "worse.pdf was not read" in intake.refusals[0] and "bad.pdf, page 2, was not read" in intake.refusals[1]
+    taken = take_scans(exam.book, exam.release, paths, run=run)
+    assert [row.student for row in taken.rows] == ["ann", None, "cy"]
+    assert "worse.pdf was not read" in taken.refusals[0] and "bad.pdf, page 2, was not read" in taken.refusals[1]
 
 
 def shrunk(grey):

@@ -44,11 +44,21 @@ class ScannedPage(NamedTuple):
         if part in self.scan.doubts:
             below = (other.y for other in self.boxes if other.y > box.y)
             top = max([_HEADER, *(other.y + other.height for other in self.boxes if other.y < box.y)])
-            return f"0 {top:g} {self.size[0]:g} {min(below, default=self.size[1]) - top:g}"
+            bottom = min([box.band[1] + 2 * _AROUND if box.band else self.size[1], *below])
+            return f"0 {top:g} {self.size[0]:g} {bottom - top:g}"
         return f"{box.x - _AROUND:g} {box.y - _AROUND:g} {box.width + 2 * _AROUND:g} {box.height + 2 * _AROUND:g}"
 
-    def svg(self, part: str = "", labels: Mapping[str, BoxLabel] = {}, nameless: bool = False) -> Markup:
-        """With a `part` it shows that box, and `data-whole` holds the view of the whole page."""
+    def writing_view(self) -> str:
+        """The strip that holds all that is written outside the boxes."""
+        if not self.scan.writing:
+            return self.whole_view()
+        top, bottom = max(self.scan.writing[0] - _AROUND, 0), min(self.scan.writing[1] + _AROUND, self.size[1])
+        return f"0 {top:g} {self.size[0]:g} {bottom - top:g}"
+
+    def svg(
+        self, part: str = "", labels: Mapping[str, BoxLabel] = {}, nameless: bool = False, view: str = ""
+    ) -> Markup:
+        """With a `part` or a `view` it shows only that, and `data-whole` holds the view of the whole page."""
         width, height = self.size
         shapes = [_PICTURE.format(base64.b64encode(self.jpeg).decode(), width, height)]
         if nameless and self.scan.straight:
@@ -59,14 +69,13 @@ class ScannedPage(NamedTuple):
                 shapes.append(_FRAME.format(box.x, box.y, box.width, box.height, colour))
                 shapes.append(_LABEL.format(box.x + box.width, box.y - 1.2, colour, text))
         left, top = [(0, 0), (height, 0), (width, height), (0, width)][self.scan.turns]
-        view = self.box_view(part)
         return Markup(
             '<svg class="scan{}" width="100%" role="img" aria-label="Scan of {}" viewBox="{}" data-whole="{}">'
             '<g transform="translate({:g} {:g}) rotate({})">{}</g></svg>'
         ).format(
             " cut" * bool(self._box(part)),
             part or f"page {self.scan.page or ''}",
-            view,
+            view or self.box_view(part),
             self.whole_view(),
             left,
             top,
@@ -80,17 +89,3 @@ def scanned_page(book: Gradebook, name: str, scan: Scan) -> ScannedPage:
     boxes = [box for box in paper.boxes if box.page == scan.page] if paper else []
     size = (paper.width, paper.height) if paper and scan.straight else (scan.width, scan.height)
     return ScannedPage(scan, scans.picture_of(book, scan), boxes, size)
-
-
-def pages_to_search(book: Gradebook, name: str, copies: Sequence[ScannedPage], part: str) -> list[ScannedPage]:
-    """If a box may be empty, the pages on which its answer could be, with its own first."""
-    own = [copy.scan for copy in copies]
-    if not any(scan.read.get(part) == "-" or part in scan.doubts for scan in own):
-        return []
-    found = scans.scans_with_writing(book, name, scans.scans_of(book, name, own[0].code))
-    return [scanned_page(book, name, scan) for scan in sorted(found, key=lambda scan: scan not in own)]
-
-
-def pages_with(book: Gradebook, name: str, code: str, part: str) -> list[ScannedPage]:
-    """Every copy of the page of a paper that has this part's box."""
-    return [scanned_page(book, name, scan) for scan in scans.scans_with(book, name, code, part)]

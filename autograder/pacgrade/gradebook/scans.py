@@ -10,6 +10,10 @@ from .decisions import note_decision
 from .releases import variant_by_code
 from .store import UNMATCHED, Gradebook
 
+# The ways to mark a square. A later one is likelier to take back a mark than to make one.
+STYLES = TICKED, CROSSED, FILLED = "ticked", "crossed", "filled"
+TWO_TONE = "the scan is pure black and white, which loses light pencil, and shows no firm writing; look at the paper"
+
 
 class PrintedBox(NamedTuple):
     """Lengths are in mm from the page's top left corner."""
@@ -65,8 +69,11 @@ class Scan(NamedTuple):
     set_aside: bool = False
     straight: bool = False
     tidy: bool = False
+    late: bool = False
     read: Mapping[str, str] = {}
     doubts: Mapping[str, str] = {}
+    styles: Mapping[str, str] = {}
+    writing: Sequence[float] = ()
 
     @property
     def place(self) -> Place:
@@ -75,6 +82,9 @@ class Scan(NamedTuple):
     @property
     def origin(self) -> str:
         return f"{self.file}, page {self.file_page}"
+
+
+_AS_JSON = 4  # of a scan's fields, the last
 
 
 class Reading(NamedTuple):
@@ -122,7 +132,9 @@ def printed_file(book: Gradebook, digest: str) -> bytes:
 
 def _select(book: Gradebook, name: str, where: str, *values: object) -> list[Scan]:
     query = f"SELECT {', '.join(Scan._fields)} FROM scans WHERE assignment = ? AND {where} ORDER BY page, rowid"
-    return [Scan._make((*row[:-2], *map(json.loads, row[-2:]))) for row in book.rows(query, name, *values)]
+    return [
+        Scan._make((*row[:-_AS_JSON], *map(json.loads, row[-_AS_JSON:]))) for row in book.rows(query, name, *values)
+    ]
 
 
 def all_scans(book: Gradebook, name: str) -> list[Scan]:
@@ -174,9 +186,15 @@ def picture_of(book: Gradebook, scan: Scan) -> bytes:
     return book.value("SELECT jpeg FROM scan_pictures WHERE digest = ?", scan.digest)
 
 
+def _is_being_marked(book: Gradebook, name: str, code: str) -> bool:
+    marks = "SELECT 1 FROM marks WHERE assignment = ? AND student = ?"
+    return bool(code and (readings_of(book, name, code) or book.value(marks, name, _holder(book, name, code))))
+
+
 def save_scan(book: Gradebook, name: str, scan: Scan, jpeg: bytes) -> bool:
     """False if it is already there."""
-    row = scan._asdict() | {"assignment": name, "read": json.dumps(scan.read), "doubts": json.dumps(scan.doubts)}
+    row = scan._asdict() | {key: json.dumps(getattr(scan, key)) for key in Scan._fields[-_AS_JSON:]}
+    row |= {"assignment": name, "late": _is_being_marked(book, name, scan.code)}
     before = book.db.total_changes
     book.insert("scans", row, "OR IGNORE")
     if is_new := book.db.total_changes != before:

@@ -12,6 +12,7 @@ from .canvas_groups import unknown_teams
 from .late_days import by_due_date
 from .policy import time_in_words
 from .releases import current_releases
+from .scans import has_printed
 from .sheets import not_downloaded
 from .shown import Disclosure
 from .store import Gradebook
@@ -70,6 +71,7 @@ def _progress(book: Gradebook, release: Release, others: list[Waiting]) -> Progr
         state = "published" if policy.published else "closed" if policy.due else "no due date"
     if not (counts["graded"] or counts["pending"] or counts["held"]):
         step = f"grade {name} {'SHEET' if release.settings.exam else 'DOWNLOAD'}"
+        step = f"scan {name} SCANS" if has_printed(book, name) else step
         step = f"{'exam' if release.settings.exam else 'distribute'} {name}" if state.startswith("due") else step
     elif is_open:
         step = f"grade {name} DOWNLOAD"

@@ -23,6 +23,8 @@ SCORE = " score"
 BLANK, WRONG = "-", "?"
 ON_PAPER = "(written on the paper)"
 UNREAD = "(not read yet)"  # a box of a scanned paper
+# Starts what the machine read in a box, if that stands only where it earns full marks.
+IF_RIGHT = f"{UNREAD} seems to be "
 # Starts an answer in the wire format, for a value that has no typed form.
 _EXACT = "exactly "
 
@@ -54,7 +56,7 @@ def judge_cells(questions: Sequence[Question], cells: Mapping[str, str], identit
     damaged = {}
     for task in tasks:
         try:
-            answers[task.name] = _answer(task, cells.get(task.name, ""))
+            answers[task.name] = _answer(task, cells.get(task.name, "").removeprefix(IF_RIGHT))
         except Damaged as damage:
             damaged[task.name] = f"{forms.describe(cells[task.name])} {damage}."
         except Exception as error:
@@ -62,8 +64,8 @@ def judge_cells(questions: Sequence[Question], cells: Mapping[str, str], identit
     results = judge_questions(questions, answers)
     for task in tasks:
         text, result = cells.get(task.name, ""), results[task.name]
-        if text == UNREAD:
-            result = _waiting(result, "")
+        if text == UNREAD or (text.startswith(IF_RIGHT) and result.verdict != "correct"):
+            result = _waiting(result, "")._replace(mistakes=())
         elif task.name in damaged:
             result = result._replace(verdict="grader_error", message=OUR_FAULT, detail=damaged[task.name])
         elif result.verdict == "invalid" and not isinstance(answers[task.name], Fraction):

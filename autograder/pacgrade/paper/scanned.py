@@ -12,7 +12,7 @@ from ..gradebook.attempts import Attempt
 from ..gradebook.grades import Grade, class_list, grade_of
 from ..gradebook.marks import mark_of, set_mark
 from ..gradebook.releases import issued_codes, variant_by_code, variants_of
-from ..gradebook.scans import Place, Reading, Scan
+from ..gradebook.scans import TWO_TONE, Place, Reading, Scan
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, known_as
 from ..grading.result import PartResult
@@ -28,7 +28,7 @@ def _is_written_on(book: Gradebook, name: str, pages: Sequence[Scan]) -> bool:
     for scan in pages:
         paper = scans.printed_paper(book, name, scan.code, scan.printing)
         boxes = [box.part for box in paper.boxes if box.part and box.page == scan.page] if paper else []
-        if not scan.tidy or any(scan.read.get(part) != BLANK for part in boxes):
+        if not scan.tidy or any(scan.read.get(part) != BLANK and scan.doubts.get(part) != TWO_TONE for part in boxes):
             return True
     return False
 
@@ -168,7 +168,10 @@ class Survey(NamedTuple):
             lines.append(f"Repeated: page {copies[0].page} of {self.whose(copies[0].code)}, in {where}.")
         lines += [f"Unreadable: {scan.origin}. Scan it again, or place it by hand." for scan in self.unreadable]
         lines += [f"The spare {code} needs the id of the student who used it." for code in self.unclaimed]
-        lines += [f"Every box of {self.whose(code)} is empty, so it counts as not handed in." for code in self.unused]
+        for code in self.unused:
+            lines.append(f"Every box of {self.whose(code)} is empty, so it counts as not handed in.")
+            if any(TWO_TONE in scan.doubts.values() for scan in self.papers[code]):
+                lines[-1] += " Black and white loses light pencil, so look at the paper, or scan it in grey."
         lines += [f"Held as attempt {attempt.id}: {attempt.origin}. {attempt.cause}" for attempt in self.held]
         if self.absent:
             more = f" and {len(self.absent) - 20} more" * (len(self.absent) > 20)

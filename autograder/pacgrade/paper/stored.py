@@ -1,6 +1,6 @@
 """Typed papers in the gradebook: their scores as marks, and what follows when staff take one away from a student."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 from ..course.release import Release
 from ..gradebook import attempts, rulings, scans
@@ -11,6 +11,7 @@ from ..gradebook.papers import free_spare, paper_attempts, was_marked
 from ..gradebook.store import Gradebook
 from ..grading.result import UNSCORED, Result
 from .judging import BLANK, SCORE, UNREAD, Transcript, read_score
+from .machine import ScannedPaper
 
 PLATFORM = "paper"
 
@@ -28,32 +29,13 @@ def all_answers(book: Gradebook, attempt: Attempt) -> Transcript:
         (not typed.cells or scans.is_scanned(book, name, code)) and (latest := scans.printed_paper(book, name, code))
     ):
         return typed
-    pages = scans.scans_of(book, name, code)
-    cells: dict[str, str] = {}
-    written = scans.scans_with_writing(book, name, pages)
-    papers = {printing: scans.printed_paper(book, name, code, printing) for printing in {s.printing for s in pages}}
-    for scan in pages:
-        boxes = (papers[scan.printing] or latest).boxes
-        for box in boxes:
-            if box.part and box.page == scan.page:
-                text = scan.read.get(box.part, UNREAD)
-                if text == BLANK and any(_may_answer(other, box, boxes) for other in written):
-                    text = UNREAD
-                # Copies of a page must agree.
-                cells[box.part] = text if cells.get(box.part, text) == text else UNREAD
+    paper = ScannedPaper(book, name, code)
+    cells = {part: paper.cell(part) for part in paper.boxes}
     unread = {box.part: UNREAD for box in latest.boxes if box.part}
     read = {
         part: reading.text for part, reading in scans.readings_of(book, name, code).items() if reading.text != UNREAD
     }
     return typed._replace(cells={**unread, **cells, **typed.cells, **read})
-
-
-def _may_answer(scan: scans.Scan, box: scans.PrintedBox, boxes: Sequence[scans.PrintedBox]) -> bool:
-    """Whether writing outside the boxes of this scan may be the answer that is not in `box`.
-
-    Writing on a problem's page belongs to that problem. A choice has its own band, which has been searched already."""
-    problems = {other.problem for other in boxes if other.page == scan.page and scan.straight}
-    return not problems or (box.problem in problems and not box.band)
 
 
 def note_typed(book: Gradebook, name: str, code: str, cells: Mapping[str, str]) -> None:

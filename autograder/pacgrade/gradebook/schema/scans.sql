@@ -26,8 +26,11 @@ CREATE TABLE scans (
     set_aside INTEGER NOT NULL,
     straight INTEGER NOT NULL,  -- the picture is the whole sheet, upright, so its boxes can be cut out
     tidy INTEGER NOT NULL DEFAULT 0,  -- there is surely no writing on it outside its boxes
+    late INTEGER NOT NULL DEFAULT 0,  -- it came after people had begun to mark its paper
     read TEXT NOT NULL,  -- JSON: for each box that the machine is sure of, its text
     doubts TEXT NOT NULL,  -- JSON: for each that it is unsure of, why
+    styles TEXT NOT NULL DEFAULT '{}',  -- JSON: for each choice that is plainly marked, how
+    writing TEXT NOT NULL DEFAULT '[]',  -- JSON: the heights in mm between which there is ink outside the boxes
     width INTEGER NOT NULL,  -- pixels
     height INTEGER NOT NULL,
     UNIQUE (assignment, digest)

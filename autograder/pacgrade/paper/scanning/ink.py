@@ -3,31 +3,29 @@
 It answers only where there is one reading. Lengths are in mm, and darkness runs from 0 for paper to 1 for a mark.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from ...gradebook.scans import PrintedBox
+from ...gradebook.scans import CROSSED, FILLED, TICKED, TWO_TONE, PrintedBox
 from ..judging import BLANK
 from ..page_marks import mark_centres
-from .locating import PIXELS_PER_MM
+from .locating import PIXELS_PER_MM, without_soft_shadows
 from .pictures import Grey
+from .shapes import Darkness, Mask, is_cross, is_plain_filling, is_tick
 
 TRACE, INK, FIRM = 0.09, 0.16, 0.3  # darkness
 SPECK = 0.5  # mm² of ink that may be dust
-_SHIFT, _AROUND, _OVERSHOOT, _TAIL, _STROKE = 3, 5, 1.1, 3, 1.4
-_RIM, _CORNER = 5, 22  # where a sheet's edge casts a shadow, and where it is stapled
+_SHIFT, _AROUND, _NEAR, _OVERSHOOT, _TAIL = 3, 5, 2, 1.1, 3
+_RIM, _CORNER, _FOLD = 5, 22, 45  # where a sheet's edge casts a shadow, where it is stapled, and where it is folded
 _NAME_LINE = 10, 20  # its top and bottom
 _FOOT = 35  # no working fits below a line that is this near the bottom edge
 _UNDER = 6  # a note may stand just under a choice's lower line
 _STRUCK = 0.17  # simulated clean text stays under 0.15, and a line of pencil on it gives 0.2 or more
 _DRIFT = 0.8  # how far print may lie from its place on a straightened page
-
-Darkness = NDArray[np.float32]
-Mask = NDArray[np.bool_]
 
 
 class Doubt(Exception):
@@ -71,18 +69,9 @@ def _amount(mask: Mask) -> float:
     return float(sizes[sizes > SPECK].sum())
 
 
-def _is_two_strokes(mask: Mask) -> bool:
-    """Whether two straight lines cover nearly all of it."""
-    angles, width = np.linspace(0, np.pi, 36, endpoint=False), _STROKE * PIXELS_PER_MM
-    offsets = np.argwhere(mask) @ np.array([np.cos(angles), np.sin(angles)])
-    # With the angles far apart on one axis, one sorted array serves them all.
-    left = offsets + 4 * sum(mask.shape) * np.arange(len(angles))
-    for _ in range(2):
-        if len(left):
-            ordered = np.sort(left, axis=None)
-            on_line = np.searchsorted(ordered, ordered + width / 2) - np.searchsorted(ordered, ordered - width / 2)
-            left = left[(np.abs(left - ordered[on_line.argmax()]) >= width / 2).all(axis=1)]
-    return len(left) <= max(0.1 * len(offsets), SPECK * PIXELS_PER_MM**2)
+def _without_specks(mask: Mask) -> Mask:
+    _, blots, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    return mask & np.isin(blots, np.flatnonzero(stats[:, cv2.CC_STAT_AREA] > SPECK * PIXELS_PER_MM**2))
 
 
 class PageReading(NamedTuple):
@@ -91,14 +80,19 @@ class PageReading(NamedTuple):
     tidy: bool
     read: dict[str, str]
     doubts: dict[str, str]
+    styles: dict[str, str]
+    writing: Sequence[float]
 
 
-def read_page(sheet: Grey, printed: Grey, boxes: Sequence[PrintedBox], is_cover: bool) -> PageReading:
+def read_page(
+    sheet: Grey, printed: Grey, boxes: Sequence[PrintedBox], is_cover: bool, is_two_tone: bool = False
+) -> PageReading:
     height, width = (side / PIXELS_PER_MM for side in sheet.shape)
     # A grey copy's black is grey.
     black = np.median([sheet[Area.of(x - 1, y - 1, 2, 2).pixels].mean() for x, y in mark_centres(width, height)])
-    smooth, depth = cv2.GaussianBlur(sheet, (3, 3), 0), float(max(255 - black, 60))
+    smooth, depth = cv2.GaussianBlur(without_soft_shadows(sheet), (3, 3), 0), float(max(255 - black, 60))
     boxes, read, doubts = [box for box in boxes if box.part], {}, {}
+    styles: dict[str, str] = {}
     for box in boxes:
         inside = Area(box.x + 3, box.y + 6, box.x + box.width - 3, box.y + box.height - 3)
         if not box.squares and _amount(smooth[inside.pixels] < round(255 - FIRM * depth)) > 4:
@@ -106,6 +100,7 @@ def read_page(sheet: Grey, printed: Grey, boxes: Sequence[PrintedBox], is_cover:
         try:
             view = _View(smooth, depth, printed, box)
             read[box.part] = view.chosen() or view.nothing()
+            styles |= {box.part: view.style} if view.style else {}
         except Doubt as doubt:
             doubts[box.part] = str(doubt)
     # What runs over the edge of a box belongs to it, unless the box is empty.
@@ -118,7 +113,12 @@ def read_page(sheet: Grey, printed: Grey, boxes: Sequence[PrintedBox], is_cover:
             doubts[box.part] = "not all of its question is marked out on this page"
         elif _amount(stray[band.pixels]) or _overwriting(smooth, depth, printed, box) > _STRUCK:
             doubts[box.part] = "there is ink on or beside the question, which may change the choice"
-    return PageReading(not _amount(stray), {part: read[part] for part in read if part not in doubts}, doubts)
+    # An empty box means little unless the student's pen is seen to come through.
+    if is_two_tone and not styles and len(read | doubts) == len(boxes):
+        doubts = dict.fromkeys(read, TWO_TONE) | doubts
+    is_tidy, (_, top, _, extent) = not _amount(stray), cv2.boundingRect(stray.view(np.uint8))
+    writing = () if is_tidy else (top / PIXELS_PER_MM, (top + extent) / PIXELS_PER_MM)
+    return PageReading(is_tidy, {part: read[part] for part in read if part not in doubts}, doubts, styles, writing)
 
 
 def _band(box: PrintedBox, boxes: Sequence[PrintedBox], width: float, height: float) -> Area:
@@ -138,10 +138,21 @@ def _name_frame(printed: Grey) -> list[Area]:
     return [min(frames, key=lambda frame: frame.top).grown(2)] if frames else []
 
 
+def _without_folds(dark: Mask) -> Mask:
+    """What a folded corner lays bare, and its crease, run in from the very edge of the sheet."""
+    dark, near = dark.copy(), slice(2 * PIXELS_PER_MM, _FOLD * PIXELS_PER_MM)
+    for turns in range(4):
+        corner = np.rot90(dark, turns)[near, near]
+        if corner[0].any() or corner[:, 0].any():
+            blots = cv2.connectedComponents(corner.astype(np.uint8))[1]
+            corner[np.isin(blots, np.union1d(blots[0], blots[:, 0]))] = False
+    return dark
+
+
 def _stray_ink(dark: Mask, printed: Grey, expected: Sequence[Area]) -> Mask:
     """The ink that is clear of the print, and is not where ink is expected."""
     height, width = np.minimum(dark.shape, printed.shape)
-    ink = dark[:height, :width] & ~_spread(printed[:height, :width] < 235, _DRIFT)
+    ink = _without_folds(dark)[:height, :width] & ~_spread(printed[:height, :width] < 235, _DRIFT)
     right, bottom = width / PIXELS_PER_MM, height / PIXELS_PER_MM
     corners = (Area.of(x, y, _CORNER, _CORNER) for x in (0, right - _CORNER) for y in (0, bottom - _CORNER))
     for area in (*expected, *corners, Area(0, _NAME_LINE[0], right, _NAME_LINE[1])):
@@ -180,7 +191,7 @@ class _View:
         if around.shape != (printed.shape[0] + 2 * reach, printed.shape[1] + 2 * reach):
             raise Doubt("the box is at the edge of the page")
         self.box = box._replace(x=box.x - near[1].start / PIXELS_PER_MM, y=box.y - near[0].start / PIXELS_PER_MM)
-        self.area, self.print = _area(self.box), printed < 235
+        self.area, self.print, self.style = _area(self.box), printed < 235, ""
         rows, columns = self.area.grown(1).pixels
         dark: Darkness = (255 - around).astype(np.float32) / np.float32(depth)
         pattern = cv2.GaussianBlur(255 - printed[rows, columns], (5, 5), 0).astype(np.float32)
@@ -199,51 +210,63 @@ class _View:
         return _amount(found[area.pixels])
 
     def chosen(self) -> str:
-        """The letters whose squares are marked."""
+        """The letters whose squares are marked. It sets `style`."""
         squares = [Area.of(self.box.x + x, self.box.y + y, side, side) for x, y, side in self.box.squares]
-        marked = {at: style for at, square in enumerate(squares) if (style := self._style(square))}
+        clean = [square for square in squares if self._is_clean(square)]
+        marked = [square for square in squares if square not in clean]
         if not marked:
             return ""
         if len(marked) > 1 and not self.box.many:
             raise Doubt("more than one square is marked")
         # Some people cross what they reject, or black out a tick to take it back.
-        if len(set(marked.values())) > 1 or len(marked) == len(squares):
+        if not clean or len(styles := {self._style(square, clean) for square in marked}) > 1:
             raise Doubt("the marks may not all mean the same")
-        own = [squares[at].grown(_OVERSHOOT) for at in marked]
-        # A tick's tail runs on upwards. A high tick can pass for a cross, so that may have one too, on the right.
-        for at, style in marked.items():
-            left, top, right, _ = squares[at]
-            if style == "ticked":
-                own.append(Area(left - _TAIL, top - _TAIL, right + _TAIL, top + 2))
-            elif style == "crossed":
-                own.append(Area(right - 1, top - _TAIL, right + _TAIL, top))
+        (self.style,) = styles
+        own = [square.grown(_OVERSHOOT) for square in marked]
+        if self.style == TICKED:  # its tail runs on upwards
+            own += [Area(left - _TAIL, top - _TAIL, right + _TAIL, top + 2) for left, top, right, _ in marked]
         if self._ink(self.area.grown(_AROUND), INK, 0.8, own):
             raise Doubt("there is ink outside the squares, so a mark may be crossed out")
-        return "".join(chr(ord("A") + at) for at in marked)
+        return "".join(chr(ord("A") + squares.index(square)) for square in marked)
 
-    def _style(self, square: Area) -> str:
-        """How a square is marked, or nothing if it is clean."""
+    def _is_clean(self, square: Area) -> bool:
+        return bool((self.dark[square.grown(-0.9).pixels] > TRACE).sum() < SPECK * PIXELS_PER_MM**2)
+
+    def _outside(self, square: Area, by: float) -> Mask:
+        """Of all that is near a square, what lies more than so far outside it."""
+        outside = np.ones(self.dark.shape, bool)
+        outside[square.grown(by).pixels] = False
+        return outside[square.grown(_NEAR).pixels]
+
+    def _mark(self, square: Area, clean: Sequence[Area]) -> Darkness:
+        """The ink in and around a square. A clean one nearby shows how its outline looks on this scan."""
+        other = min(clean, key=lambda other: math.dist(other, square))
+        (rows, columns), shift = square.grown(_NEAR).pixels, np.subtract(square[1::-1], other[1::-1]) * PIXELS_PER_MM
+        outline = np.roll(self.dark, np.rint(shift).astype(int), (0, 1))[rows, columns]
+        beyond = self._outside(square, 0.6)
+        outline = np.where(beyond, 0, np.minimum(outline, 0.65))
+        mark = (self.dark[rows, columns] - outline) / (1 - outline)
+        mark[beyond & _spread(self.print[rows, columns], 0.4)] = 0  # the square's letter
+        return mark
+
+    def _style(self, square: Area, clean: Sequence[Area]) -> str:
         inner = self.dark[square.grown(-0.9).pixels]
-        if np.count_nonzero(inner > TRACE) < SPECK * PIXELS_PER_MM**2:
-            return ""
         peak = float(np.percentile(inner, 93))
-        strokes = inner > max(INK, peak / 2)
-        if peak < FIRM or strokes.mean() < 0.14:
+        if peak < FIRM or (inner > max(INK, peak / 2)).mean() < 0.14:
             raise Doubt("a mark is faint, small or rubbed out")
-        is_filled = (inner > max(INK, peak / 3)).mean() > 0.9
-        # No tick or cross runs level from side to side, and no filling runs out at both.
-        across = self.dark[square.grown(-0.9).pixels[0], square.grown(0.7 if is_filled else -0.2).pixels[1]]
-        level = across > max(INK, min(peak, 0.7) / 2)
-        if (level[1:] | level[:-1]).all(axis=1).any():
-            raise Doubt("a line runs through a mark, which may cross it out")
-        if is_filled:
-            return "filled"
-        near = square.grown(_OVERSHOOT).pixels
-        if not _is_two_strokes((self.dark[near] > max(INK, peak / 2)) & ~_spread(self.print[near], 0.4)):
-            raise Doubt("a mark is no plain tick, cross or filling, so it may be crossed out")
-        half = len(strokes) // 2
-        quarters = [quarter.mean() for rows in np.split(strokes, [half]) for quarter in np.split(rows, [half], axis=1)]
-        return "crossed" if min(quarters) > 0.3 * max(quarters) else "ticked"
+        is_filled = bool((inner > max(INK, peak / 3)).mean() > 0.9)
+        mark = self._mark(square, clean)
+        ink = mark > max(INK, peak * (0.35 if is_filled else 0.5))
+        # No two outlines look quite alike, so what is left of this one counts only where a stroke leads to it.
+        outline = _spread(self.print[square.grown(_NEAR).pixels], 0.2)
+        ink = _without_specks(ink if is_filled else ink & _spread(ink & ~outline, 0.6))
+        if is_filled and is_plain_filling(mark, ink, self._outside(square, 0.1)):
+            return FILLED
+        if not is_filled and is_tick(ink):
+            return TICKED
+        if not is_filled and is_cross(ink, outline):
+            return CROSSED
+        raise Doubt("a mark is no plain tick, cross or filling, so it may be crossed out")
 
     def nothing(self) -> str:
         if self._ink(self.area, TRACE, 1):

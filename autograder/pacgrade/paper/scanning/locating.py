@@ -13,6 +13,7 @@ from .pictures import Grey
 PIXELS_PER_MM = 5  # of a straightened page
 # How far a mark may lie from where the others put it, in mm. A sheet on a desk is never quite flat.
 _SLACK = 2.5
+_FADE = 7  # the most shades that a soft shadow changes by in 0.8 mm
 
 Points = cv2.typing.MatLike
 
@@ -24,6 +25,15 @@ def evened(grey: Grey, reach: int) -> Grey:
     # A wide blot is no shadow.
     paper = np.maximum(paper, max(1, int(0.3 * paper.max())))
     return cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=255)
+
+
+def without_soft_shadows(sheet: Grey) -> Grey:
+    """Of a straightened page. A narrow shadow is left by `evened`, but it fades more slowly than any ink does."""
+    small = cv2.resize(sheet, None, fx=1 / 4, fy=1 / 4, interpolation=cv2.INTER_AREA)
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    for _ in range(8):
+        paper = np.maximum(paper, np.maximum(cv2.dilate(paper, np.ones((3, 3), np.uint8)), _FADE) - _FADE)
+    return cv2.divide(sheet, cv2.resize(paper, sheet.shape[::-1]), scale=255)
 
 
 def is_blank(grey: Grey) -> bool:

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -25,6 +26,11 @@ _TOO_LARGE = f"it has a picture of over {MAX_PIXELS // 10**6} million pixels; sc
 Grey = cv2.typing.MatLike  # a byte for each pixel
 
 
+class Picture(NamedTuple):
+    grey: Grey
+    is_two_tone: bool  # it was scanned in pure black and white
+
+
 class Unreadable(PacgradeError):
     """The message is a clause about the file: "it is encrypted"."""
 
@@ -37,6 +43,8 @@ def _explained() -> Iterator[None]:
             yield
     except Unreadable:
         raise
+    except MemoryError:
+        raise Unreadable("it needs too much memory; scan at 150 to 300 dpi") from None
     except Image.DecompressionBombError:
         raise Unreadable(_TOO_LARGE) from None
     except UnidentifiedImageError:
@@ -71,14 +79,15 @@ class Pictures:
     def close(self) -> None:
         self._file.close()
 
-    def page(self, index: int) -> Grey:
+    def page(self, index: int) -> Picture:
+        file = self._file
         with _explained():
-            grey = _frame(self._file, index) if isinstance(self._file, Image.Image) else _drawn(self._file[index])
+            grey, is_two_tone = _frame(file, index) if isinstance(file, Image.Image) else _drawn(file[index])
         # A photo may have a wide border of desk, so it keeps more pixels than a sheet needs.
-        return reduced(grey, SIDE) if max(grey.shape) > 1.3 * SIDE else grey
+        return Picture(reduced(grey, SIDE) if max(grey.shape) > 1.3 * SIDE else grey, is_two_tone)
 
 
-def _frame(image: Image.Image, index: int) -> Grey:
+def _frame(image: Image.Image, index: int) -> Picture:
     # Of a HEIC file's pictures, the main one is open already, and need not be the first.
     if image.format == "TIFF":
         image.seek(index)
@@ -87,10 +96,12 @@ def _frame(image: Image.Image, index: int) -> Grey:
     _decode_smaller(image)
     upright = ImageOps.exif_transpose(image)
     if upright.mode.startswith("I"):
-        return (np.asarray(upright) >> 8).astype(np.uint8)
+        return Picture((np.asarray(upright) >> 8).astype(np.uint8), False)
     if upright.has_transparency_data:
-        upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
-    return np.asarray(upright.convert("L"))
+        grey, opacity = upright.convert("LA").split()
+        upright = Image.composite(grey, Image.new("L", upright.size, "white"), opacity)
+    upright = upright.convert("L")
+    return Picture(np.asarray(upright), bool(upright.getcolors(2)))
 
 
 def _decode_smaller(image: Image.Image) -> None:
@@ -111,16 +122,19 @@ def _only_jpeg(page: pdfium.PdfPage) -> Image.Image | None:
     return image if min(width, height) > 0 == slant == tilt and image.mode in ("L", "RGB") else None
 
 
-def _drawn(page: pdfium.PdfPage) -> Grey:
+def _drawn(page: pdfium.PdfPage) -> Picture:
     """At the resolution of its largest picture, since enlarging that would only cost time."""
-    sizes = [image.get_px_size() for image in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
+    images = list(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
+    sizes = [image.get_px_size() for image in images]
     if any(width * height > MAX_PIXELS for width, height in sizes):
         raise Unreadable(_TOO_LARGE)
     if (image := _only_jpeg(page)) and image.width * image.height <= MAX_PIXELS:
         _decode_smaller(image)
-        return np.ascontiguousarray(np.rot90(np.asarray(image.convert("L")), -page.get_rotation() // 90))
+        upright = np.rot90(np.asarray(image.convert("L")), -page.get_rotation() // 90)
+        return Picture(np.ascontiguousarray(upright), False)
     side = min(max(1600, *map(max, sizes)), SIDE) if sizes else SIDE
-    return rendered(page, (side - 0.01) / max(page.get_size()))
+    is_two_tone = {image.get_metadata().bits_per_pixel for image in images} == {1}
+    return Picture(rendered(page, (side - 0.01) / max(page.get_size())), is_two_tone)
 
 
 def rendered(page: pdfium.PdfPage, pixels_per_point: float) -> Grey:

@@ -10,7 +10,6 @@ from ...course.task import Task
 from ...course.variant import Question
 from ...errors import PacgradeError
 from ...feedback.page import VERDICTS, part_feedback
-from ...feedback.scanned import pages_to_search, pages_with
 from ...gradebook import scans
 from ...gradebook.attempts import result_of
 from ...gradebook.grades import Grade, grade_of
@@ -24,6 +23,7 @@ from ...paper.scanned import read_box, suggestions
 from ...paper.stored import PLATFORM
 from ..site import field, number_field, number_text, page, refusable
 from .anonymity import handles_of, names_hidden
+from .crops import crop_of
 from .dealing import Spot, deal, is_anothers
 
 
@@ -118,7 +118,6 @@ def box(live: LiveGrades, part: str) -> Response:
         result = result_of(live.book, grade.attempt) if grade.attempt else None
         seen, reading = _seen(live, grade, part), scans.readings_of(live.book, live.name, grade.variant).get(part)
     task, question = _task(live, grade, part)
-    copies = pages_with(live.book, live.name, grade.variant, part)
     return page(
         "box.html",
         live=live,
@@ -128,8 +127,7 @@ def box(live: LiveGrades, part: str) -> Response:
         feedback=part_feedback(task, result.parts.get(part) if result else None, grade.parts[part], solution=True),
         graded=grade.parts[part],
         reading=reading,
-        copies=copies,
-        elsewhere=pages_to_search(live.book, live.name, copies, part),
+        crop=crop_of(live, grade, part),
         suggestions=suggestions(task),
         person=None if hidden else live.students[student],
         shared=bool(here and student in queue.waiting and is_anothers(live, here)),

@@ -4,7 +4,6 @@ from flask import abort, flash, g, redirect, request, url_for
 from werkzeug import Response
 
 from ...errors import PacgradeError
-from ...feedback.scanned import pages_to_search, pages_with
 from ...gradebook.criteria import add_criterion, criteria_of, edit_criterion, remove_criterion
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
@@ -17,6 +16,7 @@ from ...release.revise import unaccepted_notice
 from ...render.markup import one_line
 from ..site import field, number_field, number_text, page, paged, refusable, typed
 from .anonymity import handles_of, names_hidden
+from .crops import crop_of
 from .dealing import Spot, deal, is_anothers
 from .seen import check_mark_seen, check_seen, mark_seen
 
@@ -76,7 +76,7 @@ def mark(live: LiveGrades, part: str) -> Response:
     shown_score = typed("mark", "score", number_text(own_score, 6))
     if added and shown_score:
         shown_score = number_text(min(max(float(shown_score) + answer.rubric[added], 0), answer.most), 6)
-    if copies := pages_with(live.book, live.name, grade.variant, part):
+    if (crop := crop_of(live, grade, part)).copies:
         deal(live, Spot(part, student))
     files = uploaded_files(live.book, grade.attempt) if grade.attempt and answer.attached else {}
     with g.review.out_of_turn(live.name):
@@ -89,8 +89,7 @@ def mark(live: LiveGrades, part: str) -> Response:
         text=without_name(text, person) if hidden else text,
         person=None if hidden else person,
         paper=grade.variant if grade.attempt and grade.attempt.platform == "paper" else "",
-        copies=copies,
-        elsewhere=pages_to_search(live.book, live.name, copies, part),
+        crop=crop,
         attached=[one._replace(text=without_name(one.text, person)) for one in attached] if hidden else attached,
         upload=grade.attempt.id if grade.attempt else 0,
         no_code=grade.has("no_code"),

@@ -58,7 +58,8 @@ def _shown(live: LiveGrades, student: str, attempt: Attempt | None) -> dict[str,
         return {}
     marks = marks_of(live.book, live.name, student)
     scores = {part + SCORE: f"{mark.score:g}" for part, mark in marks.items() if part and mark.score is not None}
-    return {column: text for column, text in all_answers(live.book, attempt).cells.items() if text != UNREAD} | scores
+    cells = all_answers(live.book, attempt).cells
+    return {column: text for column, text in cells.items() if not text.startswith(UNREAD)} | scores
 
 
 def _seen(cells: dict[str, str]) -> str:
