@@ -88,7 +88,8 @@
 })
 
 // It stands by every box, since an answer that is elsewhere is looked for only on its own problem's pages.
-#let box-rule = place(top + right, dy: -0.9em, text(8pt * zoom)[
+// It keeps clear of the box, because ink on top of print is hard to find.
+#let box-rule = place(top + left, dy: -1.1em, text(8pt * zoom)[
   Only the box counts. If your answer is elsewhere, say where in the box.
 ])
 

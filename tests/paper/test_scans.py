@@ -72,6 +72,7 @@ def beside(part, across, down, length=12, shade=None):
         (PICK, lambda sheet: (sheet.mark(PICK, "A"), beside(PICK, 40, 11, 3)(sheet)), None),
         (PICK, beside(PICK, -115, 14, 3), None),  # on an option's letter in the question
         (TOTAL, beside(TOTAL, -60, 12), None),
+        (TOTAL, beside(TOTAL, 10, -2.5, 2), None),
         (TOTAL, beside(TOTAL, 10, 9, shade=200), None),
         (TOTAL, lambda sheet: sheet.answer(TOTAL), None),
     ],
