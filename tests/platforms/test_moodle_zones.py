@@ -8,9 +8,10 @@ import pytest
 
 from lms_helpers import CLASS, JOSE, ZOE, released_room
 from pacgrade.errors import PacgradeError
-from pacgrade.gradebook.attempts import files_of
+from pacgrade.gradebook.attempts import files_of, held_attempts
 from pacgrade.gradebook.policy import load_policy
 from pacgrade.gradebook.releases import load_release, save_release
+from pacgrade.gradebook.sheets import sheet_rows
 from pacgrade.gradebook.shown import Disclosure, record_shown
 from pacgrade.platforms.downloads import read_download
 from pacgrade.release.revise import revise
@@ -169,6 +170,52 @@ def test_two_groups_worksheets_keep_their_own_zones(room, monkeypatch):
     with room.book() as book:
         policy = Disclosure(book, load_release(book, "hw")).policy
     assert policy.due_for(CLASS[1]) >= DUE + DAY and policy.due_for(CLASS[3]) == DUE + DAY
+
+
+@pytest.mark.parametrize("longer", [10 * HOUR, 3 * DAY])
+def test_an_override_for_most_of_the_class_is_not_taken_for_its_deadline(room, longer):
+    zone, dues = ZONES[0], {JOSE: DUE, ZOE: DUE + longer, CLASS[-1]: DUE + longer}
+    rows = [f'{row(zone, who, DUE + HOUR, due=due)},"{written(due, zone)}"' for who, due in dues.items()]
+    take_in(room, sheet_of(rows).replace("(submission)", "(submission),Due date"))
+    assert (room.grade_of(JOSE).status, room.grade_of(JOSE).score) == ("graded", 18)
+
+
+def test_a_moodle_deadline_of_nine_o_clock_is_not_taken_for_another_zone(room):
+    take_in(room, worksheet(ZONES[0], DUE + HOUR, clue=False, due=DUE - timedelta(hours=2, minutes=59)))
+    assert room.grade_of(JOSE).status == "held"
+    name_zone(room, ZONES[0])
+    assert room.grade_of(JOSE).score == 18
+
+
+def test_an_older_worksheet_from_further_east_replaces_nothing(room):
+    take_in(room, worksheet(ZONES[0], DUE + HOUR))
+    room.enrol(sheet_of([row("Asia/Tokyo", JOSE, DUE - timedelta(minutes=25)), row("Asia/Tokyo", ZOE, None)]))
+    assert (room.grade_of(JOSE).status, room.grade_of(JOSE).score) == ("graded", 18)
+
+
+def test_late_work_that_a_stale_worksheet_called_punctual_is_held_by_a_fresh_one(room):
+    take_in(room, worksheet(ZONES[0], DUE - HOUR))
+    for _ in range(2):
+        assert "earlier time" in take_in(room, worksheet(ZONES[0], DUE + HOUR)).hold
+    assert room.grade_of(JOSE).in_doubt
+    with room.book() as book:
+        (held,) = held_attempts(book, "hw")
+    assert held.handed_in == DUE + HOUR
+
+
+def test_the_same_files_sent_again_after_they_were_graded_keep_their_time(room, monkeypatch):
+    monkeypatch.setenv("PACGRADE_NOW", DUE.isoformat())
+    take_in(room, worksheet(ZONES[0], DUE - HOUR, clue=False))
+    monkeypatch.setenv("PACGRADE_NOW", (DUE + DAY).isoformat())
+    assert not take_in(room, worksheet(ZONES[0], DUE + HOUR)).hold and room.grade_of(JOSE).score == 20
+
+
+def test_a_zone_can_be_named_before_release(room):
+    room.write("problems/assignments/next.yaml", (room.root / "problems/assignments/hw.yaml").read_text())
+    path = room.write("next.csv", worksheet("Asia/Tokyo", None, DUE + DAY, clue=False))
+    room.cli("roster", path, "--for", "next", "--timezone", "Asia/Tokyo")
+    with room.book() as book:
+        assert sheet_rows(book, "moodle", "next")[JOSE][-2:] == ("Asia/Tokyo", "named")
 
 
 @pytest.mark.parametrize("seed", range(12))

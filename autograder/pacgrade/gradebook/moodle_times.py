@@ -21,7 +21,8 @@ Rows = Mapping[str, SheetRow]
 
 
 def ask_for_zone(name: str) -> str:
-    return f"Give that of the profile that downloaded it: `pacgrade roster FILE --for {name} --timezone ZONE`"
+    command = f"pacgrade roster WORKSHEET --for {name} --timezone ZONE"
+    return f"Name the zone of the Moodle profile that downloaded it: `{command}`"
 
 
 def handed_in(release: Release, row: SheetRow) -> datetime | None:
@@ -37,14 +38,17 @@ def handed_in(release: Release, row: SheetRow) -> datetime | None:
 def zone_notice(book: Gradebook, release: Release) -> list[str]:
     """For staff, if a worksheet is read in another zone than the assignment's. Another deadline would look the same."""
     own, due = release.settings.zone, release.settings.due_time
-    query = "SELECT DISTINCT zones FROM sheet_rows WHERE assignment = ? AND zones != '' AND zone_basis != 'named'"
+    query = "SELECT zones FROM sheet_rows WHERE assignment = ? AND zones != '' AND zone_basis != 'named'"
     if not (own and due):
         return []
-    offsets = {f"{due.astimezone(zones_named(zones, own)[0]):%z}" for zones in book.column(query, release.name)}
+    offsets = [f"UTC{due.astimezone(zones_named(zones, own)[0]):%z}" for zones in book.column(query, release.name)]
+    if not (others := [offset for offset in offsets if offset != f"UTC{due.astimezone(own):%z}"]):
+        return []
+    extent = f" in {len(others)} of {len(offsets)} rows" * (len(others) < len(offsets))
     return [
-        f"By Moodle's deadline, its worksheet is not in {release.name}'s time zone, so it is read as UTC{offset}. If "
-        f"Moodle has another due date or none, the zone must be named. {ask_for_zone(release.name)}."
-        for offset in sorted(offsets - {f"{due.astimezone(own):%z}"})
+        f"By Moodle's deadline, its worksheet is not in {release.name}'s time zone, so it is read as "
+        f"{' or '.join(sorted({*others}))}{extent}. If Moodle has another due date or none, that may be wrong. "
+        f"{ask_for_zone(release.name)}."
     ]
 
 
@@ -113,16 +117,16 @@ class Retiming:
         return attempt._replace(platform_at=time.isoformat(), submitted_at=submitted_at)
 
 
-def name_zone(book: Gradebook, release: Release, entries: Sequence[RosterRow], zone: str) -> None:
+def name_zone(book: Gradebook, name: str, entries: Sequence[RosterRow], zone: str) -> None:
     """That of the worksheet with these rows, which has been imported."""
     try:
         zone_named(zone)
     except ValueError as error:
         raise PacgradeError(f"--timezone: {error}") from None
-    stored, cells = sheet_rows(book, "moodle", release.name), {entry.number: entry.cells for entry in entries}
+    stored, cells = sheet_rows(book, "moodle", name), {entry.number: entry.cells for entry in entries}
     given = {who: row._replace(cells=cells[row.number]) for who, row in stored.items() if row.number in cells}
     if clock_shift(given, stored):
         raise PacgradeError("A newer worksheet is here, and it is in another zone. Name the zone of that one.")
-    with times_in_step(book, release.name):
-        store_rows(book, "moodle", release.name, [stored[w]._replace(zones=zone, zone_basis="named") for w in given])
-    book.log(f"named {zone} as the zone of Moodle's worksheet", release.name)
+    with times_in_step(book, name):
+        store_rows(book, "moodle", name, [stored[w]._replace(zones=zone, zone_basis="named") for w in given])
+    book.log(f"named {zone} as the zone of Moodle's worksheet", name)

@@ -47,10 +47,12 @@ def zones_of(
     every = sorted(dict.fromkeys([usual, *_every_zone()]), key=unlikeliness)
     times = wall_times(text for row in rows for text in (row.handed_in, *row.due_dates))
     hours = sorted({time.replace(minute=0) for time in times})
-    exact, bounds = _exact_clues(rows), _bounds(rows)
+    lateness, bounds = _lateness(rows), _bounds(rows)
+    readings = [[clue, *lateness] for clue in _class_dates(rows)] or [lateness]
+    exact = readings[0]
     # Moodle says when work is overdue, so where it still waits for a student its deadline is a later one, or none.
     open_dues = [] if exact else [due for due in dues if any(_is_awaited(row, due) for row in rows)]
-    fits = [[] if due in open_dues else _fitting(every, exact + bounds, due) for due in dues]
+    fits = [[] if due in open_dues else _best(every, [clues + bounds for clues in readings], due) for due in dues]
     # A due date that was moved here and not in Moodle looks like another zone.
     if zones := next((fit for fit in fits if every[0] in fit), [zone for fit in fits for zone in fit]):
         return [Zones(_extremes(zones, hours), {*zones} == {*fits[0]})] * len(rows)
@@ -59,7 +61,7 @@ def zones_of(
     if dues[0] not in open_dues and all(_fitting(every, [clue], dues[0]) for clue in exact + bounds):
         # The rows are at odds only with each other, so each is believed.
         alone = cache(lambda clues: Zones(_extremes(_fitting(every, clues, dues[0]), hours) or every[:1], True))
-        return [alone((*_exact_clues([row]), *_bounds([row]))) for row in rows]
+        return [alone((*_class_dates([row]), *_lateness([row]), *_bounds([row]))) for row in rows]
     return [Zones(_extremes(every, hours), False)] * len(rows)
 
 
@@ -73,10 +75,16 @@ def _is_awaited(row: SheetRow, due: datetime) -> bool:
     return is_waiting and row.saved > due.timestamp()
 
 
-def _exact_clues(rows: Collection[SheetRow]) -> list[_Clue]:
-    # The sheet has a column of due dates only if someone has an override. The commonest is the class's.
+def _class_dates(rows: Collection[SheetRow]) -> list[_Clue]:
+    """The sheet has a column of due dates only if someone has an override. The class's is the commonest or, since a
+    large group may have been given longer, the earliest."""
     counts = Counter(wall_times(row.cell("duedate") for row in rows))
-    clues = [_Clue(min(counts, key=lambda time: (-counts[time], time)), _NONE, _MINUTE)] if counts else []
+    times = [min(counts, key=lambda time: (-counts[time], time)), min(counts)] if counts else []
+    return [_Clue(time, _NONE, _MINUTE) for time in dict.fromkeys(times)]
+
+
+def _lateness(rows: Collection[SheetRow]) -> list[_Clue]:
+    clues: list[_Clue] = []
     for row in rows:
         if row.late_by and not row.due_dates:
             amount, step = row.late_by
@@ -93,8 +101,18 @@ def _bounds(rows: Collection[SheetRow]) -> list[_Clue]:
 
 
 def _fitting(zones: Sequence[tzinfo], clues: Collection[_Clue], due: datetime) -> list[tzinfo]:
-    found = ([z for z in zones if all(clue.fits(z, due, slack) for clue in clues)] for slack in (_NONE, _NEARLY))
-    return next(filter(None, found), [])
+    """A deadline that is some minutes off is allowed for only if the likeliest zone then fits. Otherwise it may as
+    well be some hours off too, as 17:00 is from 23:59."""
+    if found := [zone for zone in zones if all(clue.fits(zone, due, _NONE) for clue in clues)]:
+        return found
+    found = [zone for zone in zones if all(clue.fits(zone, due, _NEARLY) for clue in clues)]
+    return found if zones[0] in found else []
+
+
+def _best(zones: Sequence[tzinfo], readings: Sequence[Collection[_Clue]], due: datetime) -> list[tzinfo]:
+    """The zones that fit any reading of the sheet, unless one reading leaves the likeliest zone standing."""
+    fits = [_fitting(zones, clues, due) for clues in readings]
+    return next((fit for fit in fits if zones[0] in fit), [zone for fit in fits for zone in fit])
 
 
 def _extremes(zones: Sequence[tzinfo], times: Sequence[datetime]) -> list[tzinfo]:

@@ -8,6 +8,7 @@ from .sheet_row import SheetRow, wall_time, wall_times
 
 _STAMPS = ("lastmodifiedsubmission", "lastmodifiedgrade")
 _NONE, _MINUTE, _HOUR = timedelta(), timedelta(minutes=1), timedelta(hours=1)
+_WIDEST = 26 * _HOUR  # between any two zones
 
 
 def _pairs(rows: Mapping[str, SheetRow], stored: Mapping[str, SheetRow]) -> list[tuple[SheetRow, SheetRow]]:
@@ -32,7 +33,7 @@ def clock_shift(rows: Mapping[str, SheetRow], stored: Mapping[str, SheetRow]) ->
         for key in _STAMPS if row.late_by == old.late_by else _STAMPS[1:]:
             if (new := wall_time(row.cell(key))) and (was := wall_time(old.cell(key))):
                 signs |= {(new - was, was, None), (new - was, was, row.late_by if key == _STAMPS[0] else None)}
-    gaps = Counter(gap for gap, _, _ in signs if abs(gap) <= 26 * _HOUR and not gap % (15 * _MINUTE))
+    gaps = Counter(gap for gap, _, _ in signs if abs(gap) <= _WIDEST and not gap % (15 * _MINUTE))
     # Summer time may have begun or ended in one of the two zones, so gaps that differ by an hour agree.
     return next((gap for gap, count in gaps.most_common() if count + gaps[gap + _HOUR] + gaps[gap - _HOUR] > 1), _NONE)
 
@@ -61,5 +62,8 @@ def compare(rows: Mapping[str, SheetRow], stored: Mapping[str, SheetRow]) -> tup
     leads = [
         _lead(r.cell(key), old.cell(key), shift) for r, old in pairs for key in _STAMPS if r.cell(key) and old.cell(key)
     ]
+    if not shift and not shares_a_time(rows, stored):
+        # The clocks may differ, so what no zone could explain, such as an upload that only one has, comes first.
+        leads = [lead for lead in leads if abs(lead) > _WIDEST] or leads
     shortened = [row.student for row, old in pairs if _lead(_last_date(row), _last_date(old), shift) < _NONE]
     return max(leads, default=_NONE) > _NONE, min(leads, default=_NONE) < _NONE, shortened

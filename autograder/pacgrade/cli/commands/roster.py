@@ -1,5 +1,6 @@
 """Commands for the class list."""
 
+from contextlib import ExitStack
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -66,10 +67,11 @@ def roster(
             raise typer.BadParameter("--timezone is only for Moodle's grading worksheet.")
         with book.transaction(keep=not dry_run):
             changes = import_roster(book, students, assignment, drop, add_suspects, rejoin)
-            if timezone:
-                with watching(book, assignment) as moves:
-                    name_zone(book, load_release(book, assignment), students.entries, timezone)
             release = find_release(book, assignment)
+            with ExitStack() as stack:
+                moves = stack.enter_context(watching(book, assignment)) if timezone and release else []
+                if timezone:
+                    name_zone(book, assignment, students.entries, timezone)
             changes.notes += zone_notice(book, release) if release else []
         say(*changes.lines())
         if timezone:
