@@ -34,6 +34,16 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\text\{[^{}$]*(?:\$[^$]+\$[^{}$]*)+\}", lambda found: _outside_text(found[0])),
 ]
 _ARITY = {"mfrac": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2, "mroot": 2, "msubsup": 3, "munderover": 3}
+_FAULTS = {
+    "NumeratorNotFoundError": "a fraction lacks a part",
+    "DenominatorNotFoundError": "a fraction lacks a part",
+    "ExtraLeftOrMissingRightError": r"its \left and \right do not match",
+    "MissingSuperScriptOrSubscriptError": "nothing follows a ^ or _",
+    "DoubleSubscriptsError": "it has two _ in a row, which need braces",
+    "DoubleSuperscriptsError": "it has two ^ in a row, which need braces",
+    "NoAvailableTokensError": "a command lacks its argument",
+    "MissingEndError": r"a \begin has no \end",
+}
 _SPACES = "spaces"  # an attribute of ours: the sides on which a function's name needs room
 _THIN_SPACE = '<mspace width="0.17em"></mspace>'
 _LONG_ROW = 10
@@ -61,7 +71,7 @@ def parse(tex: str, display: bool = False) -> ParsedMaths:
     try:
         tree = convert_to_element(tex, display="block" if display else "inline")
     except Exception as error:  # the library's errors share no base class
-        return ParsedMaths(None, f"it cannot be read ({type(error).__name__})")
+        return ParsedMaths(None, _FAULTS.get(type(error).__name__, "it cannot be read"))
     for node in tree.iter():
         node.text = html.unescape(node.text or "")
         if node.tag != "mtext" and re.fullmatch(r"\\[A-Za-z]+|&", node.text) and r"\&" not in tex:
