@@ -38,6 +38,13 @@ def test_the_late_penalty_is_taken_once_and_the_answer_is_remembered(room, taker
         assert posted(room, *options, deductions=deductions) == {"51807": 16, "39480": 18, "47765": "EX"}
 
 
+def test_lateness_that_only_pacgrade_forgives_is_named(room):
+    room.plant(WEI4, platform="canvas", marked_late=True)
+    room.cli("submitted", "hw", WEI4, "2026-10-10 12:00")
+    room.cli("extend", "hw", WEI4, "2026-10-11")
+    assert f"what pacgrade does not (1): {WEI4}" in room.cli("export", "hw", "--to", "canvas").stderr
+
+
 def test_a_score_waits_while_its_student_can_hand_in(room):
     room.cli("extend", "hw", JOSE, "2026-11-05")
     assert posted(room) == {"39480": 20}
@@ -84,7 +91,9 @@ def test_excel_reads_a_csv_file_as_utf_8(room):
 @pytest.mark.parametrize("ending", ["-1", "-1-2", "-0b1f3a52-7c1d-4e0a-9d11-5a6b7c8d9e0f"])
 def test_a_helper_that_canvas_renamed_can_still_be_imported(room, ending):
     code = room.answers(WEI4) + "import helpers\nq1_total = q1_total * helpers.ONE * int(open('one.txt').read())\n"
+    code += "q1_total += int(open('run-1.txt').read()) + int(open('run-2.txt').read()) - 3\n"
     files = {"hw-1.py": code, f"helpers{ending}.py": "ONE = 1", f"one{ending}.txt": "1"}
+    files |= {f"run-{number}{ending}.txt": str(number) for number in (1, 2)}
     room.grade("hw", room.zip("download.zip", {f"chenwei_48213_901_{name}": text for name, text in files.items()}))
     assert room.grade_of(WEI4).score == 20
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from .archives import Files
 MAX_CANDIDATES = 6
 
 _CODE_NAME = re.compile(r"\.(py|ipynb)( ?\(\d+\))?(\.txt|\.json)?$", re.IGNORECASE)
-_RENAMED = re.compile(r"(?<=[^/])(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d{1,3}| ?\(\d+\))+(?=\.\w+$)")
+_RENAMED = re.compile(r"(?<=[^/])(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d{1,3}| ?\(\d+\))(?=\.\w+$)")
 _TEXT_NAME = re.compile(r"[^.]+|.*\.txt", re.IGNORECASE)
 
 
@@ -100,9 +100,17 @@ def with_helpers(release: Release, candidate: Candidate, files: Files) -> Progra
 
 def _by_first_names(files: Files) -> dict[str, bytes]:
     """Canvas renames a second helpers.py to helpers-1.py, and a browser to helpers (1).py. The code imports neither."""
-    renamed = {path: first for path in files if (first := _RENAMED.sub("", path)) != path}
-    uses = Counter(renamed.values())
-    return {first: files[path] for path, first in renamed.items() if uses[first] == 1}
+    renamed = [(name, path) for path in files for name in _earlier_names(path)]
+    uses = Counter(name for name, _ in renamed)
+    return {name: files[path] for name, path in renamed if uses[name] == 1}
+
+
+def _earlier_names(path: str) -> Iterator[str]:
+    """run-1-1.txt may have been run-1.txt or run.txt. Each is a copy of the file, so there are at most three."""
+    for _ in range(3):
+        path, changed = _RENAMED.subn("", path)
+        if changed:
+            yield path
 
 
 def listing(paths: Iterable[str]) -> str:

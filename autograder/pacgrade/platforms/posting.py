@@ -117,6 +117,8 @@ class Posting:
         self._notice("Left out, as Canvas has them excused", excused)
         ready = [grade for grade in ready if there[grade.student].upper() != "EX"]
         penalised = self._takes_penalty([grade.student for grade in ready if grade.penalty])
+        forgiven = [g.student for g in ready if g.attempt and g.attempt.marked_late and not g.penalty]
+        self._notice("Canvas has these as late, so any late policy there will deduct what pacgrade does not", forgiven)
         cells = {grade.student: self._cell("Canvas", grade, points, penalised) for grade in ready}
         cells |= {grade.student: "EX" for grade in self.grades if grade.status == "excused" and grade.student in rows}
         self.notices += filter(None, [unknown_teams(self.book, self.release.name)])
