@@ -180,9 +180,20 @@ def test_an_override_for_most_of_the_class_is_not_taken_for_its_deadline(room, l
     assert (room.grade_of(JOSE).status, room.grade_of(JOSE).score) == ("graded", 18)
 
 
+@pytest.mark.parametrize(
+    "zone, minutes, score", [(ZONES[0], -30, 20), (ZONES[0], 30, 18), ("America/Phoenix", -30, 20)]
+)
+def test_a_status_shows_whether_the_clocks_changed_since_the_rows_due_date(room, zone, minutes, score):
+    text = worksheet(zone, DUE + 10 * DAY + timedelta(minutes=minutes), clue=False)
+    take_in(room, text.replace("(submission)", "(submission),Due date") + f',"{written(DUE, zone)}"')
+    room.cli("extend", "hw", JOSE, (DUE + 10 * DAY).isoformat())
+    assert room.grade_of(JOSE).score == score
+
+
 def test_a_moodle_deadline_of_nine_o_clock_is_not_taken_for_another_zone(room):
     take_in(room, worksheet(ZONES[0], DUE + HOUR, clue=False, due=DUE - timedelta(hours=2, minutes=59)))
     assert room.grade_of(JOSE).status == "held"
+    assert "1 grade held, with the flag: its late days depend" in room.cli("grade", "hw").stdout
     name_zone(room, ZONES[0])
     assert room.grade_of(JOSE).score == 18
 

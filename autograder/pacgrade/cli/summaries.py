@@ -50,6 +50,8 @@ def show_trouble(name: str, outcome: "GradeOutcome") -> None:
     if outcome.held:
         say(f"Held for staff: {len(outcome.held)}. `pacgrade held {name}` lists them, and how to settle each.")
         say(*(f"  {attempt.origin}: {attempt.cause}" for attempt in outcome.held[:MOST_LISTED]))
+    untimed = Counter(f for g in outcome.grades if g.status == "held" for f in g.flags if f.code == "time_unknown")
+    say(*(f"{counted(count, 'grade')} held, with the flag: {cause}." for cause, count in untimed.items()))
     for cause in dict.fromkeys(outcome.faults.values()):
         parts = ", ".join(part for part, own in outcome.faults.items() if own == cause)
         say(f"Fault in {parts}, which holds the grades that it affects: {cause}", aside=True)

@@ -4,12 +4,12 @@ The signs are in what it says of Moodle's deadline, which is taken to be a due d
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import date, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from typing import NamedTuple
 
 from ..course.dates import instants, zone_named
-from .sheet_row import SheetRow, wall_times
+from .sheet_row import SheetRow, wall_time, wall_times
 
 _NONE, _MINUTE, _HOUR, _EVER = timedelta(), timedelta(minutes=1), timedelta(hours=1), timedelta(days=100_000)
 _NEARLY = timedelta(minutes=7)  # Moodle's deadline may be 23:55 or midnight where ours is 23:59
@@ -44,7 +44,7 @@ def zones_of(
         offset = _offset(dues[0], zone)
         return offset != expected, bool(offset % _HOUR), abs(offset - expected), zone != usual
 
-    every = sorted(dict.fromkeys([usual, *_every_zone()]), key=unlikeliness)
+    every = _keeping_time(sorted(dict.fromkeys([usual, *_every_zone()]), key=unlikeliness), rows)
     times = wall_times(text for row in rows for text in (row.handed_in, *row.due_dates))
     hours = sorted({time.replace(minute=0) for time in times})
     lateness, bounds = _lateness(rows), _bounds(rows)
@@ -73,6 +73,20 @@ def _is_awaited(row: SheetRow, due: datetime) -> bool:
     status = row.cell("status")
     is_waiting = status.startswith("No submission") and "overdue" not in status and not row.due_dates
     return is_waiting and row.saved > due.timestamp()
+
+
+def _keeping_time(zones: list[tzinfo], rows: Collection[SheetRow]) -> list[tzinfo]:
+    """How late an upload is for a date in its own row shows whether the clocks changed between the two."""
+    spans: dict[tuple[datetime, date], _Clue] = {}
+    for row in (row for row in rows if row.due_dates):
+        if row.late_by and (due := wall_time(row.due_dates[-1])) and (time := wall_time(row.handed_in)):
+            clue = _Clue(time, row.late_by[0], row.late_by[0] + row.late_by[1])
+            spans[due, time.date()] = max(clue, spans.get((due, time.date()), clue))  # a day's last is enough
+
+    def fits(zone: tzinfo) -> bool:
+        return all(any(clue.fits(zone, at, _NONE) for at in instants(due, zone)) for (due, _), clue in spans.items())
+
+    return list(filter(fits, zones)) or zones
 
 
 def _class_dates(rows: Collection[SheetRow]) -> list[_Clue]:
