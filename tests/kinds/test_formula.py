@@ -10,6 +10,7 @@ from pacgrade.course.folder import BUNDLED, Course
 from pacgrade.course.loader import load_problem, release_of
 from pacgrade.course.problem import Problem, Source
 from pacgrade.errors import AuthorError
+from pacgrade.kinds.value import may_carry
 from pacgrade.kit.stub import script
 from pacgrade.release.checking import sample, sample_variant
 from pacgrade.runtime.checks import run_check
@@ -337,6 +338,27 @@ def test_slips_carry_and_throwaways_do_not(problem, name, symbols, slips, throwa
     for likelihood in slips + throwaways:
         answers = derivation(likelihood, name, symbols)
         assert credits(steps, *answers)[1:] == [likelihood in slips] * (len(answers) - 1), likelihood
+
+
+def test_a_slip_whose_root_is_one_name_carries_to_the_end():
+    steps = bank("gaussian-derivation")
+    answers = derivation("v^(-1/2)*exp(-Q/(2*v))", "v", "v N Q")
+    assert answers[-1] == "Q"
+    assert credits(steps, *answers, sum(x * x for x in steps[0].params["errors"])) == [0.25, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("problem", "part", "slips", "throwaways"),
+    [
+        ("poisson-from-data", 1, ["sum(x) ln(lambda) - lambda"], ["sum(x) lambda - lambda^2/2"]),
+        ("exponential-derivation", 0, ["N lambda exp(-lambda S)"], ["lambda^N"]),
+        ("gaussian-derivation", 3, ["N Q", "2Q/N"], ["N + 1", "2N", "N + Q"]),
+        ("bernoulli-derivation", 3, ["N0/(N1 + N0)"], ["N1*1", "N1 + 0 N0", "N1 + N0"]),
+    ],
+)
+def test_a_polynomial_or_a_padded_name_is_no_slip(problem, part, slips, throwaways):
+    step = bank(problem)[part]
+    assert [text for text in slips + throwaways if may_carry(step, step.judge(text).value, {})] == slips
 
 
 def test_nothing_downstream_of_a_throwaway_carries():

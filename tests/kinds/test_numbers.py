@@ -80,6 +80,13 @@ def test_an_issued_release_keeps_its_rule():
         ("number", "139 / 259", 0.5, 0, "check the method"),
         ("number", "139 / 259", 0.545, 0, "check the method"),
         ("number", 0, 0.001, 0, "check the method"),
+        ("number", 0, 1e-9, 0, "check the method"),
+        ("number, places: 2", 0.004, 0.01, 0, "check the method"),
+        ("table", [[0.5, 0]], [[0.5, 1e-4]], 0, "check the method"),
+        ("number, places: 2", 1234.567, 1234.56, 0.5, "round on the way"),
+        ("number", "139 / 259", 53.7, 0.5, "percentage"),
+        ("number", "139 / 259", -0.54, 0, "Check the sign"),
+        ("vector", [0.357142, 0.0714285], [0.357, 0.07], 0.5, "too few digits"),
         ("vector", [0.12345, 0.6789], [0.123, 0.6789], 0.5, "Right entries: 1 of 2. It is close"),
         ("vector", [0.12345, 0.6789], [0.123, 0.9], 0, "Right entries: 0 of 2."),
         ("vector", [0.12345, 0.6789], [0.6789, 0.12345], 0, "order"),
@@ -125,6 +132,67 @@ def test_a_later_parts_number_is_no_slip(mean, carries):
     params = {"xs": [Fraction(x) for x in xs], "known": Fraction(53)}
     variance = float(np.mean((np.array(xs) - mean) ** 2))
     assert credits("gaussian-mle", params, mean=mean, variance=variance) == [0, carries]
+
+
+def two_parts(first, second, kinds=("number", "number"), params="{}", rules=2):
+    parts = f"{{a: {{kind: {kinds[0]}}}, b: {{kind: {kinds[1]}}}}}"
+    solution = f"import math\nfrom pacgrade import mistake\n{first}\n{second}"
+    problem = Problem(Source("t", f"title: T\nparams: {params}\nparts: {parts}", solution, rules=rules))
+    return draw_question(problem, "q", "seed").question
+
+
+def second_score(question, a, b):
+    return judge_questions([question], {"q_a": a, "q_b": b})["q_b"].score
+
+
+@pytest.mark.parametrize(
+    ("key", "slips", "throwaways"),
+    [
+        (0.01447, [0.02894, 1.447, 0.02, 0.0731], [0.5, 0.1, 2, -1, 1.0001]),
+        (0.7241, [0.7, 0.2759], [0.5, 10]),
+        (27, [3, 9, 50], [2, 1000]),
+        ([0.23, 0.41, 0.36], [[0.24, 0.4, 0.36], [23, 41, 36]], [[0.2, 0.3, 0.4], [2, 1, 1]]),
+    ],
+)
+def test_a_round_guess_carries_nothing(key, slips, throwaways):
+    kinds = ("vector" if isinstance(key, list) else "number", "number")
+    question = two_parts(
+        f"def a(): return {key}", "def b(a): return 0.2317 + sum(a if type(a) is list else [a])", kinds
+    )
+    scores = [second_score(question, own, 0.2317 + float(np.sum(own))) for own in slips + throwaways]
+    assert scores == [1] * len(slips) + [0] * len(throwaways)
+
+
+def test_a_real_slip_carries_even_to_zero():
+    first = "def a(): return 2.137\n@mistake(of=a, hint='?')\ndef huge(): return 9137.5"
+    question = two_parts(first, "def b(a): return max(3.5 - a, 0)")
+    assert [second_score(question, own, 0) for own in (4.274, 9137.5, 3.9)] == [1, 1, 0]
+    first, second = "def a(): return [6.31, 7.02, 5.97]", "def b(a): return a.index(min(a))"
+    question = two_parts(first, second, ("vector", "optimum"))
+    assert [second_score(question, own, 0) for own in ([5.31, 6.52, 5.97], [1.2, 9, 90])] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("key", "is_zero"),
+    [
+        ("math.log(n * p) - math.log(n) - math.log(p)", True),
+        ("k / a - (n - k) / (1 - a)", True),
+        ("math.comb(n, k) * 0.001**n", False),
+        ("math.exp(-3 * math.ceil(n * p))", False),
+        ("p**n / 10**20", False),
+    ],
+)
+def test_a_key_that_is_rounding_error_is_zero(key, is_zero):
+    functions = "def a(n, k): return float(k / n)", f"def b(a, n, k, p): return {key}"
+    issued, today = (two_parts(*functions, params="{n: 70, k: 30, p: 0.3}", rules=rules) for rules in (1, 2))
+    assert 0 < abs(issued.tasks[1].key) < 1e-12
+    assert today.tasks[1].key == (0 if is_zero else issued.tasks[1].key)
+    assert second_score(today, Fraction(3, 7), 0) == is_zero
+
+
+def test_verify_doubts_a_tiny_key_that_no_parameter_moves():
+    doubted = [task("kind: number", key) for key in ("0.1 + 0.2 - 0.3", "2.7 ** -35")]
+    assert [bool(each.part.blind_spots(each, None)) for each in doubted] == [True, False]
 
 
 def test_the_banks_homeworks_give_half_marks_and_its_exam_none():

@@ -152,7 +152,7 @@ class _Worker:
 
     def _mutate(self, question: Question, run: Runner, tally: Tally) -> None:
         for task in question.tasks:
-            if task.part.arguments(task) is None or task.part.exhaustive or task.id in tally.blind_spots:
+            if task.part.exhaustive or task.id in tally.blind_spots:
                 continue
             mark = "mutated", checking.work_of(task)
             if mark not in self.seen and (found := task.part.blind_spots(task, run)):

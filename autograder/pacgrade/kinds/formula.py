@@ -60,6 +60,7 @@ class FormulaPart(ValuePart):
     of: Words = Field((), description="The earlier formula part. A logarithm may be of several, multiplied.")
 
     editable = ValuePart.editable | {"up_to", "limit"}
+    carries_what_follows = True
     typing_help = ("A formula", "N1 ln(phi) + N0 ln(1 - phi) or N / sum_i x_i or (X^T X)^-1 X^T y")
 
     @model_validator(mode="after")
@@ -196,7 +197,11 @@ class FormulaPart(ValuePart):
         return any(slips.is_slip(own, right) for right in rights)
 
     def trivial(self, task: Task, carried: Formula, own: Mapping[str, Any]) -> bool:
-        return not slips.is_comparable(carried, task.key)
+        if slips.is_comparable(carried, task.key):
+            return False
+        # As for Q from 1/(2v) - Q/(2v^2), a root can be short where the work was not.
+        is_root = self.step == "root" and task.solution.rules > 1 and carried.dependencies
+        return not (is_root and slips.is_as_hard(own[self.of[0]], task.earlier[self.of[0]].key))
 
     def derives(self, task: Task, given: Formula, earlier: Mapping[str, Any]) -> bool:
         if not self.step:

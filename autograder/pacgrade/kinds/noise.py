@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import AuthorError
 from ..runtime.results import Comparison, first_wrong
+from ..theory.parameters import floats
 
 TINY = 1e-9
 Reference = Callable[[list[Any]], Any]
@@ -77,6 +78,24 @@ def without_noise(reference: Reference, arguments: list[Any], expected: Any) -> 
         return leaf if kept else 0.0
 
     return with_leaves(expected, map(settled, range(len(found)), found))
+
+
+def true_zeros(reference: Reference, arguments: list[Any], found: Sequence[Any]) -> list[bool]:
+    """Which entries of a key are rounding error about 0. Where the arguments cannot be moved, none is taken to be.
+
+    Such an entry jumps about whichever way the arguments move. A true 1e-30 stays, at least on one side of a step.
+    """
+    limit = min(TINY, 1e-12 * max([1, *_sizes(arguments), *_sizes(floats(list(found)))]))
+    suspects = [0 < abs(entry) < limit for entry in found]
+    for integers_too in (True, False) if any(suspects) else ():
+        amounts = ((1, 1.7, 3.1, 5.9), (-1, -2.3, -4.3, -7.1))
+        sides = [[*map(leaves, _nearby(reference, arguments, side, integers_too))] for side in amounts]
+        if all(side and all(len(other) == len(found) for other in side) for side in sides):
+            return [
+                is_suspect and all(any(abs(other[at] - entry) > abs(entry) / 1000 for other in side) for side in sides)
+                for at, (entry, is_suspect) in enumerate(zip(found, suspects))
+            ]
+    return [False] * len(found)
 
 
 def scale_of(results: Iterable[object]) -> float:

@@ -10,23 +10,22 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from ..course.schema import Share
-from ..course.solution import arguments_of
-from ..course.task import SMALL_BOX, Box, Judgement, Task
+from ..course.task import SMALL_BOX, Box, Judgement, Runner, Task
 from ..course.templates import significant
 from ..course.web_input import Echo, Verbatim, WebInput
-from ..mistakes import Mistake
+from ..mistakes import Function, Mistake
 from ..runtime import forms
 from ..runtime.answers import Answer, Invalid, Plain
 from ..runtime.precision import Precision
-from ..theory.parameters import Whole, as_parameter, number_text
-from . import typed
+from ..theory.parameters import Whole, as_parameter, floats, number_text
+from . import noise, typed
 from .near_misses import NEAR, UNEXPLAINED, near_miss
 from .precision import PrecisePart
+from .throwaways import SIMPLE, given_later, is_far, is_guess, is_simple
 from .value import ValuePart, entries, plain_result
 
 # An earlier answer further than this from its key is no slip, and could make a reference run for ever.
 CARRY_FACTOR = 1000
-SIMPLE = 20  # whole numbers up to this, and their ratios, can be guessed
 
 
 def number_literal(value: Any) -> str:
@@ -41,28 +40,19 @@ def number_literal(value: Any) -> str:
     return number_text(Fraction(value))
 
 
-def _is_simple(value: Any) -> bool:
-    """Whether it could be written down with no work, as 0.25, 2/7 and 50 can."""
-    return all(
-        max(abs(entry.numerator), entry.denominator) <= SIMPLE or Precision(1).rounded(Fraction(entry)) == entry
-        for entry in entries(value)
-        if entry != math.inf
-    )
+def _took_the_work(task: Task, own: Any) -> bool:
+    """Whether it is the key, a known mistake or a near miss, which nobody could choose in order to save work."""
+    part = task.part
+    if not isinstance(part, Numeric):
+        return False
+    if part.accepts(task, own, task.key) or part.mistakes_giving(task, own):
+        return True
+    mine, key = ([*map(Fraction, entries(value))] for value in (own, task.key))
+    return not is_simple(own) and near_miss(mine, key, Precision(4)) is not None
 
 
-def _is_far(own: Any, key: Any) -> bool:
-    mine, theirs = sorted(map(abs, entries(own))), sorted(map(abs, entries(key)))
-    return 2 * sum(abs(a - b) for a, b in zip(mine, theirs)) > max(sum(mine), sum(theirs))
-
-
-def _given_later(task: Task) -> list[Any]:
-    """The parameters that only the parts after this one take."""
-    solution, so_far = task.solution, [*task.earlier.values(), task]
-    taken = {
-        name for each in solution.namespace if solution.has(each) for name in arguments_of(solution.function(each))
-    }
-    taken -= {name for each in so_far for name in each.arguments_of(each.reference)}
-    return [task.params[name] for name in taken & set(task.params)]
+def _is_tiny(entry: Fraction | int) -> bool:
+    return 0 < abs(entry.numerator) * 10**9 < entry.denominator
 
 
 def _as_read(value: Plain) -> str:
@@ -92,6 +82,8 @@ class Numeric(ValuePart):
         pairs = list(zip(entries(own), entries(task.key)))
         if any(math.inf in pair for pair in pairs) or set(entries(own)) <= {0, 1}:
             return False
+        if task.solution.rules > 1 and self.mistakes_giving(task, own):
+            return True
         largest = max(abs(key) for _, key in pairs) or 1
         return all(
             abs(mine) <= CARRY_FACTOR * largest and (len(pairs) > 1 or abs(key) <= CARRY_FACTOR * abs(mine))
@@ -99,9 +91,11 @@ class Numeric(ValuePart):
         )
 
     def is_slip(self, task: Task, own: Any) -> bool:
-        return len(set(entries(own))) > 1 or len(set(entries(task.key))) == 1
+        return not is_guess(own, task.key)
 
     def trivial(self, task: Task, carried: Any, own: Mapping[str, Any]) -> bool:
+        if task.solution.rules > 1 and all(_took_the_work(task.earlier[name], value) for name, value in own.items()):
+            return False
         if set(entries(carried)) <= {0, 1}:
             return True
         if any(carried == value and task.key != task.earlier[name].key for name, value in own.items()):
@@ -110,14 +104,13 @@ class Numeric(ValuePart):
 
     def _spares_work(self, task: Task, carried: Any, name: str, own: Any) -> bool:
         before = task.earlier[name]
-        part = before.part
-        if not isinstance(part, Numeric) or part.accepts(before, own, before.key) or part.mistakes_giving(before, own):
+        if not isinstance(before.part, Numeric) or _took_the_work(before, own):
             return False
         # With a later part's number, this part's answer is that part's, and one calculation would earn twice.
-        if own in _given_later(task):
+        if own in given_later(task):
             return True
-        is_simple_anyway = _is_simple(task.key) and _is_simple(before.key)
-        return _is_far(own, before.key) and _is_simple(carried) and not is_simple_anyway
+        is_simple_anyway = is_simple(task.key) and is_simple(before.key)
+        return is_far(own, before.key) and is_simple(carried) and not is_simple_anyway
 
 
 class IntegerPart(Numeric):
@@ -193,6 +186,28 @@ class NumberPart(PrecisePart, Numeric):
 
     def typed(self, task: Task, text: str) -> Plain:
         return typed.number(typed.tidied(task, text))
+
+    def expected(self, task: Task, function: Function, **given: Any) -> Any:
+        worked = super().expected
+        value = worked(task, function, **given)
+        if task.solution.rules == 1 or not any(map(_is_tiny, entries(value))):
+            return value
+        exact = {name: given[name] if name in given else task.value(name) for name in task.arguments_of(function)}
+        start = [*map(floats, exact.values())]
+
+        def moved(arguments: list[Any]) -> Any:
+            changed = {name: as_parameter(new) for name, old, new in zip(exact, start, arguments) if new != old}
+            return worked(task, function, **(exact | changed))
+
+        zeros = noise.true_zeros(moved, start, entries(value))
+        return noise.with_leaves(value, (0 * entry if zero else entry for entry, zero in zip(entries(value), zeros)))
+
+    def blind_spots(self, task: Task, run: Runner) -> list[str]:
+        # What is left when floats cancel has only a few binary digits.
+        tiny = [float(entry) for entry in entries(task.key) if 1e-18 < abs(entry) < 1e-13]
+        if any(entry.as_integer_ratio()[0].bit_length() < 8 for entry in tiny):
+            return [f"the key of '{task.id}' may be only rounding error. If 0 is meant, round the reference's result."]
+        return []
 
     def digits_asked(self, task: Task) -> int | None:
         if self.places is None and not self.tolerance:
@@ -351,3 +366,9 @@ class OptimumPart(NumberPart):
 
     def carries(self, task: Task, own: Any) -> bool:
         return False
+
+    def trivial(self, task: Task, carried: Any, own: Mapping[str, Any]) -> bool:
+        if task.solution.rules == 1:
+            return super().trivial(task, carried, own)
+        # A candidate that is 0 or 1 is no easier to pick than another.
+        return any(self._spares_work(task, carried, *item) for item in own.items())

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Hashable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 from ..course.task import Judgement, Part, Task, diagnosis
 from ..errors import AuthorError
@@ -47,6 +47,9 @@ def entries(value: object) -> list[Any]:
 
 
 class ValuePart(Part):
+    # An answer that follows from a slip is carried on, even if `carries` would refuse it by itself.
+    carries_what_follows: ClassVar[bool] = False
+
     def form(self, task: Task) -> Mapping[str, Any]:
         """The public form of the answer, as runtime/forms.py describes."""
         raise NotImplementedError
@@ -152,8 +155,10 @@ class ValuePart(Part):
 def may_carry(task: Task, own: object, earlier: Mapping[str, object]) -> bool:
     """Whether later parts are judged from the student's `own` answer to this one: a slip is, and a throwaway is not."""
     part = task.part
-    if not (isinstance(part, ValuePart) and part.carries(task, own)):
+    if not isinstance(part, ValuePart):
         return False
+    if not part.carries(task, own):
+        return task.solution.rules > 1 and part.carries_what_follows and part.follows(task, own, earlier)
     if task.solution.rules == 1 or part.accepts(task, own, task.key) or part.mistakes_giving(task, own):
         return True
     return part.follows(task, own, earlier) or (not part.derives(task, own, earlier) and part.is_slip(task, own))

@@ -14,7 +14,7 @@ from ...runtime.algebra.trees import call, free_names, is_product, is_sum, liter
 from ...runtime.grammar import Node
 from .domain import Domain, Pair, pairs
 from .evaluation import balls
-from .formula import Formula, Function, Profile, comparing
+from .formula import Formula, Function, Profile, agree, comparing
 
 MAX_EDITS = 600  # of one formula, that are tried
 _OTHER_SIGNS = {"+": "-*", "-": "+", "*": "/+", "/": "*-", "^": "*", "@": ""}
@@ -35,12 +35,49 @@ def is_comparable(own: Formula, key: Formula) -> bool:
 @lru_cache(maxsize=512)
 def is_slip(own: Formula, right: Formula) -> bool:
     with comparing():
+        if _is_one_name(own):
+            return False
         if _same_terms(own, right):
             return True
         if _has_exponential(right, of_e=True) and not _has_exponential(own):
             return False  # it takes one edit to drop an exp, but what is left is another problem
         near = _near(right)
+        if _is_polynomial(own) and not _is_polynomial(right):
+            # Nothing is easier to differentiate or solve, and two edits reach too many of them.
+            return not (near.isdisjoint(_marks(own, 1)) and set(_marks(right, 1)).isdisjoint(_marks(own)))
         return any(mark in near for mark in _marks(own))
+
+
+def is_as_hard(own: Formula, right: Formula) -> bool:
+    """Whether it has the same kinds of term, so that finding its root is the same work."""
+    with comparing():
+        return _same_terms(own, right)
+
+
+def _is_one_name(own: Formula) -> bool:
+    """Whether it only pads a variable out, as N*1 does."""
+    if len(own.dependencies) != 1 or own.domain.wrt:
+        return False
+    [name] = own.dependencies
+    return agree(own.profile(), Profile(lambda scope, _: scope[name]), own.domain)
+
+
+def _is_polynomial(formula: Formula) -> bool:
+    """Whether it is written as a polynomial in `wrt`, or in all its variables if it has none."""
+    names = set(formula.domain.wrt or formula.domain.names)
+
+    def holds(node: Node) -> bool:
+        if node.kind in ("name", "entry") or not free_names(node) & names:
+            return True
+        if node.kind == "series":
+            return node.value[0] == "sum" and holds(node.children[2])
+        if signs(node) == ["^"]:
+            return type(node.children[1].value) is int and holds(node.children[0])
+        divisors = [child for sign, child in zip(signs(node), node.children[1:]) if sign == "/"]
+        is_arithmetic = node.kind != "call" and not any(free_names(each) & names for each in divisors)
+        return is_arithmetic and all(map(holds, node.children))
+
+    return holds(formula.tree)
 
 
 def _has_exponential(formula: Formula, of_e: bool = False) -> bool:
@@ -49,7 +86,8 @@ def _has_exponential(formula: Formula, of_e: bool = False) -> bool:
             return node.children[0] if node.value == "exp" else None
         return node.children[1] if signs(node) == ["^"] and (node.children[0].value == "e" or not of_e) else None
 
-    return any(free_names(node) & formula.dependencies for node in filter(None, map(exponent, formula.tree.walk())))
+    names = formula.dependencies & set(formula.domain.wrt or formula.dependencies)
+    return any(free_names(node) & names for node in filter(None, map(exponent, formula.tree.walk())))
 
 
 @lru_cache(maxsize=128)
@@ -57,7 +95,7 @@ def _near(right: Formula) -> frozenset[Hashable]:
     return frozenset(_marks(right))
 
 
-def _marks(formula: Formula) -> Iterator[Hashable]:
+def _marks(formula: Formula, most: int = MAX_EDITS) -> Iterator[Hashable]:
     """Rounded values of the formula and of each edit of it. An edit of each of two formulas makes two edits."""
     domain, dimensions = formula.domain, formula.domain.dimensions
     up_to = None if domain.up_to == "order" else domain.up_to
@@ -65,7 +103,7 @@ def _marks(formula: Formula) -> Iterator[Hashable]:
     numbers = [variable.name for variable in domain.variables if not variable.dimensions]
     needs_check = any(dimensions.values()) or any(node.kind == "series" for node in formula.tree.walk())
     swaps = (_swapped(formula.tree, a, b) for a, b in itertools.combinations(numbers, 2))
-    for tree in itertools.islice(itertools.chain([formula.tree], swaps, _edits(formula.tree, numbers)), MAX_EDITS):
+    for tree in itertools.islice(itertools.chain([formula.tree], swaps, _edits(formula.tree, numbers)), most):
         if not (tree.children and estimated <= free_names(tree)):
             continue
         try:
