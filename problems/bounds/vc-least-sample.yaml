@@ -26,7 +26,7 @@ parts:
       hundreds of millions, so counting up one at a time is too slow.
     inputs:
       dimension: {integer: [1, 200]}
-      target: {decimal: [0.01, 0.5], step: 0.01}
+      target: {decimal: [0.01, 0.99], step: 0.01}
     returns: integer
     cases: 8
     examples:

@@ -47,7 +47,7 @@ parts:
       xs: {data: uniform, low: -3, high: 3, size: {integer: [2, 5]}, decimals: 1}
       ys: {data: bernoulli, p: 0.5, size: len(xs)}
       eta: {choice: [0.02, 0.05, 0.1]}
-      steps: {integer: [2, 8]}
+      steps: {integer: [1, 8]}
     cases: 5
     examples:
       - {w: 0.5, xs: [1, -2], ys: [1, 1], eta: 0.1, steps: 2}

@@ -93,6 +93,9 @@ def value(text, values=VALUES):
             ],
             10,
         ),
+        ([r"\sqrt[3]{64}", "sqrt[3]{64}", r"\sqrt[3](64)", r"\sqrt[n] 256", "Sqrt[n]2", "sqrt[n] (2)"], 4),
+        (["n.^2./n.*1", "bincoeff(n, 1)", "Math.sqrt(16)", r"\sum^{n}_{i=1} 1", "      n\n+ 0", "2\n  (n - 2)"], 4),
+        (["n ln2", "ln16", "ln2 + ln8"], math.log(16)),
         (["x^* = n", "d J/d phi = n", "The MLE for phi: n", "P(x/2 > 1) <= 2n - n", "x_hat^2 = n"], 4),
         (["n!/(2!(n-2)!)x", "n!/(2!(n-2)!) x", "12/(n-2) x", "1/B(1, 6) x", "6/(2*1)(2x)"], 15),
     ],
@@ -148,6 +151,19 @@ def test_what_students_type(texts, expected):
         ("ln^(-1)(x)", "power after the argument"),
         ("x + const", "no constant is free"),
         ("x'", "expected an operator"),
+        (" 2\nx ", "on one line"),
+        ("     -x\nn⋅e  ", "on one line"),
+        ("x\n---\nn", "on one line"),
+        ("sqrt[3](x)", "write a root"),
+        ("n\\x", "write / to divide"),
+        (r"2\frac{1}{2}", r"write \+ or \*"),
+        ("x⁰.⁵", "decimal power"),
+        ("0·5 n", "decimal point"),
+        ("(n + 1).2", "0 before a decimal point"),
+        (r"n + 1 \quad (3)", "equation's number"),
+        ("n e(-x)", r"write \^"),
+        ("ln2(x)", "in brackets"),
+        ("nC2", "binom"),
         ("(x]", r"expected '\)'"),
         ("binom(n)", "takes 2 arguments"),
         ("", "found the end"),
@@ -159,6 +175,13 @@ def test_what_students_type(texts, expected):
 def test_refusals_name_the_cause(text, message):
     with pytest.raises(ExpressionError, match=message):
         parse(text)
+
+
+def test_the_echo_warns_of_what_is_often_meant_otherwise():
+    assert all("exponent" in parse(text).echo for text in ("x^1/2", "(2 pi x)^-n/2", "e^-2*x", "e^-eps(n + 1)"))
+    assert "multiplies" in parse("(x - n)2/n").echo
+    assert "label" in parse("2. n + 1").echo
+    assert not any(parse(text).caution for text in ("x^3/2", "x^-1*n", "x^(-n)/2", "(n + 1)2^n", "e^-x + 1"))
 
 
 def test_what_only_some_parts_read():

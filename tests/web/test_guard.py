@@ -112,4 +112,6 @@ def test_a_students_formula_adds_nothing_active(formula):
 
 def test_only_formulas_without_macros_are_typeset():
     assert typeset("*a* $x^2$").startswith("*a* <math>")
+    assert typeset(r"It cost $5 and $6, or \$7 and \$x.") == "It cost $5 and $6, or $7 and $x."
+    assert typeset(r"$2x$, $1 + y$ 2, \(z^2\) and \[w\]").count("</math>") == 4
     assert typeset(r"$\def\a{\a\a}\a$") == r"$\def\a{\a\a}\a$"

@@ -175,7 +175,8 @@ class FormulaPart(ValuePart):
         return text if isinstance(text, Verbatim) else super().typed(task, text)
 
     def web_echo(self, task: Task, text: str) -> Echo:
-        return Echo("Read as  ", forms.read(self.form(task), text).latex)
+        parsed = forms.read(self.form(task), text)
+        return Echo("Read as  ", parsed.latex, prose=parsed.caution and f" {parsed.caution}")
 
     def wrong_answer(self, task: Task, answer: Plain) -> tuple[str, str]:
         try:

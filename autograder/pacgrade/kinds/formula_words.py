@@ -78,7 +78,7 @@ def _listed(names: Sequence[str]) -> str:
 @lru_cache(maxsize=512)
 def why_wrong(given: Formula, key: Formula) -> str:
     """It names the kind of error and never its size, which would give the key away."""
-    return f"It reads as {as_text(given.tree)}. {_cause(given, key)}"
+    return f"It reads as {as_text(given.tree)}. {_cause(given, key)} {given.caution}".rstrip()
 
 
 def _cause(given: Formula, key: Formula) -> str:

@@ -1,5 +1,6 @@
 """Prose that staff mark against a rubric."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -50,7 +51,7 @@ class WrittenPart(Part):
         return WebInput("lines", "Write in words, with any LaTeX between dollar signs.", settings={"prose": True})
 
     def web_echo(self, task: Task, text: str) -> Echo:
-        return Echo(prose=text if "$" in text else "")
+        return Echo(prose=text if re.search(r"\$|\\[(\[]", text) else "")
 
     def public_check(self, task: Task) -> Check:
         return {"name": task.name, "form": {"reader": "forms.text"}, "passed": "It is text, which a person will mark."}

@@ -25,6 +25,14 @@ _WITHOUT_CASES = (
 _CONDITION = re.compile(r"[,;]|(?i:\b(?:for|forall|if|when|where|with|given|since|as|because|assuming|and|so|or)\b)|∀")
 _ARITHMETIC = re.compile(r"(?!.*(?:∂|partial|\bd))(?!\s*\w+\^\S{1,6}\s*$).*[*/@^]", re.S)  # not dJ/dx or x^*
 _LOWER_LIMIT = re.compile(r"(?:sum|prod|[ΣΠ]) *_\w *$")
+# These have one reading, as in Python, but people often mean another.
+_CAUTIONS = {
+    r"(?:\^|\*\*) *(?:-?1/[0-9]|- *(?!1\b)\w+(?:[(/]| *[*·×] *[\w(]))": (
+        "Without brackets, an exponent is only one name or number; write x^(1/2) or e^(-2*x) for more."
+    ),
+    r"\)[23](?![\w.^!(*])": "A number after a bracket multiplies it; write ^ for a power.",
+    r"^\s*(?:[2-9]\.|\([2-9a-d]\)) +[\w(]": "What stands first multiplies the rest; leave it out if it is a label.",
+}
 _NAME_WITH_ARGUMENTS = re.compile(r"\s*\|?\s*[^\W\d_][\w{}]*\s*\|?(?:\([\w\s,;|{}]*\))?\s*")
 
 
@@ -35,7 +43,11 @@ class ParsedFormula(NamedTuple):
 
     @property
     def echo(self) -> str:
-        return f"It reads as {printing.as_text(self.tree)}"
+        return f"It reads as {printing.as_text(self.tree)}{self.caution and f'. {self.caution}'}"
+
+    @property
+    def caution(self) -> str:
+        return " ".join(caution for pattern, caution in _CAUTIONS.items() if re.search(pattern, self.text))
 
     @property
     def latex(self) -> str:

@@ -47,6 +47,17 @@ _ONE_NAME = re.compile(r"[^\W\d]\d*(?:_\w+|_\{\w+\})?")
 _ENVIRONMENT = re.compile(r"\\+(?:begin|end)\{(?:equation|align(?:ed)?|(?:display)?math)\*?\}|&(?= *=)")
 _WOLFRAM_LETTER = re.compile(r"\\\[(?:Curly)?([A-Z][a-z]+)\]")
 _WOLFRAM_SUBSCRIPT = re.compile(r"Subscript\[([^],[]+|\\\[\w+\]), *(\w+)\]")
+_UPPER_FIRST = re.compile(r"(sum|prod|limits|[ΣΠ∑∏|‖]|Vert)(\^(?:[^\W_]|\{[^{}]*\}))(_(?:[^\W_]|\{[^{}]*\}))")
+# What would be read as a product or a difference, though nobody means one. The group marks the place.
+_LOOK_LIKE_ARITHMETIC = {
+    r"\n[ \t]*([-–—_─]+)[ \t]*\r?\n": "write a fraction on one line, with /",
+    r"[\w)\]](\\)(?:[A-Za-z](?![A-Za-z])|[0-9])": "write / to divide, or A^-1 b to solve",
+    r"(?<![\w^.}/])[0-9]+ *(\\)[dtc]?frac(?:[0-9]{2}|\{[0-9]+\}\{[0-9]+\})": "write + or * before the fraction",
+    r"(\.)[⁰¹²³⁴-⁹]": "write a decimal power as in x^0.5",
+    r"(?<![\w^.])0([·⋅∙])[0-9]": "write the decimal point as .",
+    r"(?:(?<![^\W\d])[^\W\d]|\))(\.)[0-9]": "write * to multiply, or 0 before a decimal point",
+    r"(?:\\q?quad *|\t|[\w)}] {3,})(\()[0-9]{1,2}\)\s*$": "leave out the equation's number",
+}
 _INNER_PRODUCT = re.compile(r"<([^<>=,]+,[^<>=,]+)>")
 
 Piece = tuple[str, int, int]  # plain text, and the span of what was written
@@ -68,8 +79,22 @@ def with_backslashes(text: str, variables: Collection[str]) -> str:
     return re.sub(r"([\a\b\f\v\t\n\r])([A-Za-z]+)", restored, text)
 
 
+def _refuse_look_alikes(text: str) -> None:
+    for pattern, advice in _LOOK_LIKE_ARITHMETIC.items():
+        if found := re.search(pattern, text):
+            raise ExpressionError(advice, found.start(1))
+    # A terminal prints a power on the line above, over a gap in the line below.
+    for found in re.finditer(r"(?m)^( +)(\S.*)\n(?=(.*))", text):
+        indent, above, below = len(found[1]), found[1] + found[2], found[3]
+        runs_on = above.rstrip()[-1] in "+-*/(" or (re.match(r" *[-+*/)]", below) and not below[indent:].strip())
+        if below[:indent].strip() and not runs_on and all(a.isspace() or b.isspace() for a, b in zip(above, below)):
+            raise ExpressionError("write it on one line, with ^ for a power", found.start(2))
+
+
 def plain(text: str) -> Plain:
+    _refuse_look_alikes(text)
     written = _ENVIRONMENT.sub(lambda found: " " * len(found[0]), _INNER_PRODUCT.sub(r"⟨\1⟩", text))
+    written = _UPPER_FIRST.sub(r"\1\3\2", written)
     written = _WOLFRAM_SUBSCRIPT.sub(lambda found: f"{found[1]}_{{{found[2]}}}".rjust(len(found[0])), written)
     pieces = list(_pieces(written, 0, len(text)))
     spans = [(start, end) for piece, start, end in pieces for _ in piece]
@@ -133,10 +158,6 @@ def _ordinary(character: str) -> str:
 def _command(text: str, command: re.Match[str], end: int) -> tuple[list[Piece], int]:
     """The plain pieces of a LaTeX command with its arguments, and where it ends."""
     name, (start, at) = command[1] or command[2], command.span()
-    if name == "sqrt" and (degree := re.compile(r"\s*\[([^][]*)\](?=\s*\{)").match(text, at, end)):
-        inside, at = _argument(text, degree.end(), end, name)
-        root = _pieces(text, *degree.span(1))
-        return [("((", start, at), *inside, (")^(1/(", start, at), *root, (")))", start, at)], at
     if name not in _COMMANDS:
         before = " " * (text[start - 1 : start].isalpha() or text[start - 1 : start] == "}")
         word = before + name + " " * text[at : at + 1].isdigit() if command[1] else command[0]

@@ -84,6 +84,7 @@ class FormulaParser(Parser):
                     raise self.unclear("where the denominator ends")
                 if self.next.kind == self.last.kind == "literal":
                     raise self.surprise("an operator")
+                self.refuse_lost_power(factors[-1])
                 token = self.next._replace(kind="*")
             # Stubs print the dot of an inner product as *.
             operators.append(("@" if token.value == "*" else token.kind, token.start))
@@ -95,6 +96,14 @@ class FormulaParser(Parser):
                 quotient = Node("operations", (*operators[:-1], ("/", token.start)), tuple(factors), token.start)
                 factors, operators = [call("floor", token.start, quotient)], []
         return Node("operations", tuple(operators), tuple(factors), operators[0][1]) if operators else factors[0]
+
+    def refuse_lost_power(self, before: Node) -> None:
+        """Pasting flattens a superscript, as in x_i2 and ||w||2, and e(-x) lacks its ^ too."""
+        is_flattened = before.kind == "entry" or before[:2] == ("call", "norm")
+        is_bare = self.ahead(1) == ["literal"] and self.ahead(2)[1] != "^"
+        is_exponential = before[:2] == ("name", "e") and "e" not in self.variables and self.ahead(2) == ["(", "-"]
+        if self.next.gap != " " and ((is_flattened and is_bare) or is_exponential):
+            raise ExpressionError("write ^ for a power, or * to multiply", self.next.start)
 
     def ends_denominator(self, start: int, denominator: Node) -> bool:
         """N/2 ln(x) and a/(b c) d are always meant as fractions times a factor, while people disagree about 1/2x."""
@@ -138,6 +147,7 @@ class FormulaParser(Parser):
         if (first.kind in CLOSERS and self.last.kind == "!") or self.last.kind in ("'", "⊤"):
             raise self.unclear("where the exponent ends", self.last)
         runs_on = self.next.kind == "name" and (first.kind == "-" or self.next.gap != " ")
+        runs_on |= first.kind == "-" and self.next.kind in ("series", "series sign") and self.next.value == "sum"
         if runs_on and first.kind not in CLOSERS and not is_inverse:
             raise self.unclear("where the exponent ends")
         return node
@@ -191,7 +201,9 @@ class FormulaParser(Parser):
                 caret, exponent = self.expect("^"), self.group()
                 return operation(self.indexed(array), "^", exponent, caret.start)
         is_matrix = len(self.variables[array.value]) == 2
-        if self.take("_") or (self.next.kind == "[" and self.next.gap != " "):
+        is_called = self.ahead(3) == ["(", "name", ")"] and self.is_index(self.tokens[self.index + 1])
+        if self.take("_") or ((self.next.kind == "[" or is_called) and self.next.gap != " "):
+            self.refuse_order_statistic()
             opener = self.take(*CLOSERS)
             is_pair = is_matrix and self.ahead(2) == ["name", "name"] and self.is_index(self.tokens[self.index + 1])
             if is_pair and self.tokens[self.index + 1].gap != " ":
@@ -208,6 +220,13 @@ class FormulaParser(Parser):
             return array
         return Node("entry", array.value, tuple(indices), array.position)
 
+    def refuse_order_statistic(self) -> None:
+        """x_(1) and x_(N) are the least and the greatest entry, and not the first and the last."""
+        start = self.index + (self.next.kind == "{")
+        opener, inside, closer = [*self.tokens[start : start + 3], self.next, self.next, self.next][:3]
+        if (opener.kind, closer.kind) == ("(", ")") and (inside.kind == "literal" or inside.value in self.variables):
+            raise ExpressionError("write min(x) or max(x) for the least or greatest entry, or x_1", opener.start)
+
     def function(self, token: Token) -> Node:
         name, at = token.value, token.start
         base = [self.group()] if name == "log" and self.take("_") else []
@@ -216,6 +235,12 @@ class FormulaParser(Parser):
             raise ExpressionError(f"write the power after the argument of {name}", power.position)
         opener, inside = self.next, self.ahead(2)[-1]
         arguments = self.arguments(token)
+        if name == "sqrt" and opener.kind == "[" and self.starts_factor() and len(arguments) == 1:
+            if self.text[at] == "\\" or self.next.kind == "{":
+                radicand = self.group() if self.next.kind in CLOSERS else self.arguments(token)[0]
+                return operation(radicand, "^", operation(literal(1), "/", arguments[0], at), at)
+            if arguments[0].value in (3, 4) and self.next.gap != " " and self.text[at] != "S":  # not Wolfram's Sqrt[3]
+                raise ExpressionError("write a root as in x^(1/3), or else * to multiply", self.next.start)
         if name == "log" and len(arguments) == 2:
             if opener.kind == "[" and self.text[at] == "L":  # Wolfram's Log[2, x]
                 arguments.reverse()
@@ -312,6 +337,8 @@ class FormulaParser(Parser):
             (sign, at), second = term.value[-1], factors.pop()
             term = term._replace(value=term.value[:-1], children=tuple(factors)) if factors[1:] else factors[0]
         node = series_of(token.value, limits, term, self.variables, token.start)
+        term = node.children[2]  # with its index, where that was left unsaid
+        factors = list(term.children) if factors[1:] else [term]
         trails = len(factors) > 1 and not self.indices(factors[-1], limits) and bool(self.indices(term, limits))
         # As in prod_i (x_i + 1) * b, where the brackets look as if they held the whole term.
         is_grouped = self.is_bracketed(start) and not any(self.indices(each, limits) for each in factors[1:])

@@ -24,6 +24,8 @@ def series_of(operation: str, limits: IndexRange, term: Node, variables: Variabl
         if not found:
             term = _entrywise(term, Node("name", index, (), at), variables)
     last = limits.last or _length(operation, index, term, variables, at)
+    if index not in free_names(term) and term.kind == "name" and list(variables.get(term.value, ())) == [last.value]:
+        raise ExpressionError(f"write the index of each entry, as in {term.value}_i", term.position)
     return Node("series", (operation, index), (limits.first or literal(1, at), last, term), at)
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from ..tokens import NUMBER, ExpressionError, Token, number_token
 from .notation import GREEK, Plain
 
 # Each variable's dimensions, which are whole numbers or the names of other variables. A number has none.
 Variables = Mapping[str, Sequence[int | str]]
-Meaning = tuple[str, str]  # a token's kind and value
+Meaning = tuple[str, Any]  # a token's kind and value
 
 # What a formula may call, with the fewest and the most arguments that each takes.
 FUNCTIONS = {
@@ -25,14 +26,16 @@ _OTHER_NAMES = {
 }  # fmt: skip
 _SERIES = {"sum": "sum", "prod": "prod", "product": "prod", "mean": "mean"}
 _OF_TWO = {"beta": "beta", "b": "beta"} | dict.fromkeys(["c", "comb", "choose", "ncr", "nchoosek", "binomial"], "binom")
+_OF_TWO["bincoeff"] = "binom"  # Octave's
 _SYNONYMS = [("epsilon", "eps"), ("lambda", "lam"), ("lambda", "lamda"), ("lambda", "lmbda"), ("phi", "varphi")]
 _CONSTANTS = {"const", "constant", "constants", "cst", "c", "k", "z"}
 _SPELLINGS = {ord(letter): name for name, letter in GREEK.items()}
 _SPELLINGS |= {ord(letter.upper()): name.title() for name, letter in GREEK.items()}
 
-_LIBRARY = r"(?:(?:np|numpy|math|sp|sympy|scipy|special|linalg)\.)*"
+_LIBRARY = r"(?:(?:np|numpy|[mM]ath|sp|sympy|scipy|special|linalg)\.)*"
 _TOKEN = re.compile(
-    rf"{NUMBER}|(?P<series>[ΣΠ])|(?P<sign>\*\*|//|\.\.\.?|\.T\b|(?<=\|)_(?:F|\{{ *F\}})|[-+*/@^()\[\]{{}},!|√∛_='⊤])"
+    rf"{NUMBER}|(?P<series>[ΣΠ])|(?P<sign>\*\*|//|\.[*/^]|\.\.\.?|\.T\b|(?<=\|)_(?:F|\{{ *F\}})"
+    rf"|[-+*/@^()\[\]{{}},!|√∛_='⊤])"
     rf"|{_LIBRARY}(?P<name>[^\W\d_](?:_\{{[\w ]+\}}|[^\WΣΠ])*)"
 )
 _SIGNS = {"**": "^", "...": "..", ".T": "'"}
@@ -83,6 +86,10 @@ def _signs(match: re.Match[str], variables: Variables, position: int) -> Iterato
     elif match["series"]:
         is_variable = spelt(sign) in variables and not match.string.startswith("_", match.end())
         yield ("name", spelt(sign)) if is_variable else ("series sign", "sum" if sign == "Σ" else "prod")
+    elif sign in (".*", "./", ".^"):
+        if any(variables.values()):
+            raise ExpressionError(f"write a sum over the entries, without {sign}", position)
+        yield sign[1], sign[1]
     elif sign in _ROOTS:
         yield "function", _ROOTS[sign]
     elif "F" not in sign:  # the norm of a matrix is Frobenius's anyway
@@ -164,6 +171,10 @@ class _Vocabulary:
             return readings[0]
         if readings:
             raise ExpressionError(f"'{word}' can be read in two ways; check its spelling and write each *", position)
+        if re.fullmatch("ln[1-9][0-9]*", word):
+            return [("function", "ln"), ("literal", int(word[2:]))]
+        if re.fullmatch(r"\w+C\w+", spelt(word)) and spelt(word).split("C")[0] in self.variables:
+            raise ExpressionError("write a binomial coefficient as in binom(n, k)", position)
         if folded in ("choose", "over", "to"):
             return [(".." if folded == "to" else folded, word)]
         if word in ("x", "times") and rest.startswith(" "):

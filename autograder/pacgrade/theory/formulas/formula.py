@@ -43,8 +43,8 @@ class Formula:
     def __init__(self, answer: Plain, domain: Domain) -> None:
         """Raises Invalid."""
         self.domain = domain
-        written, self.tree, self.shape = reader.formula(answer, domain.dimensions, domain.up_to)
-        self.text = written.strip()
+        parsed = reader.formula(answer, domain.dimensions, domain.up_to)
+        self.text, self.tree, self.shape, self.caution = parsed.text.strip(), parsed.tree, parsed.shape, parsed.caution
         self._compiled: dict[Arithmetic, Compiled] = {}
         self._profiles: dict[str | None, Profile] = {}
 
