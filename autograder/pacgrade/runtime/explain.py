@@ -13,6 +13,8 @@ from .wording import counted
 
 _LINE_NUMBER = re.compile(r"(?<=line )\d+")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+_NO_POWER = "in Python, ^ is not a power; write **, as in 2**10"
+_CARET_FOR_POWER = r"[^#'\"\n]*(?:(?<![\w.])(?:[2-9]|[1-9]\d+) *\^|\^ *(?:[2-9]|[1-9]\d))"  # 0 and 1 may be bits
 _RULES = "in grading, code cannot start a process, use the network, or use files outside its own folder"
 
 
@@ -90,6 +92,8 @@ def _describe(error: BaseException) -> str:
         text = _ADDRESS.sub("", str(error)[:400])
     except Exception:
         text = ""
+    if isinstance(error, TypeError) and text.startswith(("unsupported operand type(s) for ^", "ufunc 'bitwise_xor'")):
+        return f"TypeError: {_NO_POWER}"
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
@@ -107,6 +111,15 @@ def nearest(name: str, found: Iterable[str], cutoff: float) -> str:
 def under_main_guard(name: str, statements: Iterable[Statement]) -> bool:
     guards = (statement for statement in statements if statement.text.startswith("if __name__"))
     return any(name in guard.text and name in guard.names()[0] for guard in guards)
+
+
+def caret_for_power(name: str, statements: Sequence[Statement], source: SourceLines) -> str:
+    """Says so if the answer is set as in `2^10`, which Python makes 8 without complaint."""
+    for statement in reversed(statements):
+        if statement.text.startswith((f"{name} ", f"{name}=")):
+            is_meant = "^" in statement.text and re.match(_CARET_FOR_POWER, statement.text)
+            return source.at(statement.position, _NO_POWER) if is_meant else ""
+    return ""
 
 
 def wiped_by_the_stub(name: str, statements: Iterable[Statement]) -> list[Statement]:

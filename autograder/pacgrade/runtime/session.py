@@ -158,7 +158,8 @@ class Session:
         if value is _UNSET or value is ...:
             return self._unanswered(name)
         if calls is None:
-            return self._value(name, value)
+            slip = type(value) is int and explain.caret_for_power(name, self._statements, self._source)
+            return Failure("invalid", slip) if slip else self._value(name, value)
         if not callable(value):
             return Failure("invalid", f"{name} must be a function, but it is a value of type {type(value).__name__}.")
         if self._spreading and (cause := self._inherited(flow.reads_of_call(name, self._globals))):
