@@ -293,3 +293,23 @@ def test_draws_are_judged_by_their_distribution():
 def test_what_would_have_no_effect_is_refused(keys, solution, words):
     with pytest.raises(AuthorError, match=words):
         inputs_of(task_of(f"{N}, {keys}", f"def f(n): return n\n{solution}"))
+
+
+def test_a_tie_between_inputs_is_tried_where_the_result_jumps():
+    inputs = "xs: {list: {decimal: [0, 100], step: 0.01}, length: 5}, t: {decimal: [1, 99], step: 0.01}"
+    task = task_of(f"returns: integer, inputs: {{{inputs}}}", "def f(xs, t): return sum(x >= t for x in xs)")
+    assert judged(task, lambda xs, t: sum(not x < t for x in xs)).credit == 1
+    assert judged(task, lambda xs, t: sum(x > t for x in xs)).credit == 0
+    part = "inputs: {n: {integer: [1, 100000]}, d: {integer: [2, 5000]}}"
+    task = task_of(part, "def f(n, d): return 1 if n <= d else d / n / 2")
+    assert judged(task, lambda n, d: 1 if n < d else d / n / 2).credit == 0
+    for settings, result in ((", require: [n != d]", "d / n / 2"), ("", "d / n")):
+        task = task_of(part + settings, f"def f(n, d): return 1 if n <= d else {result}")
+        assert all(n != d for n, d in inputs_of(task))
+
+
+def test_code_more_precise_than_the_reference_passes():
+    task = task_of("inputs: {n: {integer: [1, 5000]}}", "def f(n): return 1 - (1 - math.exp(-n / 100)) ** 3")
+    assert judged(task, lambda n: -math.expm1(3 * math.log1p(-math.exp(-n / 100)))).credit == 1
+    task = task_of("inputs: {n: {integer: [50, 900]}}", "def f(n): return 2.0**-n")
+    assert judged(task, lambda n: 2.0 ** -(n + 1)).credit == 0

@@ -29,9 +29,20 @@ class Sampler(Model):
         """Whether it stands for real numbers, so that code gets floats even where one is whole."""
         return False
 
+    def can_give(self, value: object) -> bool:
+        """Whether it is known to be a value that a draw may have."""
+        return False
+
     def names(self, solution: Solution) -> set[str]:
         """The other values that this one depends on."""
         return {name for _, field in self if isinstance(field, Sampler | tuple) for name in _names(field, solution)}
+
+
+def _is_on_grid(value: object, ends: tuple[Sampler, Sampler], step: Any) -> bool:
+    low, high = ends
+    if not (isinstance(low, Constant) and isinstance(high, Constant) and isinstance(value, int | Fraction)):
+        return False
+    return bool(low.value <= value <= high.value and (value - low.value) % step == 0)
 
 
 def _names(field: Any, solution: Solution) -> set[str]:
@@ -123,6 +134,9 @@ class Integer(Sampler):
             raise ValueError(f"no integer lies between {low} and {high}; the lower end comes first")
         return low + self.step * stream.point(low, self.step, (high - low) // self.step)
 
+    def can_give(self, value: object) -> bool:
+        return _is_on_grid(value, self.integer, self.step)
+
 
 class Decimal(Sampler):
     """A point of a decimal grid."""
@@ -147,6 +161,9 @@ class Decimal(Sampler):
             fixed.append(self._grid(stream, values, solution))
         start, stride, last, scale = fixed[0] if fixed else self._grid(stream, values, solution)
         return Fraction(start + stride * stream.point(start, stride, last, scale), scale)
+
+    def can_give(self, value: object) -> bool:
+        return isinstance(self.step, Constant) and _is_on_grid(value, self.decimal, self.step.value)
 
     @property
     def continuous(self) -> bool:

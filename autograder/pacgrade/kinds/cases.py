@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..course.samplers import Sampler, check_names, draw_order, hashable, holds, is_random
@@ -12,6 +13,7 @@ from ..errors import AuthorError
 from ..runtime.results import Comparison
 from ..theory.parameters import floats
 from ..theory.stream import AimedStream, Stream
+from .noise import leaves
 
 MAX_ATTEMPTS = 2000
 MAX_REPEATS = 100  # after so many inputs that were drawn before, there are taken to be no others
@@ -51,13 +53,20 @@ class Inputs:
     def arguments(self, values: Mapping[str, Any]) -> list[Any]:
         return [(_real if name in self._real else floats)(values[name]) for name in self._samplers]
 
-    def _draw(self, task: Task, stream_for: Callable[[str], Stream]) -> list[Any] | None:
+    def _draw(
+        self, task: Task, stream_for: Callable[[str], Stream], tie: tuple[str, str] | None = None
+    ) -> list[Any] | None:
         values = dict(task.params)
         for name in self._order:
             try:
                 values[name] = self._samplers[name].draw(stream_for(name), values, task.solution)
             except (ValueError, TypeError) as error:
                 raise AuthorError(f"cannot draw the input '{name}' of part '{task.id}': {error}") from error
+        if tie:
+            name, other = tie
+            if not (shared := [*filter(self._samplers[name].can_give, leaves(values[other]))]):
+                return None
+            values[name] = shared[len(shared) // 2]
         return self.arguments(values) if all(holds(rule, values) for rule in self._require) else None
 
     def _shared(self, task: Task, aims: Mapping[str, Aim], *labels: Hashable) -> list[Any] | None:
@@ -109,6 +118,19 @@ class Inputs:
         if len(cases) < count and not repeats:
             raise _too_few(task)
         return list(cases.values())
+
+    def ties(self, task: Task) -> list[tuple[int, list[Any]]]:
+        """Arguments in which a number, whose place is given, equals another input or one of its entries."""
+        if "ties" not in self._drawn or self.parameters:
+            needed = set().union(*(sampler.names(task.solution) for sampler in self._samplers.values()))
+            found: dict[frozenset[str], tuple[int, list[Any]]] = {}
+            for tie, attempt in itertools.product(itertools.permutations(self._samplers, 2), range(AIMED_ATTEMPTS)):
+                if tie[0] not in needed and frozenset(tie) not in found:
+                    with contextlib.suppress(AuthorError):
+                        if arguments := self._draw(task, partial(Stream, task.id, "tie", attempt), tie):
+                            found[frozenset(tie)] = [*self._samplers].index(tie[0]), arguments
+            self._drawn["ties"] = list(found.values())
+        return self._drawn["ties"] or []
 
     def secret(self, task: Task, count: int, make: CaseMaker, known: Sequence[Case]) -> list[Case]:
         """Up to `count` more, from the release's seed, so that nobody can list them all and look their results up."""

@@ -57,6 +57,35 @@ def is_steady(reference: Reference, arguments: list[Any], expected: object, comp
     return all(first_wrong(other, expected, comparisons) is None for other in others)
 
 
+def looks_cancelled(leaf: object) -> bool:
+    """Whether it is tiny and has only a few binary digits, as what is left of 1 - 0.99999999999999 has."""
+    return type(leaf) is float and 1e-18 < abs(leaf) < 1e-10 and leaf.as_integer_ratio()[0].bit_length() <= 20
+
+
+def has_cancelled(reference: Reference, arguments: list[Any], expected: object) -> bool:
+    """Whether an entry has lost its digits. Small moves leave it as it is, while they change a true 2^-40."""
+    found = leaves(expected)
+    if not any(map(looks_cancelled, found)):
+        return False
+    others = [other for other in map(leaves, _nearby(reference, arguments, (1, -1), True)) if len(other) == len(found)]
+    return any(looks_cancelled(leaf) and {leaf} == set(rest) for leaf, *rest in zip(found, *others))
+
+
+def jumps(reference: Reference, arguments: list[Any], place: int) -> bool:
+    """Whether the result differs just below and just above one argument."""
+    value = arguments[place]
+    below, above = (
+        leaves(reference([*arguments[:place], value + step * (1 + abs(value)), *arguments[place + 1 :]]))
+        for step in (-TINY, TINY)
+    )
+    return len(below) != len(above) or not all(
+        math.isclose(a, b, rel_tol=1e-4, abs_tol=1e-6)
+        if float in (type(a), type(b)) and {type(a), type(b)} <= {int, float}
+        else a == b
+        for a, b in zip(below, above)
+    )
+
+
 def without_noise(reference: Reference, arguments: list[Any], expected: Any) -> Any:
     """With 0 for each tiny entry that is only rounding error. A true 1e-30 keeps its digits when the inputs move."""
     found = leaves(expected)

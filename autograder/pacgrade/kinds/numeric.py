@@ -203,9 +203,7 @@ class NumberPart(PrecisePart, Numeric):
         return noise.with_leaves(value, (0 * entry if zero else entry for entry, zero in zip(entries(value), zeros)))
 
     def blind_spots(self, task: Task, run: Runner) -> list[str]:
-        # What is left when floats cancel has only a few binary digits.
-        tiny = [float(entry) for entry in entries(task.key) if 1e-18 < abs(entry) < 1e-13]
-        if any(entry.as_integer_ratio()[0].bit_length() < 8 for entry in tiny):
+        if any(noise.looks_cancelled(float(entry)) for entry in entries(task.key) if abs(entry) < 1e-13):
             return [f"the key of '{task.id}' may be only rounding error. If 0 is meant, round the reference's result."]
         return []
 

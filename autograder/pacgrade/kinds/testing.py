@@ -3,9 +3,10 @@
 import contextlib
 import itertools
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 from ..course.solution import arguments_of, optional_arguments_of
@@ -63,6 +64,12 @@ class FailedCase(NamedTuple):
     result: Any
     credit: float = 0
     message: str = ""  # the checker's
+
+
+@lru_cache(maxsize=256)
+def _comparing(source: str) -> tuple[bool, bool]:
+    """Whether the code compares numbers, and whether it rounds any."""
+    return bool(re.search(r"<|(?<!-)>|\bsign\(", source)), bool(re.search(r"(ceil|floor|int|round)\(|//|%", source))
 
 
 class Tester:
@@ -126,6 +133,8 @@ class Tester:
         comparisons = case.comparisons
         if self.task.solution.rules > 1 and self.plan.precision and 0 in noise.leaves(case.expected):
             comparisons = _at_scales(comparisons, [noise.scale_of([case.expected, arguments])] * len(comparisons))
+        if self.task.solution.rules > 1 and noise.has_cancelled(self._reference, arguments, case.expected):
+            return None
         return case if noise.is_steady(self._reference, arguments, case.expected, comparisons) else None
 
     def _listed(self, listed: Sequence[Mapping[str, object]]) -> list[Case]:
@@ -183,6 +192,7 @@ class Tester:
         cases = list(map(self.calibrated, self._drawn))
         if self.task.solution.rules == 1 or self.plan.draws or not self.plan.names:
             return cases
+        cases += [tie for tie in self._ties() if all(tie.arguments != case.arguments for case in cases)]
         wrong: list[Callable[[Sequence[Case]], bool]] = []
         if not self.plan.checker:
             wrong.append(lambda some: all(not self.miss(case, cases[0].expected) for case in some))
@@ -193,6 +203,16 @@ class Tester:
         ):
             cases.append(telling)
         return cases
+
+    def _ties(self) -> Iterator[Case]:
+        """Cases that tell < from <=: two inputs are equal, and the result jumps there. Draws seldom find one."""
+        compares, rounds = _comparing(self.task.solution.standalone(self.task.id))
+        for place, arguments in self.plan.inputs.ties(self.task) if compares and not self.plan.random else ():
+            with contextlib.suppress(AuthorError):
+                # Rounding a quotient of equal floats may go either way.
+                case = None if rounds and type(arguments[place]) is float else self.fair_case(arguments)
+                if case and not self.plan.checker and noise.jumps(self._reference, case.arguments, place):
+                    yield self.calibrated(case)
 
     def cases_among(self, found: Iterator[object]) -> Iterator[Case]:
         return (self.calibrated(case) for case in found if isinstance(case, Case))
