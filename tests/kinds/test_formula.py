@@ -196,6 +196,11 @@ def test_a_ratio_with_a_colon_is_not_taken_for_a_label():
     assert [task.judge(text).verdict for text in ("v : n", "Answer: n")] == ["invalid", "correct"]
 
 
+def test_only_a_formula_with_a_decimal_is_asked_about_rounding():
+    [task] = tasks(f=("variables: {m: {integer: [20, 90]}}", "1 - exp(-m)"))
+    assert ["round a constant" in task.judge(text).message for text in ("1 - 2.718^-m", "1 + exp(-m)")] == [True, False]
+
+
 def test_an_issued_release_keeps_its_points():
     for rules, expected in ((1, [1, 0]), (2, [0, 1])):
         [steps] = tasks(rules, f=("variables: {H: {integer: [3, 1000]}}", "floor(log2(H))"))

@@ -98,7 +98,8 @@ def _cause(given: Formula, key: Formula) -> str:
         return "At too many of the allowed values, it has no value or too many digits cancel. Simplify it."
     if failure := given.profile().failure(place):
         return f"For some allowed values it has no value: {failure}."
-    if agree(mine, theirs, domain, NEARLY):
+    has_decimal = any(isinstance(node.value, Fraction) for node in given.tree.walk())
+    if has_decimal and agree(mine, theirs, domain, NEARLY):
         return "That is close but not equal. Did you round a constant?"
     if agree(Profile(lambda scope, arithmetic: -given.at(scope, arithmetic), up_to), theirs, domain):
         return "Check its sign."
