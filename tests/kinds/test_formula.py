@@ -366,6 +366,12 @@ def test_a_polynomial_or_a_padded_name_is_no_slip(problem, part, slips, throwawa
     assert [text for text in slips + throwaways if may_carry(step, step.judge(text).value, {})] == slips
 
 
+def test_a_root_that_spares_the_inverse_is_not_carried():
+    steps = bank("ridge-matrix")
+    assert credits(steps, "lambda ||w||^2/2 - y^T X w", "lambda w - X^T y", "X^T y / lambda")[2] == 0
+    assert credits(steps, steps[0].key.text, "X^T (X w - y) - lambda w", "inv(X^T X - lambda I) X^T y")[2] == 1
+
+
 def test_nothing_downstream_of_a_throwaway_carries():
     for rules, expected in ((1, [0, 1, 1, 1, 1]), (2, [0] * 5)):
         steps = bank("gaussian-derivation", rules)

@@ -198,11 +198,12 @@ class FormulaPart(ValuePart):
         return any(slips.is_slip(own, right) for right in rights)
 
     def trivial(self, task: Task, carried: Formula, own: Mapping[str, Any]) -> bool:
+        if self.step != "root" or task.solution.rules == 1:
+            return not slips.is_comparable(carried, task.key)
         if slips.is_comparable(carried, task.key):
-            return False
+            return slips.has_inverse(task.key) and not slips.has_inverse(carried)
         # As for Q from 1/(2v) - Q/(2v^2), a root can be short where the work was not.
-        is_root = self.step == "root" and task.solution.rules > 1 and carried.dependencies
-        return not (is_root and slips.is_as_hard(own[self.of[0]], task.earlier[self.of[0]].key))
+        return not (carried.dependencies and slips.is_as_hard(own[self.of[0]], task.earlier[self.of[0]].key))
 
     def derives(self, task: Task, given: Formula, earlier: Mapping[str, Any]) -> bool:
         if not self.step:

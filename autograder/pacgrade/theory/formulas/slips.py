@@ -54,6 +54,13 @@ def is_as_hard(own: Formula, right: Formula) -> bool:
         return _same_terms(own, right)
 
 
+def has_inverse(formula: Formula) -> bool:
+    """Whether it takes a negative power of something that holds a matrix."""
+    matrices = {name for name, sizes in formula.domain.dimensions.items() if len(sizes) == 2}
+    powers = (node.children for node in formula.tree.walk() if signs(node) == ["^"])
+    return any(exponent.kind == "sign" and free_names(base) & matrices for base, exponent in powers)
+
+
 def _is_one_name(own: Formula) -> bool:
     """Whether it only pads a variable out, as N*1 does."""
     if len(own.dependencies) != 1 or own.domain.wrt:
