@@ -72,12 +72,12 @@ CREATE TABLE decisions (
     who TEXT NOT NULL,
     reason TEXT NOT NULL
 );
-INSERT INTO "decisions" VALUES('1b2f02822940f7fd69458604','hw','mark','{"student": "s1", "part": "q1_why"}','null','{"score": 1.5, "out_of": 2.0, "comment": "Nearly.", "basis": "score", "digest": "b6b726e712be", "terms": "", "who": "staff", "at": "2027-02-04T12:00:00.000000+00:00", "rubric": []}','staff','');
-INSERT INTO "decisions" VALUES('9596679da54d5aba4f921c9f','hw','mark','{"student": "s2", "part": "q1_why"}','null','{"score": 2.0, "out_of": 2.0, "comment": "", "basis": "score", "digest": "b6b726e712be", "terms": "", "who": "staff", "at": "2027-02-04T12:00:00.000000+00:00", "rubric": []}','staff','');
-INSERT INTO "decisions" VALUES('7de529b02d9a00ffebdbea6d','hw','adjustment','{"kind": "extension", "student": "s1"}','null','{"kind": "extension", "value": "2027-02-07T23:59:00-05:00"}','staff','');
-INSERT INTO "decisions" VALUES('836d27ee19e01e985317f855','hw','adjustment','{"kind": "excused", "student": "s4"}','null','{"kind": "excused", "value": ""}','staff','');
-INSERT INTO "decisions" VALUES('7e471067c60053d5cde0d5e6','hw','adjustment','{"kind": "dropped", "part": "q3_worst"}','null','{"kind": "given", "value": ""}','staff','');
-INSERT INTO "decisions" VALUES('26644b24750939be95b6a32c','hw','time','{"attempt": 2}','null','{"at": "2027-02-06T10:00:00-05:00"}','staff','');
+INSERT INTO "decisions" VALUES('f773a04a2c29dffb5089d0d6','hw','mark','{"student": "s1", "part": "q1_why"}','null','{"score": 1.5, "out_of": 2.0, "comment": "Nearly.", "basis": "score", "digest": "b6b726e712be", "terms": "", "who": "staff", "at": "2027-02-04T12:00:00.000000+00:00", "rubric": []}','staff','');
+INSERT INTO "decisions" VALUES('6e81ef61a7f80a44150e3728','hw','mark','{"student": "s2", "part": "q1_why"}','null','{"score": 2.0, "out_of": 2.0, "comment": "", "basis": "score", "digest": "b6b726e712be", "terms": "", "who": "staff", "at": "2027-02-04T12:00:00.000000+00:00", "rubric": []}','staff','');
+INSERT INTO "decisions" VALUES('c5d5a328eb40075ded24cb9a','hw','adjustment','{"kind": "extension", "student": "s1"}','null','{"kind": "extension", "value": "2027-02-07T23:59:00-05:00"}','staff','');
+INSERT INTO "decisions" VALUES('4a085cb03c7041791388d57d','hw','adjustment','{"kind": "excused", "student": "s4"}','null','{"kind": "excused", "value": ""}','staff','');
+INSERT INTO "decisions" VALUES('82f8c122ad1fc4e1b2f2902d','hw','adjustment','{"kind": "dropped", "part": "q3_worst"}','null','{"kind": "given", "value": ""}','staff','');
+INSERT INTO "decisions" VALUES('57f78aa581dd719ba9925eb7','hw','time','{"attempt": 2}','null','{"at": "2027-02-06T10:00:00-05:00"}','staff','');
 CREATE TABLE drafts (
     assignment TEXT NOT NULL,
     student TEXT NOT NULL REFERENCES students,
@@ -163,7 +163,7 @@ INSERT INTO "marks" VALUES('hw','s1','q1_why',1.5,2.0,'score','','Nearly.','[]',
 INSERT INTO "marks" VALUES('hw','s2','q1_why',2.0,2.0,'score','','','[]','b6b726e712be','staff','2027-02-04T12:00:00.000000+00:00');
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO "meta" VALUES('secret','ab6e1e0219df7445');
-INSERT INTO "meta" VALUES('totals worked out by','0.2.0 1483450881');
+INSERT INTO "meta" VALUES('totals worked out by','0.2.0 3408815149');
 INSERT INTO "meta" VALUES('zip hw','{"free late days": 3408438758, "extensions or adjustments": 3156912594, "students'' ids or emails": 650328824}');
 CREATE TABLE offered_sets (assignment TEXT PRIMARY KEY, count INTEGER NOT NULL);
 INSERT INTO "offered_sets" VALUES('hw',0);
@@ -227,8 +227,11 @@ CREATE TABLE scans (
     set_aside INTEGER NOT NULL,
     straight INTEGER NOT NULL,  -- the picture is the whole sheet, upright, so its boxes can be cut out
     tidy INTEGER NOT NULL DEFAULT 0,  -- there is surely no writing on it outside its boxes
+    late INTEGER NOT NULL DEFAULT 0,  -- it came after people had begun to mark its paper
     read TEXT NOT NULL,  -- JSON: for each box that the machine is sure of, its text
     doubts TEXT NOT NULL,  -- JSON: for each that it is unsure of, why
+    styles TEXT NOT NULL DEFAULT '{}',  -- JSON: for each choice that is plainly marked, how
+    writing TEXT NOT NULL DEFAULT '[]',  -- JSON: the heights in mm between which there is ink outside the boxes
     width INTEGER NOT NULL,  -- pixels
     height INTEGER NOT NULL,
     UNIQUE (assignment, digest)
