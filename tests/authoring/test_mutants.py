@@ -49,6 +49,9 @@ def test_a_reference_that_fails_inside_its_ranges_is_reported(run):
     assert "f(0) raised ZeroDivisionError" in task.part.blind_spots(task, run)[0]
 
 
+ON_A_GRID = "def f(n):\n    import numpy\n    return float(min(numpy.{}, key=lambda p: abs(p - n / 13)))"
+
+
 def halving(head, loop, test="False"):
     return f"""def f(n{head}):
     x = 0
@@ -73,6 +76,12 @@ def halving(head, loop, test="False"):
         (halving("", "while True", "step < 1e-5"), "tolerance: {absolute: 0.01},", "", None),
         (halving("", "while True", "step < 1e-5"), "", "Stop at a step below $10^{-5}$.", None),
         (halving("", "for _ in range(300)"), "", "Take 300 steps.", None),
+        (ON_A_GRID.format("linspace(0, 1, 101)"), "", "", "101"),
+        (ON_A_GRID.format("arange(0, 1, 0.001)"), "", "", "0.001"),
+        (ON_A_GRID.format("linspace(0, 1, 101)"), "", "Try every multiple of 0.01.", None),
+        (ON_A_GRID.format("linspace(0, 1, 1001)"), "tolerance: {absolute: 0.01},", "", None),
+        ("def f(n):\n    h = 0.01\n    return ((n + h) ** 3 - n**3) / h", "", "", "0.01"),
+        ("def f(n):\n    h = 0.001\n    return ((n + h) ** 2 - (n - h) ** 2) / (2 * h)", "", "", None),
     ],
 )
 def test_a_reference_that_stops_too_early_is_a_fault(run, solution, keys, statement, stops_at):

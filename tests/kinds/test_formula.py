@@ -388,6 +388,13 @@ def test_a_number_follows_from_the_students_own_estimator(bernoulli):
     assert credits(bernoulli, *answers, Fraction(heads + 2, heads + tails + 2))[3:] == [0, 0]
 
 
+def test_an_estimator_that_leaves_out_the_prior_carries():
+    steps = bank("beta-derivation")
+    heads, tails = (int(steps[0].params[name]) for name in ("heads", "tails"))
+    answers = [*(step.key.text for step in steps[:3]), "N1/(N1 + N0)", Fraction(heads, heads + tails)]
+    assert credits(steps, *answers) == [1, 1, 1, 0, 1]
+
+
 def test_a_formula_follows_through_its_references_argument():
     steps = draw_question(load_problem(Course(BUNDLED), "bounds/realizable-derivation"), "q", "seed").question.tasks
     answers = ["(1-ε)^M", "exp(-2εM)", "H exp(-2εM) - δ", "ln(H/δ)/(2ε)"]

@@ -246,6 +246,22 @@ def _stopping_rules(reference: ast.FunctionDef) -> Iterator[ast.Constant]:
     yield from (node for node in _constants(rounds) if type(node.value) is int and node.value >= 20)
 
 
+def _resolutions(reference: ast.FunctionDef) -> Iterator[ast.Constant]:
+    """How fine its grids are, and the steps of its finite differences."""
+    nodes, places = list(ast.walk(reference)), list[ast.AST]()
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
+        if re.search(r"\b(linspace|arange)$", ast.unparse(call.func)):
+            places += [*call.args[2:3], *(each.value for each in call.keywords if each.arg in ("num", "step"))]
+    operations = [node for node in nodes if isinstance(node, ast.BinOp)]
+    divisors = _names_in([node.right for node in operations if isinstance(node.op, ast.Div)])
+    steps = divisors & _names_in([node.right for node in operations if isinstance(node.op, ast.Add)])
+    for name, value in _settings(nodes):
+        places += [value] * (name in _names_in(places) or (name in steps and type(value.value) is float))
+    for node in _constants(places):
+        if (type(node.value) is int and node.value >= 20) or (type(node.value) is float and 1e-5 < node.value <= 0.01):
+            yield node
+
+
 def _settings(nodes: Sequence[ast.AST]) -> Iterator[tuple[str, ast.Constant]]:
     """Each constant that is given a name: by assignment, as a default, as a keyword or in a dict of options."""
     for node in nodes:
@@ -280,7 +296,7 @@ def _numbers_in(text: str) -> set[float]:
 
 
 def convergence_faults(tester: Tester, run: Runner, statement: str) -> list[str]:
-    """Whether the reference stops so early that a student who runs to convergence would be marked wrong."""
+    """Whether the reference is so rough that a student who works more precisely would be marked wrong."""
     if tester.plan.checker or tester.plan.random or not tester.plan.precision:
         return []
     trial, stated, rules = _Trial(tester, run), _numbers_in(statement), []
@@ -288,6 +304,10 @@ def convergence_faults(tester: Tester, run: Runner, statement: str) -> list[str]
         if isinstance(value := rule.value, int | float) and value not in stated:
             rules.append(repr(value))
             rule.value = 10 * value if isinstance(value, int) else max(min(value * 1e-4, 1e-10), 1e-13)
+    for rule in list(_resolutions(trial.reference)):
+        if isinstance(value := rule.value, int | float) and stated.isdisjoint({value, value - 1, 1 / (value - 1)}):
+            rules.append(repr(value))
+            rule.value = 7 * value if isinstance(value, int) else value / 7  # not 10, which may land on the same point
     for call in (node for node in ast.walk(trial.reference) if isinstance(node, ast.Call)):
         if re.search(r"\bminimize(_scalar)?$", ast.unparse(call.func)) and "tol" not in ast.unparse(call):
             rules.append("SciPy's default")

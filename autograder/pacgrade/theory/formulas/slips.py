@@ -4,7 +4,7 @@ A slip is within two edits of a right formula, or has the right kinds of term in
 """
 
 import itertools
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
 
 from ...runtime.algebra.compiler import NO_VALUE, Compiler, Value
@@ -45,7 +45,21 @@ def is_slip(own: Formula, right: Formula) -> bool:
         if _is_polynomial(own) and not _is_polynomial(right):
             # Nothing is easier to differentiate or solve, and two edits reach too many of them.
             return not (near.isdisjoint(_marks(own, 1)) and set(_marks(right, 1)).isdisjoint(_marks(own)))
-        return any(mark in near for mark in _marks(own))
+        return any(mark in near for mark in _marks(own)) or _leaves_out_variables(own, right)
+
+
+def _leaves_out_variables(own: Formula, right: Formula) -> bool:
+    """Whether it is the right formula with a few variables at 0 or 1, as an MLE is a MAP estimate with a flat prior."""
+    domain, up_to = right.domain, right.domain.up_to
+    absent = sorted(right.dependencies - own.dependencies)
+    if up_to == "order" or not 0 < len(absent) <= 2 or not {*absent} <= {v.name for v in domain.free_numbers}:
+        return False
+
+    def fixed(values: Mapping[str, int]) -> Profile:
+        return Profile(lambda scope, arithmetic: right.at(scope | arithmetic.scope(values), arithmetic), up_to)
+
+    settings = (dict(zip(absent, values)) for values in itertools.product((0, 1), repeat=len(absent)))
+    return any(agree(own.profile(up_to), fixed(values), domain) for values in settings)
 
 
 def is_as_hard(own: Formula, right: Formula) -> bool:
