@@ -163,6 +163,12 @@ def test_the_row_of_a_student_who_comes_back_is_read_in_its_worksheets_zone(room
         assert load_policy(book, load_release(book, "hw")).due_for(JOSE) == DUE + HOUR
 
 
+def test_an_extension_without_end_keeps_feedback_back(room):
+    text = worksheet("UTC", DUE, DUE + DAY).replace(written(DUE + DAY, "UTC"), "31 December 9999, 11:59 PM")
+    room.enrol(text)
+    assert feedback_due(room).year > 8000
+
+
 def test_two_groups_worksheets_keep_their_own_zones(room, monkeypatch):
     for day, (zone, late, extended) in enumerate([("Asia/Tokyo", *CLASS[:2]), ("Pacific/Honolulu", *CLASS[2:4])]):
         monkeypatch.setenv("PACGRADE_NOW", (DUE + (day + 1) * DAY).isoformat())

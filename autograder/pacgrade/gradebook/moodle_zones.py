@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..course.dates import instants, zone_named
 from .sheet_row import SheetRow, wall_time, wall_times
 
-_NONE, _MINUTE, _HOUR, _EVER = timedelta(), timedelta(minutes=1), timedelta(hours=1), timedelta(days=100_000)
+_NONE, _MINUTE, _HOUR, _EVER = timedelta(), timedelta(minutes=1), timedelta(hours=1), timedelta.max / 2
 _NEARLY = timedelta(minutes=7)  # Moodle's deadline may be 23:55 or midnight where ours is 23:59
 
 

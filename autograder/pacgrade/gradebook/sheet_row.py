@@ -12,6 +12,7 @@ from ..course.tables import column_key
 
 OWN_ZONE = "own"
 
+_NEVER = datetime(9000, 1, 1)  # the end of 9999 would leave no room for zones and late days
 _EXTENSION = re.compile(r"Extension granted until: (.+?)( - | -$|$)")
 _MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
 _UNITS = {"year": 365 * 24 * _HOUR, "day": 24 * _HOUR, "hour": _HOUR, "min": _MINUTE, "sec": _MINUTE / 60}
@@ -80,5 +81,5 @@ def wall_times(texts: Iterable[str]) -> Iterator[datetime]:
 @lru_cache(maxsize=1 << 14)
 def wall_time(text: str) -> datetime | None:
     with suppress(ValueError):
-        return parse_time(text, timezone.utc).replace(tzinfo=None)
+        return min(parse_time(text, timezone.utc).replace(tzinfo=None), _NEVER)
     return None
