@@ -30,6 +30,7 @@ from pacgrade.grading.pool import despite_crashes, in_parallel
 from pacgrade.marking import queue
 from pacgrade.paper.entry import enter_answers
 from pacgrade.paper.exam import print_class, print_single
+from pacgrade.paper.machine import odd_marks
 from pacgrade.paper.scanned import move_scan, read_box, settle_merged, suggestions, survey
 from pacgrade.paper.scanning import intake, pictures
 from pacgrade.paper.scanning.ink import read_page
@@ -127,13 +128,55 @@ def test_a_narrow_shadow_and_a_folded_corner_are_not_ink(exam):
     assert reading.tidy and reading.read == dict.fromkeys(sheet.boxes, "-")
 
 
-def test_a_filling_among_ticks_may_take_one_back(exam):
+def test_marks_are_read_by_their_shape_whatever_their_size(exam):
+    sheet = exam.sheet("ann")
+    straight = partial(cv2.resize, dsize=(1080, 1397), interpolation=cv2.INTER_AREA)
+    clean, printed, box = sheet.grey, straight(sheet.grey), sheet.boxes[PICK]
+    x, y, side = box.squares[1]
+    centre = np.array([box.x + x, box.y + y]) + side / 2
+
+    def at(*offset):
+        return np.rint((centre + offset) * sheet.scale).astype(int).tolist()
+
+    def block(half, shade=0):
+        return lambda grey: cv2.rectangle(grey, at(-half, -half), at(half, half), shade, -1)
+
+    def disc(grey):
+        return cv2.circle(grey, at(0, 0), round(1.4 * sheet.scale), 0, -1)
+
+    def cross(pixels):
+        return lambda grey: [cv2.line(grey, at(-2, -up), at(2, up), 0, pixels) for up in (2, -2)]
+
+    cases = {
+        "over the sides": ("B", block(3.4)),
+        "small disc": ("B", disc),
+        "fine pen": ("B", cross(1)),
+        "dot": (None, block(0.5)),
+        "disc crossed out": (None, disc, cross(2)),
+        **{f"faint {shade}": (None, block(2.1, shade)) for shade in (220, 238)},
+        **{f"pencil {shade} crossed out": (None, block(2.1, shade), cross(2)) for shade in (170, 185, 210)},
+    }
+    for name, (expected, *steps) in cases.items():
+        grey = clean.copy()
+        for step in steps:
+            step(grey)
+        assert read_page(straight(grey), printed, [box], False).read.get(PICK) == expected, name
+
+
+@pytest.mark.parametrize(
+    ("marked", "odd"),
+    [("tf", ""), ("tcf", ""), ("ttf", "2"), ("tttc", "3"), ("cfcc", "1"), ("fft", ""), ("ffc", ""), ("ttff", "")],
+)
+def test_only_a_mark_that_breaks_a_habit_may_take_one_back(marked, odd):
+    names = {style[0]: style for style in scans.STYLES}
+    assert "".join(odd_marks({str(at): names[letter] for at, letter in enumerate(marked)})) == odd
+
+
+def test_a_filling_beside_one_tick_is_read(exam):
     sheet = exam.sheet("ann")
     marks((PICK, exam.key("ann", PICK), "fill"), (ALL, "A", "tick"))(sheet)
     exam.scan(sheet.grey)
-    assert [exam.grade("ann").parts[part].verdict == "pending" for part in (PICK, ALL)] == [True, False]
-    ta = Visitor(review_app(ReviewState(exam.room.course, exam.book)))
-    assert "not all marked in the same way" in ta.get(f"/mid/scans/box/{PICK}").text
+    assert exam.grade("ann").parts[PICK].verdict == "correct"
 
 
 def test_writing_that_could_change_a_lost_choice_is_shown_to_a_person(exam):

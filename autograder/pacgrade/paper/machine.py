@@ -1,7 +1,7 @@
 """What the machine's readings of a paper's pages come to when they are taken together."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ..gradebook import scans
 from ..gradebook.scans import STYLES, PrintedBox, Scan
@@ -9,6 +9,13 @@ from ..gradebook.store import Gradebook
 from .judging import IF_RIGHT, UNREAD
 
 _ODD_MARK = "the paper's choices are not all marked in the same way, so this mark may take one back"
+
+
+def odd_marks(styles: Mapping[str, str]) -> Iterator[str]:
+    """Someone who always ticks may black a tick out, or cross an option that they reject. One mark is no habit."""
+    for habit, count in Counter(styles.values()).most_common(1):
+        if count >= max(2, 0.75 * (len(styles) - 1)):
+            yield from (part for part, style in styles.items() if STYLES.index(style) > STYLES.index(habit))
 
 
 class ScannedPaper:
@@ -35,17 +42,10 @@ class ScannedPaper:
                 # Copies of a page must agree.
                 self.read[box.part] = text if self.read.get(box.part, text) == text else UNREAD
                 self._late |= {box.part} if scan.late else set()
-        self.doubts = dict.fromkeys(self._odd_marks(), _ODD_MARK)
+        styles = {part: style for scan in self.pages for part, style in scan.styles.items()}
+        self.doubts = dict.fromkeys(odd_marks(styles), _ODD_MARK)
         self.doubts |= {part: doubt for scan in self.pages for part, doubt in scan.doubts.items()}
         self._for_people = [box for part, box in self.boxes.items() if not box.squares and self.cell(part) == UNREAD]
-
-    def _odd_marks(self) -> Iterator[str]:
-        """Someone who ticks may black a tick out, or cross an option that they reject."""
-        styles = {part: style for scan in self.pages for part, style in scan.styles.items()}
-        counts = Counter(styles.values())
-        usual, safest = max(STYLES, key=counts.__getitem__), min(counts, key=STYLES.index, default="")
-        is_habit = usual == safest or counts[usual] >= 0.75 * len(styles)
-        return (part for part, style in styles.items() if style != usual or not is_habit)
 
     def writing_for(self, part: str) -> list[Scan]:
         """The pages with writing outside their boxes that may answer a part: its problem's, and those of no problem."""

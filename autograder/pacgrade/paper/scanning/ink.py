@@ -15,17 +15,21 @@ from ..judging import BLANK
 from ..page_marks import mark_centres
 from .locating import PIXELS_PER_MM, without_soft_shadows
 from .pictures import Grey
-from .shapes import Darkness, Mask, is_cross, is_plain_filling, is_tick
+from .shapes import Darkness, Mask, is_blot, is_cross, is_plain_filling, is_tick
 
 TRACE, INK, FIRM = 0.09, 0.16, 0.3  # darkness
 SPECK = 0.5  # mm² of ink that may be dust
-_SHIFT, _AROUND, _NEAR, _OVERSHOOT, _TAIL = 3, 5, 2, 1.1, 3
+_SHIFT, _AROUND, _NEAR, _TAIL = 3, 5, 2, 3
+_OVERSHOOT = {FILLED: 1.6, TICKED: 1.6, CROSSED: 1.1}  # a larger cross may cross its square out
 _RIM, _CORNER, _FOLD = 5, 22, 45  # where a sheet's edge casts a shadow, where it is stapled, and where it is folded
 _NAME_LINE = 10, 20  # its top and bottom
 _FOOT = 35  # no working fits below a line that is this near the bottom edge
 _UNDER = 6  # a note may stand just under a choice's lower line
 _STRUCK = 0.17  # simulated clean text stays under 0.15, and a line of pencil on it gives 0.2 or more
+_FIRM_STROKE = 0.24  # a scan spreads a fine pen's line, and so makes it paler
+_SMUDGE = 0.04  # how much darker, on average, an empty square may be than the paper around it
 _DRIFT = 0.8  # how far print may lie from its place on a straightened page
+_FAINT = "a mark is faint, small or rubbed out"
 
 
 class Doubt(Exception):
@@ -215,6 +219,8 @@ class _View:
         clean = [square for square in squares if self._is_clean(square)]
         marked = [square for square in squares if square not in clean]
         if not marked:
+            if any(map(self._is_smudged, squares)):
+                raise Doubt(_FAINT)
             return ""
         if len(marked) > 1 and not self.box.many:
             raise Doubt("more than one square is marked")
@@ -222,15 +228,25 @@ class _View:
         if not clean or len(styles := {self._style(square, clean) for square in marked}) > 1:
             raise Doubt("the marks may not all mean the same")
         (self.style,) = styles
-        own = [square.grown(_OVERSHOOT) for square in marked]
+        own = [square.grown(_OVERSHOOT[self.style]) for square in marked]
         if self.style == TICKED:  # its tail runs on upwards
             own += [Area(left - _TAIL, top - _TAIL, right + _TAIL, top + 2) for left, top, right, _ in marked]
         if self._ink(self.area.grown(_AROUND), INK, 0.8, own):
             raise Doubt("there is ink outside the squares, so a mark may be crossed out")
         return "".join(chr(ord("A") + squares.index(square)) for square in marked)
 
+    def _inner(self, square: Area) -> Darkness:
+        return self.dark[square.grown(-0.9).pixels]
+
     def _is_clean(self, square: Area) -> bool:
-        return bool((self.dark[square.grown(-0.9).pixels] > TRACE).sum() < SPECK * PIXELS_PER_MM**2)
+        return bool((self._inner(square) > TRACE).sum() < SPECK * PIXELS_PER_MM**2)
+
+    def _is_smudged(self, square: Area) -> bool:
+        """Too pale to see in single pixels. A shadow would darken the paper on some side as well."""
+        left, top, right, bottom = square
+        sides = [Area.of(x, top, 0.6, bottom - top) for x in (left - 1.5, right + 0.9)]
+        sides.append(Area.of(left, bottom + 0.9, right - left, 0.6))
+        return bool(self._inner(square).mean() - max(self.dark[side.pixels].mean() for side in sides) > _SMUDGE)
 
     def _outside(self, square: Area, by: float) -> Mask:
         """Of all that is near a square, what lies more than so far outside it."""
@@ -249,23 +265,31 @@ class _View:
         mark[beyond & _spread(self.print[rows, columns], 0.4)] = 0  # the square's letter
         return mark
 
+    def _is_shaded(self, square: Area, mark: Darkness, strokes: Mask) -> bool:
+        """A pale filling under firm strokes, which may cross it out."""
+        between = mark[~self._outside(square, -0.6) & ~_spread(strokes, 0.4)]
+        return bool(between.size and np.median(between) > TRACE)
+
     def _style(self, square: Area, clean: Sequence[Area]) -> str:
-        inner = self.dark[square.grown(-0.9).pixels]
-        peak = float(np.percentile(inner, 93))
-        if peak < FIRM or (inner > max(INK, peak / 2)).mean() < 0.14:
-            raise Doubt("a mark is faint, small or rubbed out")
-        is_filled = bool((inner > max(INK, peak / 3)).mean() > 0.9)
-        mark = self._mark(square, clean)
+        inner, mark = self._inner(square), self._mark(square, clean)
+        peak, darkest = np.percentile(inner, (93, 98)).tolist()
+        is_full = bool((inner > max(INK, peak / 3)).mean() > 0.9)
+        is_filled = is_full or is_blot(mark > max(INK, peak / 2))
+        if darkest < (FIRM if is_filled else _FIRM_STROKE) or (inner > max(INK, peak / 2)).mean() < 0.1:
+            raise Doubt(_FAINT)
         ink = mark > max(INK, peak * (0.35 if is_filled else 0.5))
         # No two outlines look quite alike, so what is left of this one counts only where a stroke leads to it.
         outline = _spread(self.print[square.grown(_NEAR).pixels], 0.2)
         ink = _without_specks(ink if is_filled else ink & _spread(ink & ~outline, 0.6))
-        if is_filled and is_plain_filling(mark, ink, self._outside(square, 0.1)):
+        if is_full and is_plain_filling(mark, ink | ~self._outside(square, -0.9), self._outside(square, 0.1)):
             return FILLED
-        if not is_filled and is_tick(ink):
-            return TICKED
-        if not is_filled and is_cross(ink, outline):
-            return CROSSED
+        if not is_full and not self._is_shaded(square, mark, ink):
+            if is_filled and is_plain_filling(mark, ink, ink):
+                return FILLED
+            if is_tick(ink):
+                return TICKED
+            if is_cross(ink, outline):
+                return CROSSED
         raise Doubt("a mark is no plain tick, cross or filling, so it may be crossed out")
 
     def nothing(self) -> str:

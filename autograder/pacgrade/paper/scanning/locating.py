@@ -30,7 +30,7 @@ def evened(grey: Grey, reach: int) -> Grey:
 def without_soft_shadows(sheet: Grey) -> Grey:
     """Of a straightened page. A narrow shadow is left by `evened`, but it fades more slowly than any ink does."""
     small = cv2.resize(sheet, None, fx=1 / 4, fy=1 / 4, interpolation=cv2.INTER_AREA)
-    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))  # wider than a filled square
     for _ in range(8):
         paper = np.maximum(paper, np.maximum(cv2.dilate(paper, np.ones((3, 3), np.uint8)), _FADE) - _FADE)
     return cv2.divide(sheet, cv2.resize(paper, sheet.shape[::-1]), scale=255)

@@ -13,6 +13,7 @@ Darkness = NDArray[np.float32]  # from 0 for paper to 1 for a printed mark
 Mask = NDArray[np.bool_]
 
 _PEN = 1.8  # no pen is as wide, and every filling is wider
+_BLOT = 2.2  # nor are two strokes as wide where they meet
 _SPUR, _TWO_SPURS = 0.75, 0.95  # how far one end of a stroke, or its two ends together, may stick out of a filling
 _RIDGE = 0.04, 0.12  # how much darker a line is than the filling under it, if that is black and if it is white
 _BEND = 0.25  # how far a stroke of a cross may leave a straight line
@@ -48,6 +49,11 @@ def _has_ridge(dark: Darkness, ink: Mask) -> bool:
     under = np.maximum(cv2.morphologyEx(even, cv2.MORPH_OPEN, _square(1.4)), np.percentile(even[inside], 40))
     ridges = inside & (even - under > np.interp(1 - under, (0, 1), _RIDGE))
     return bool(ridges.sum() > 0.8 * PIXELS_PER_MM**2)
+
+
+def is_blot(ink: Mask) -> bool:
+    """Too wide for any strokes, though it may not reach the square's sides."""
+    return bool(_depths(ink).max() > _BLOT / 2)
 
 
 def is_plain_filling(dark: Darkness, ink: Mask, outside: Mask) -> bool:
