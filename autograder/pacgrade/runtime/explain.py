@@ -14,7 +14,8 @@ from .wording import counted
 _LINE_NUMBER = re.compile(r"(?<=line )\d+")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _NO_POWER = "in Python, ^ is not a power; write **, as in 2**10"
-_CARET_FOR_POWER = r"[^#'\"\n]*(?:(?<![\w.])(?:[2-9]|[1-9]\d+) *\^|\^ *(?:[2-9]|[1-9]\d))"  # 0 and 1 may be bits
+# 0 and 1 may be bits.
+_CARET_FOR_POWER = re.compile(r"[^#'\"\n]*(?:(?<![\w.])(?:[2-9]|[1-9]\d+) *\^|\^ *(?:[2-9]|[1-9]\d))")
 _RULES = "in grading, code cannot start a process, use the network, or use files outside its own folder"
 
 
@@ -117,7 +118,7 @@ def caret_for_power(name: str, statements: Sequence[Statement], source: SourceLi
     """Says so if the answer is set as in `2^10`, which Python makes 8 without complaint."""
     for statement in reversed(statements):
         if statement.text.startswith((f"{name} ", f"{name}=")):
-            is_meant = "^" in statement.text and re.match(_CARET_FOR_POWER, statement.text)
+            is_meant = "^" in statement.text and _CARET_FOR_POWER.match(statement.text)
             return source.at(statement.position, _NO_POWER) if is_meant else ""
     return ""
 
