@@ -63,6 +63,13 @@ def test_early_hints_give_away_no_hidden_case_and_no_option(tmp_path):
     assert not re.search(r"\d of \d+ points", text)
 
 
+@pytest.mark.parametrize("settings", [FUTURE, FUTURE + "feedback: verdicts\n"])
+def test_a_dropped_part_is_not_asked_for_before_the_deadline(tmp_path, settings):
+    room = graded(tmp_path, settings)
+    room.run("drop", "hw", "q2_upper")
+    assert "q2_upper Dropped not counted" in page_of(room)[1]
+
+
 @pytest.fixture(scope="module")
 def closed(tmp_path_factory):
     return graded(tmp_path_factory.mktemp("course"), PAST)

@@ -87,7 +87,13 @@ def _asked(task: Task) -> PartFeedback:
     return PartFeedback(view.name, view.prompt, view.instructions, view.points)
 
 
-def public_feedback(task: Task, outcome: Outcome | None) -> PartFeedback:
+def _as_dropped(shown: PartFeedback) -> PartFeedback:
+    return shown._replace(verdict=VERDICTS["dropped"][0], tone="", points="not counted")
+
+
+def public_feedback(task: Task, outcome: Outcome | None, graded: PartGrade | None) -> PartFeedback:
+    if graded and graded.source == "dropped":
+        return _as_dropped(_asked(task))._replace(message=graded.note)
     if outcome is None:
         return _asked(task)
     verdict, tone = ("Fails a public check", "bad") if outcome.verdict == "wrong" else VERDICTS[outcome.verdict]
@@ -104,10 +110,9 @@ def early_feedback(task: Task, judged: PartResult | None, graded: PartGrade | No
     # Student code can choose how it fails, and so could spell out a hidden case.
     failed = graded.verdict in ("invalid", "error", "timeout", "memory")
     verdict, tone = VERDICTS.get("wrong" if failed else graded.verdict, VERDICTS["wrong"])
-    if graded.source == "dropped":
-        verdict, tone = VERDICTS["dropped"]
     hints = [task.render(mistake.hint) for mistake in task.mistakes if [mistake.name] == list(judged.mistakes)]
-    return shown._replace(verdict=verdict, tone=tone, message=graded.note or " ".join(hints))
+    shown = shown._replace(verdict=verdict, tone=tone, message=graded.note or " ".join(hints))
+    return _as_dropped(shown) if graded.source == "dropped" else shown
 
 
 def part_feedback(
@@ -132,8 +137,7 @@ def part_feedback(
     if graded:
         shown = shown._replace(message=reason(graded, judged, criteria), comment=graded.comment, criteria=criteria)
         shown = shown if judged and judge_stands(graded, judged) else shown._replace(picture=None)
-        if graded.source == "dropped":
-            shown = shown._replace(verdict=VERDICTS["dropped"][0], tone="", points="not counted")
+        shown = _as_dropped(shown) if graded.source == "dropped" else shown
     # The verdict says as much, and "yet" is past.
     shown = shown._replace(message=shown.message.removeprefix(f"{task.name} is not answered yet.").strip())
     if solution:
@@ -174,11 +178,11 @@ def feedback_page(
     outcomes = {outcome.name: outcome for outcome in public.outcomes} if public else {}
 
     def feedback(task: Task) -> PartFeedback:
-        if level == "public":
-            return public_feedback(task, outcomes.get(task.name))
-        if level == "hints":
-            return early_feedback(task, result.parts.get(task.name), grade.parts.get(task.name))
         judged, graded = result.parts.get(task.name), grade.parts.get(task.name)
+        if level == "public":
+            return public_feedback(task, outcomes.get(task.name), graded)
+        if level == "hints":
+            return early_feedback(task, judged, graded)
         return part_feedback(task, judged, graded, level == "solutions", rubrics.get(task.name, ()))
 
     questions = [
