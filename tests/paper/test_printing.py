@@ -154,7 +154,7 @@ def test_names_stay_text(hall):
 
 
 def test_a_name_that_no_font_has_is_reported(hall):
-    name = "Ann \U0010fffd"  # a private-use letter
+    name = "Ann \U0010abcd"  # a private-use letter
     release(hall.course, "mid", ReleaseOptions(hall.write("odd.csv", f"id,name,email\nann,{name},ann@example.edu\n")))
     (warning,) = print_class(hall.course, "mid").warnings
     assert name in warning and "Made Up bob" not in warning
@@ -278,7 +278,7 @@ def test_common_latex_prints(latex):
 
 @pytest.mark.parametrize(
     ("markdown", "cause"),
-    [(r"$\foo x$", r"\foo"), (r"$\frac{1}{2$", "braces"), ("![a](b.png)", "b.png"), ("\U0010fffd", "10fffd")],
+    [(r"$\foo x$", r"\foo"), (r"$\frac{1}{2$", "braces"), ("![a](b.png)", "b.png"), ("\U0010abcd", "10abcd")],
 )
 def test_what_cannot_print_is_named(markdown, cause):
     (fault,) = pdf_faults(markdown)
