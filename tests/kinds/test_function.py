@@ -1,5 +1,6 @@
 """Function parts: which inputs are hidden, and how each form of result is judged."""
 
+import itertools
 import json
 import math
 import random
@@ -71,6 +72,12 @@ def test_hidden_inputs_reach_both_ends_and_every_scale(sampler, low, high, decad
     drawn = [np.sum(x) for (x,) in inputs_of(task)]
     assert (min(drawn), max(drawn)) == (low, high)
     assert {math.floor(math.log10(abs(x))) for x in drawn if x} >= set(decades)
+
+
+def test_each_input_is_highest_where_each_other_is_lowest():
+    part = "inputs: {a: {integer: [1, 9999]}, b: {integer: [1, 9999]}, c: {integer: [1, 9999]}}"
+    columns = zip(*inputs_of(task_of(part, "def f(a, b, c): return a / (b + c)")))
+    assert all((9999, 1) in zip(first, second) for first, second in itertools.permutations(columns, 2))
 
 
 def test_each_end_is_reached_even_where_a_rule_forbids_the_corner():

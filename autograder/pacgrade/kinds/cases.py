@@ -87,7 +87,7 @@ class Inputs:
         raise _too_few(task)
 
     def hidden(self, task: Task, count: int, make: CaseMaker) -> list[Case]:
-        """Both ends of every range, then `count` more: half spread over the orders of magnitude, and half plain."""
+        """Both ends of every range, then `count` more: spread over the orders of magnitude, at corners, and plain."""
         if not self._varies:
             if (only := self._shared(task, {}, "only")) is None or not (case := make(only)):
                 raise _too_few(task)
@@ -110,6 +110,10 @@ class Inputs:
                 for name in self._samplers:  # the aims clash with a rule, so each is tried apart from the others
                     alone = dict.fromkeys(aims, ANY_SCALE) | {name: aims[name]}
                     any(take_aimed(alone, slot, name, attempt) for attempt in range(AIMED_ATTEMPTS))
+        # Any two inputs' places differ in some bit, so each is high once where the other is low.
+        for bit, low in itertools.product(range((len(self._samplers) - 1).bit_length()), (0, 1)):
+            ends = {name: LOW if (place >> bit) % 2 == low else HIGH for place, name in enumerate(self._samplers)}
+            take_aimed(ends, "corner", bit, low)
         repeats = 0
         for attempt in range(MAX_ATTEMPTS):
             if (before := len(cases)) >= count + 2 or repeats == MAX_REPEATS:
