@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ...runtime.algebra.compiler import NO_VALUE, Scope
 from ...runtime.algebra.matrices import Scalar
+from ..expressions import Expression
 from ..reals import flint, precision
 from .domain import Domain, pairs
 from .evaluation import balls
@@ -20,9 +21,13 @@ from .formula import Formula, Function, comparing
 BITS = 1024
 MAX_DRIFT = 1.3  # of the ratio between a near and a far point
 # Pairs of powers of 2, furthest first. Nearer ones serve where digits cancel, as in ln(1 - eps), or for 2^m.
-_RUNGS = ((2**60, 2**400), (80, 480), (24, 144))
+_RUNGS = dict.fromkeys([(2**60, 2**400), (80, 480), (24, 144)], MAX_DRIFT)
 _HELD = 4  # the power for a variable that waits while others move
 _FASTER = (3, 50)
+# A variable under a logarithm matters only when it is exponential in the others, which must then stay lower. The second
+# rung serves for powers such as delta^n. Constants rival logarithms there, so it allows more drift.
+_LOW_RUNGS = {(2**12, 2**14): MAX_DRIFT, (20, 56): 1000}
+_LOGARITHM_DEGREE = 12.5  # of its logarithm in the others; no term ties with a half
 _HEAD_STARTS = (2, 10)  # powers of 2 by which a variable may lead, to meet a condition such as 2k <= d
 
 Speeds = tuple[int, ...]  # of each variable that has a limit
@@ -31,6 +36,11 @@ Speeds = tuple[int, ...]  # of each variable that has a limit
 class Drift(NamedTuple):
     names: tuple[str, ...]  # the variables that move
     direction: int  # 1 if the formula grows too fast, -1 if too slowly, 0 if it is negative or has no value
+
+
+class _Rung(NamedTuple):
+    points: list[Scope]  # a near and a far one
+    max_drift: float
 
 
 def _paths(count: int) -> list[Speeds]:
@@ -47,10 +57,14 @@ def _leads(count: int) -> Iterator[Speeds]:
     yield from (tuple(step * rank for rank in each) for step in _HEAD_STARTS for each in ranks)
 
 
-def _moved(domain: Domain, speeds: Speeds, leads: Speeds, power: int, two: Scalar) -> Iterator[tuple[str, Scalar]]:
+def _moved(
+    domain: Domain, speeds: Speeds, leads: Speeds, power: int, two: Scalar, exponential: str = ""
+) -> Iterator[tuple[str, Scalar]]:
     ranges = {variable.name: variable for variable in domain.variables}
     for (name, limit), speed, lead in zip(domain.limits, speeds, leads):
         variable, size = ranges[name], 3 * two ** ((speed * power or _HELD) + lead)
+        if name == exponential:
+            size = flint().arb((3, 2 ** int(_LOGARITHM_DEGREE * power)))
         if limit == math.inf:
             yield name, size + max(math.ceil(variable.low), 0)
         else:
@@ -74,10 +88,12 @@ def _allows(domain: Domain, start: Mapping[str, object], speeds: Speeds, leads: 
 
 
 @lru_cache(maxsize=64)
-def _routes(domain: Domain) -> list[tuple[Speeds, list[list[Scope]]]]:
-    """Each path that the domain's conditions allow, with a near and a far point on each rung."""
+def _routes(domain: Domain) -> list[tuple[Speeds, list[_Rung]]]:
+    """Each path that the domain's conditions allow, with its rungs."""
     # The variables without a limit are constants, but an order such as m^d depends on them.
     starts = pairs(domain)[: 1 if len(domain.limits) == len(domain.variables) else 3]
+    # A condition cannot be evaluated that far out, so a variable that has one is never exponential.
+    bound = {name for text in domain.conditions for name in Expression(text).names}
     routes = []
     for (start, _), speeds in itertools.product(starts, _paths(len(domain.limits))):
         if leads := next((each for each in _leads(len(speeds)) if _allows(domain, start.values, speeds, each)), None):
@@ -85,14 +101,19 @@ def _routes(domain: Domain) -> list[tuple[Speeds, list[list[Scope]]]]:
                 {name: value for name, value in start.values.items() if name not in dict(domain.limits)}
             )
             two = flint().arb(2)
-            rungs = [[fixed | dict(_moved(domain, speeds, leads, power, two)) for power in rung] for rung in _RUNGS]
-            routes.append((speeds, rungs))
+            moving = [name for (name, _), speed in zip(domain.limits, speeds) if speed]
+            for name in ["", *(name for name in moving if name not in bound and max(speeds) == 1 < len(moving))]:
+                rungs = [
+                    _Rung([fixed | dict(_moved(domain, speeds, leads, power, two, name)) for power in powers], most)
+                    for powers, most in (_LOW_RUNGS if name else _RUNGS).items()
+                ]
+                routes.append((speeds, rungs))
     return routes
 
 
-def _values(function: Function, rung: list[Scope]) -> list[Scalar] | None:
+def _values(function: Function, rung: _Rung) -> list[Scalar] | None:
     try:
-        values = [function(scope, balls()) for scope in rung]
+        values = [function(scope, balls()) for scope in rung.points]
     except NO_VALUE:
         return None
     return (
@@ -112,12 +133,13 @@ def _drift(given: Function, key: Formula) -> Drift | None:
     with comparing(), precision(BITS):
         for speeds, rungs in _routes(key.domain):
             moving = tuple(name for name, speed in zip(names, speeds) if speed)
-            both = ((theirs, _values(given, rung)) for rung in rungs if (theirs := _values(key.at, rung)))
-            theirs, mine = next((pair for pair in both if pair[1]), (None, None))
-            if not (mine and theirs):
+            for rung in rungs:
+                if (theirs := _values(key.at, rung)) and (mine := _values(given, rung)):
+                    break
+            else:
                 continue
             near, far = (a / b for a, b in zip(mine, theirs))
-            if not 1 / MAX_DRIFT < abs(far / near) < MAX_DRIFT:
+            if not 1 / rung.max_drift < abs(far / near) < rung.max_drift:
                 return Drift(moving, 1 if abs(far) > abs(near) else -1)
             # While a variable waits, a lower term may still outweigh it.
             if far < 0 and len(moving) == len(names):
