@@ -241,6 +241,15 @@ def test_feedback_names_the_cause(answer, verdict, reason):
     assert (judgement.credit, judgement.verdict) == (0, verdict) and reason in judgement.message
 
 
+def test_a_known_mistake_is_shown_as_it_was_read():
+    solution = (
+        "from pacgrade import mistake\ndef f(): return 'v/3'\n@mistake(of=f, hint='Divide.')\ndef g(): return '3v'"
+    )
+    problem = Problem(Source("test", f"title: Test\nparts: {{f: {{kind: formula, {POSITIVE}}}}}", solution))
+    [task] = draw_question(problem, "q", "seed").question.tasks
+    assert task.judge("v 3").message == "It reads as v*3. Divide."
+
+
 @pytest.mark.parametrize("up_to", ["", ", up_to: constant", ", up_to: factor"])
 @pytest.mark.parametrize("key", ["v/n", "0", "exp(-900 n (v + 1))"])
 def test_an_answer_that_cannot_be_resolved_matches_nothing(key, up_to):

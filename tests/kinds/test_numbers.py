@@ -52,6 +52,10 @@ def test_what_could_be_another_number_is_refused(answer):
     assert task("kind: number", 12).judge(answer).verdict == "invalid"
 
 
+def test_a_lone_comma_is_named_as_the_cause():
+    assert "without a comma" in task("kind: integer", 28405).judge("28,405").message
+
+
 def test_one_precision_at_a_time():
     with pytest.raises(AuthorError, match="`digits` or `places`, not both"):
         task("kind: number, digits: 3, places: 3", 1)

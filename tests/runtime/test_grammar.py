@@ -180,8 +180,8 @@ def test_refusals_name_the_cause(text, message):
 def test_the_echo_warns_of_what_is_often_meant_otherwise():
     assert all("exponent" in parse(text).echo for text in ("x^1/2", "(2 pi x)^-n/2", "e^-2*x", "e^-eps(n + 1)"))
     assert "multiplies" in parse("(x - n)2/n").echo
-    assert "label" in parse("2. n + 1").echo
-    assert not any(parse(text).caution for text in ("x^3/2", "x^-1*n", "x^(-n)/2", "(n + 1)2^n", "e^-x + 1"))
+    assert "label" in parse("2. n + 1").echo and "for a power" in parse("e−n x").echo
+    assert not any(parse(text).caution for text in ("x^3/2", "x^-1*n", "x^(-n)/2", "(n + 1)2^n", "e^-x + 1", "e-1"))
 
 
 def test_what_only_some_parts_read():

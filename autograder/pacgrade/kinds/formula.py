@@ -187,6 +187,12 @@ class FormulaPart(ValuePart):
     def accepts(self, task: Task, given: Formula, expected: Formula) -> bool:
         return _matches(given, expected)
 
+    def judge(self, task: Task, answer: Answer, earlier: Mapping[str, Any]) -> Judgement:
+        judgement = super().judge(task, answer, earlier)
+        if judgement.credit == 1:
+            return judgement
+        return judgement._replace(message=formula_words.with_reading(judgement.value, judgement.message))
+
     def partly(self, task: Task, given: Formula) -> Judgement:
         return Judgement(0, formula_words.why_wrong(given, task.key))
 

@@ -76,12 +76,13 @@ def _listed(names: Sequence[str]) -> str:
 
 
 @lru_cache(maxsize=512)
+def with_reading(given: Formula, reason: str) -> str:
+    return f"It reads as {as_text(given.tree)}. {reason} {given.caution}".rstrip()
+
+
+@lru_cache(maxsize=512)
 def why_wrong(given: Formula, key: Formula) -> str:
     """It names the kind of error and never its size, which would give the key away."""
-    return f"It reads as {as_text(given.tree)}. {_cause(given, key)} {given.caution}".rstrip()
-
-
-def _cause(given: Formula, key: Formula) -> str:
     domain, up_to = key.domain, key.domain.up_to
     if given.shape != key.shape:
         return f"That is {shape_words(given.shape)}, but the answer is {shape_words(key.shape)}."

@@ -79,6 +79,8 @@ def real(value: Plain) -> int | float | Fraction:
         raise Invalid(f"Expected a finite number, but got {value}.")
     if kind is str and value.rstrip().endswith("%"):
         raise Invalid(f"Expected a number without %, but got {describe(value)}. Write 0.5 for 50%.")
+    if kind is str and re.fullmatch(r"[-+]?\d+,\d+", value.strip()):
+        raise Invalid(f"Expected a number without a comma, but got {describe(value)}. A decimal point is a full stop.")
     raise Invalid(f"Expected a number, but got {describe(value)}.")
 
 

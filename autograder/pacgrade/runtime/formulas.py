@@ -30,6 +30,7 @@ _CAUTIONS = {
     r"(?:\^|\*\*) *(?:-?1/[0-9]|- *(?!1\b)\w+(?:[(/]| *[*·×] *[\w(]))": (
         "Without brackets, an exponent is only one name or number; write x^(1/2) or e^(-2*x) for more."
     ),
+    r"(?<![\w.])e[-−–](?![ 0-9])": "Here e is a number by itself; write e^(-x) for a power.",
     r"\)[23](?![\w.^!(*])": "A number after a bracket multiplies it; write ^ for a power.",
     r"^\s*(?:[2-9]\.|\([2-9a-d]\)) +[\w(]": "What stands first multiplies the rest; leave it out if it is a label.",
 }

@@ -34,7 +34,8 @@ _COMMANDS = {
     **dict.fromkeys(["frac", "dfrac", "tfrac", "cfrac"], "((#)/(#))"),
     **dict.fromkeys(["binom", "dbinom", "tbinom"], " binom(#,#)"),
     **dict.fromkeys(["lvert", "rvert", "vert", "mid"], "|"), **dict.fromkeys(["lVert", "rVert", "Vert", "|"], "||"),
-    **dict.fromkeys(["ge", "geq", "geqslant", "le", "leq", "leqslant", "approx", "propto", "equiv"], "="), "in": " ∈",
+    **dict.fromkeys(["ge", "geq", "geqslant"], "≥"), **dict.fromkeys(["le", "leq", "leqslant"], "≤"),
+    **dict.fromkeys(["approx", "propto", "equiv"], "="), "in": " ∈",
     **dict.fromkeys(["bar", "overline"], ""),  # these depend on their argument
     "hat": " #_hat", "widehat": " #_hat", "boxed": "(#)",
     "cdot": "@", "times": "*", "ast": "*", "div": "/", "{": "{", "}": "}", "top": "⊤", "intercal": "⊤",
@@ -47,6 +48,7 @@ _ONE_NAME = re.compile(r"[^\W\d]\d*(?:_\w+|_\{\w+\})?")
 _ENVIRONMENT = re.compile(r"\\+(?:begin|end)\{(?:equation|align(?:ed)?|(?:display)?math)\*?\}|&(?= *=)")
 _WOLFRAM_LETTER = re.compile(r"\\\[(?:Curly)?([A-Z][a-z]+)\]")
 _WOLFRAM_SUBSCRIPT = re.compile(r"Subscript\[([^],[]+|\\\[\w+\]), *(\w+)\]")
+_BRACED_NAME = re.compile(r"(?<![\w^])\{(\\?[A-Za-z]+)\}(?=_)")  # SymPy's {x}_{i}
 _UPPER_FIRST = re.compile(r"(sum|prod|limits|[ΣΠ∑∏|‖]|Vert)(\^(?:[^\W_]|\{[^{}]*\}))(_(?:[^\W_]|\{[^{}]*\}))")
 # What would be read as a product or a difference, though nobody means one. The group marks the place.
 _LOOK_LIKE_ARITHMETIC = {
@@ -94,13 +96,13 @@ def _refuse_look_alikes(text: str) -> None:
 def plain(text: str) -> Plain:
     _refuse_look_alikes(text)
     written = _ENVIRONMENT.sub(lambda found: " " * len(found[0]), _INNER_PRODUCT.sub(r"⟨\1⟩", text))
-    written = _UPPER_FIRST.sub(r"\1\3\2", written)
+    written = _UPPER_FIRST.sub(r"\1\3\2", _BRACED_NAME.sub(r"  \1", written))
     written = _WOLFRAM_SUBSCRIPT.sub(lambda found: f"{found[1]}_{{{found[2]}}}".rjust(len(found[0])), written)
     pieces = list(_pieces(written, 0, len(text)))
     spans = [(start, end) for piece, start, end in pieces for _ in piece]
     # The sign for membership is a relation only before big-O and after an index. Elsewhere it stands for epsilon.
     joined = re.sub(r"∈(?= *(?:[OΘΩ]|Theta|Omega)\b)", "=", "".join(piece for piece, _, _ in pieces))
-    return Plain(re.sub(r"(_[{(] *\w *)∈", r"\1=", joined).replace("∈", "ε"), spans)
+    return Plain(re.sub(r"(_[{(] *\w *∈)|∈", lambda found: found[1] or "ε", joined), spans)
 
 
 def _pieces(text: str, at: int, end: int) -> Iterator[Piece]:

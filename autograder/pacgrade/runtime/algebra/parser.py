@@ -99,10 +99,9 @@ class FormulaParser(Parser):
 
     def refuse_lost_power(self, before: Node) -> None:
         """Pasting flattens a superscript, as in x_i2 and ||w||2, and e(-x) lacks its ^ too."""
-        is_flattened = before.kind == "entry" or before[:2] == ("call", "norm")
-        is_bare = self.ahead(1) == ["literal"] and self.ahead(2)[1] != "^"
+        is_flattened = (before.kind == "entry" and self.ahead(2)[-1] != "^") or before[:2] == ("call", "norm")
         is_exponential = before[:2] == ("name", "e") and "e" not in self.variables and self.ahead(2) == ["(", "-"]
-        if self.next.gap != " " and ((is_flattened and is_bare) or is_exponential):
+        if self.next.gap != " " and ((is_flattened and self.next.kind == "literal") or is_exponential):
             raise ExpressionError("write ^ for a power, or * to multiply", self.next.start)
 
     def ends_denominator(self, start: int, denominator: Node) -> bool:
@@ -290,12 +289,29 @@ class FormulaParser(Parser):
         return depth > 0
 
     def limits(self) -> IndexRange:
-        """i, or i = 1, or i = 1..N, or i, 1, N."""
+        """i, or i = 1, i = 1..N, i, 1, N or 1 ≤ i ≤ N. With one limit in i, N or i ≤ N or i ∈ [N], it is the last."""
+        first = self.group() if self.ahead(2) == ["literal", "≤"] else None
+        if first:
+            self.expect("≤")
         index = self.expect("name").value
-        first = self.nested(self.sum) if self.take("=", ",") else None
-        if first and self.ahead(2) == [",", ".."]:
+        if sign := self.take("≤"):
+            if not (first or self.has_arrays):
+                raise ExpressionError(f"give both limits, as in 0 ≤ {index} ≤ n", sign.start)
+            return IndexRange(index, first, self.nested(self.sum))
+        if first or not (sign := self.take("=", "≥", ",", "∈")):
+            return IndexRange(index, first)
+        opener = self.take("[", "{") if sign.kind == "∈" else None
+        first, last = self.nested(self.sum), None
+        is_range = ".." in self.ahead(2)
+        if self.ahead(2) == [",", ".."]:
             self.index += 2
-        return IndexRange(index, first, self.nested(self.sum) if first and self.take("..", ",") else None)
+        if self.take("..", ","):
+            last = self.nested(self.sum)
+        if opener:
+            self.expect(CLOSERS[opener.kind])
+            if opener.kind == "{" and not is_range:
+                raise ExpressionError(f"write the limits as in {index} = 1..n", opener.start)
+        return IndexRange(index, first, last) if last or sign.kind in "=≥" else IndexRange(index, None, first)
 
     def bracketed_limits(self) -> IndexRange:
         opener = self.take(*CLOSERS)
@@ -341,7 +357,10 @@ class FormulaParser(Parser):
         factors = list(term.children) if factors[1:] else [term]
         trails = len(factors) > 1 and not self.indices(factors[-1], limits) and bool(self.indices(term, limits))
         # As in prod_i (x_i + 1) * b, where the brackets look as if they held the whole term.
-        is_grouped = self.is_bracketed(start) and not any(self.indices(each, limits) for each in factors[1:])
+        # A fraction with a product on top looks as whole, as in prod_i (p^x_i q)/x_i! * b.
+        whole = 2 if factors[1:] and term.value[0][0] == "/" and is_product(factors[0]) else 1
+        is_grouped = self.is_bracketed(start) and not any(self.indices(each, limits) for each in factors[whole:])
+        is_grouped &= len(factors) > whole
         if (is_tight and (apart or trails)) or (token.value in ("prod", "min", "max") and trails and is_grouped):
             raise self.unclear(f"where the {token.value} ends", token)
         return operation(node, sign, second, at) if apart else node

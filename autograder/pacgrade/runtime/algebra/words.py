@@ -35,7 +35,7 @@ _SPELLINGS |= {ord(letter.upper()): name.title() for name, letter in GREEK.items
 _LIBRARY = r"(?:(?:np|numpy|[mM]ath|sp|sympy|scipy|special|linalg)\.)*"
 _TOKEN = re.compile(
     rf"{NUMBER}|(?P<series>[ΣΠ])|(?P<sign>\*\*|//|\.[*/^]|\.\.\.?|\.T\b|(?<=\|)_(?:F|\{{ *F\}})"
-    rf"|[-+*/@^()\[\]{{}},!|√∛_='⊤])"
+    rf"|[-+*/@^()\[\]{{}},!|√∛_=≤≥∈'⊤])"
     rf"|{_LIBRARY}(?P<name>[^\W\d_](?:_\{{[\w ]+\}}|[^\WΣΠ])*)"
 )
 _SIGNS = {"**": "^", "...": "..", ".T": "'"}
@@ -60,7 +60,8 @@ def tokens(source: Plain, variables: Variables, up_to: str | None) -> list[Token
         if not (match := _TOKEN.match(text, at)):
             raise ExpressionError(f"unexpected {text[at]!r}", position)
         end = match.end()
-        if match["name"] and found and found[-1].kind == "_":
+        follows = found[-1].kind if found and match["name"] else ""
+        if follows == "_" or (follows == "^" and vocabulary.starts_with_transpose(match[0])):
             end = at + 1
             meanings = vocabulary.read(text[at], "", position)
         elif match["name"]:
@@ -154,6 +155,9 @@ class _Vocabulary:
                 if len(readings) == 1 and self._takes_subscript(*readings[0][-1]):
                     return readings[0], mark.start()
             raise
+
+    def starts_with_transpose(self, word: str) -> bool:
+        return self.words.get(word[0]) == ("⊤", "T") and not any(map(word.startswith, self.words.keys() - {"T"}))
 
     def _takes_subscript(self, kind: str, value: str) -> bool:
         if kind == "name":
