@@ -50,7 +50,7 @@ RIDGE = np.linalg.solve(X.T @ X + 2 * np.eye(2), X.T @ y)
                 *(r"N/\sum^N_{i=1} x_i", r"N/\sum_{i \le N} x_i", "N/Σ_(1≤i≤N) x_i", r"N/\sum_{i \geq 1} x_i"),
                 *(r"N/\sum_{i\in [N]} x_i", "N/Σ_{i∈N} x_i", "N/Σ_{i∈[1,N]} x_i", r"N/\sum_{i\in\{1,\dots,N\}} x_i"),
                 *("N/Sum[x[i], {i, N}]", "N/sum(x_i, i, N)", r"\frac{N}{\sum_{i=1}^{N} {x}_{i}}"),
-                r"N/(x_N + \sum_{i \le N-1} x_i)",
+                *(r"N/(x_N + \sum_{i \le N-1} x_i)", r"N/\sum_1^N x_i", r"1/\bar{X}_n"),
             ],
         ),
         (
@@ -127,6 +127,7 @@ def test_every_way_of_writing_it_has_numpys_value(settings, expected, texts):
         (DATA, "prod_i (x_i + 1) * mu", "where the prod ends"),
         (DATA, "prod_i (mu^x_i e^(-mu))/x_i! * mu^2", "where the prod ends"),
         (DATA, "Σ_{i∈{1,N}} x_i", "write the limits"),
+        (DATA, "sum_x x", "run over an index"),
         (DATA, "sum_{i<N} x_i", "unexpected '<'"),
         ("variables: {N: {integer: [1, 9]}}", "Σ_{i≤N} 2^i", "both limits"),
         (DESIGN, "||y - Xw||2^2", "for a power"),

@@ -45,6 +45,7 @@ _COMMANDS = {
 _COMMAND = re.compile(r"\\+([A-Za-z]+)|\\(.)", re.S)
 _ESCAPES = dict(zip("\a\b\f\v\t\n\r", "abfvtnr"))
 _ONE_NAME = re.compile(r"[^\W\d]\d*(?:_\w+|_\{\w+\})?")
+_SAMPLE_SIZE = re.compile(r"_(?:[nN]|\{[nN]\})")  # after a mean
 _ENVIRONMENT = re.compile(r"\\+(?:begin|end)\{(?:equation|align(?:ed)?|(?:display)?math)\*?\}|&(?= *=)")
 _WOLFRAM_LETTER = re.compile(r"\\\[(?:Curly)?([A-Z][a-z]+)\]")
 _WOLFRAM_SUBSCRIPT = re.compile(r"Subscript\[([^],[]+|\\\[\w+\]), *(\w+)\]")
@@ -168,6 +169,8 @@ def _command(text: str, command: re.Match[str], end: int) -> tuple[list[Piece], 
         inside, at = _argument(text, at, end, name)
         barred = "".join(piece for piece, _, _ in inside).strip()
         before, after = (" ", "_bar") if barred in GREEK or _ONE_NAME.fullmatch(barred) else (" mean(", ")")
+        if size := _SAMPLE_SIZE.match(text, at, end):
+            at = size.end()
         return [(before, start, command.end()), *inside, (after, at - 1, at)], at
     first, *rest = _COMMANDS[name].split("#")
     pieces = [(first, start, at)]

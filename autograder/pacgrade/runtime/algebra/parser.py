@@ -323,7 +323,9 @@ class FormulaParser(Parser):
     def leading_limits(self) -> IndexRange:
         limits = IndexRange()
         if self.take("_"):
-            if self.next.kind in CLOSERS:
+            if self.ahead(2) == ["literal", "^"]:
+                limits = IndexRange(first=self.group())
+            elif self.next.kind in CLOSERS:
                 limits = self.bracketed_limits()
             else:
                 limits = IndexRange(self.expect("name").value, self.group() if self.take("=") else None)

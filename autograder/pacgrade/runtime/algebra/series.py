@@ -16,6 +16,8 @@ class IndexRange(NamedTuple):
 
 def series_of(operation: str, limits: IndexRange, term: Node, variables: Variables, at: int) -> Node:
     index = limits.name
+    if variables.get(index or ""):
+        raise ExpressionError(f"run over an index, as in {operation}_i {index}_i", at)
     if index is None:
         found = sorted(free_names(term) - {*variables, "e", "pi"})
         if len(found) > 1:
