@@ -109,7 +109,10 @@ def test_an_old_worksheet_does_not_backdate_work_that_follows_the_keys(room):
 def test_no_zero_while_late_work_earns_marks(room):
     room.enrol(WORKSHEET)
     assert THAO not in [row[2] for row in room.table("moodle", "--missing-zero")]
+    said = room.cli("export", "hw", "--to", "moodle").stderr
+    assert "--missing-zero" not in said and f"can still hand in (1): {THAO}" in said
     room.set_day(19)
+    room.plant(ZOE)  # from a download after the close
     assert THAO in [row[2] for row in room.table("moodle", "--missing-zero")]
 
 
@@ -243,6 +246,7 @@ def test_feedback_waits_for_an_extension_in_the_worksheets_own_zone(room, status
 def test_work_that_only_moodle_has_is_no_zero_in_the_course_grade(room):
     room.enrol(WORKSHEET)
     room.set_day(30)
+    room.plant(ZOE)
     percents = {row["student"]: row["percent"] for row in json.loads(room.cli("grades", "--to", "json").stdout)}
     assert (percents[WEI4], percents[THAO]) == (None, 0)
     assert "hw: 3 handed in on Moodle, but not here" in room.cli("status").stdout

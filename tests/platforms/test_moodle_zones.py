@@ -220,11 +220,19 @@ def test_late_work_that_a_stale_worksheet_called_punctual_is_held_by_a_fresh_one
     assert held.handed_in == DUE + HOUR
 
 
-def test_the_same_files_sent_again_after_they_were_graded_keep_their_time(room, monkeypatch):
+def test_the_same_files_sent_again_after_they_were_graded_keep_their_time_until_staff_choose(room, monkeypatch):
     monkeypatch.setenv("PACGRADE_NOW", DUE.isoformat())
     take_in(room, worksheet(ZONES[0], DUE - HOUR, clue=False))
     monkeypatch.setenv("PACGRADE_NOW", (DUE + DAY).isoformat())
-    assert not take_in(room, worksheet(ZONES[0], DUE + HOUR)).hold and room.grade_of(JOSE).score == 20
+    assert take_in(room, worksheet(ZONES[0], DUE + HOUR)).hold and room.grade_of(JOSE).score == 20
+
+
+@pytest.mark.parametrize("zone, is_said", [("America/Phoenix", True), ("America/Los_Angeles", False)])
+def test_a_zone_that_differs_only_after_the_clocks_change_is_named(room, zone, is_said):
+    # Phoenix keeps the summer time of Los Angeles all year.
+    take_in(room, worksheet(zone, DUE + 10 * DAY + HOUR / 2))
+    assert room.grade_of(JOSE).attempt.handed_in == DUE + 10 * DAY + HOUR / 2
+    assert ("read as UTC-0700" in room.cli("roster", "sheets/grades.csv", "--for", "hw").stdout) == is_said
 
 
 def test_a_zone_can_be_named_before_release(room):

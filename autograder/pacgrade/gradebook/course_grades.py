@@ -16,11 +16,11 @@ from .late_days import by_due_date, course_file_of, takes_late_days
 from .outside import outside_names, outside_scores
 from .packets import packet_label
 from .releases import current_releases
-from .sheets import not_downloaded
 from .shown import Disclosure
 from .store import Gradebook
 from .students import enrolled
 from .totals import Total, totals_of
+from .unseen import named_by_unmatched
 
 EVERYTHING = "all"  # the one category of a course that lists none
 
@@ -31,7 +31,9 @@ _DOUBTS: Mapping[str, tuple[ItemStatus, str]] = {
     "upload": ("held", "an upload is held"),
     "regrade": ("pending", "it awaits grading"),
     "mark": ("pending", "an answer or its rubric changed after it was marked"),
+    "download": ("pending", "Moodle has an upload that has not been graded"),
 }
+_MAY_BE_THEIRS = "an upload that matches nobody may be theirs"
 
 
 class Item(NamedTuple):
@@ -161,7 +163,7 @@ def _items(
         deadline = policy.deadline(policy.due)._replace(free_days=free_days)
         spent = deadline.days_spent(own.days_late)
         item = Item("graded", None, most, 0, own.days_late, spent, is_open)
-        if is_open and (as_student or (own.status == "missing" and not own.doubt)):
+        if is_open and (as_student or (own.status == "missing" and own.doubt in ("", "download"))):
             return item._replace(status="open")
         if own.status == "no kit":
             return item._replace(status="pending", note="they have no kit; release it to them, or excuse them")
@@ -174,12 +176,16 @@ def _items(
         penalty = 0 if own.total_set else deadline.penalty(own.raw_score, own.days_late)
         return item._replace(score=round(own.raw_score - penalty, 6), penalty=penalty)
 
-    has_budget, on_moodle = takes_late_days(release), not_downloaded(book, release.name)
+    has_budget, named = takes_late_days(release), named_by_unmatched(book, release.name)
+    too_early = f"they could hand in after the last download; run `pacgrade grade {release.name} DOWNLOAD`"
     for student, own in totals.items():
         is_open = all_open or (some_open and disclosure.can_hand_in(student))
         item = item_of(own, left[student] if has_budget and own.days_late else 0, is_open)
-        if item.status == "missing" and student in on_moodle:
-            item = Item("pending", None, item.max_score, note="Moodle has an upload that has not been graded")
+        if (named or disclosure.early_download) and item.score is not None and not own.total_set:
+            if student in named:
+                item = item._replace(status="held", score=None, penalty=0, note=_MAY_BE_THEIRS)
+            elif not is_open and disclosure.awaits_download(student):
+                item = item._replace(status="pending", score=None, penalty=0, note=too_early)
         left[student] -= item.free_days
         yield student, item
 
@@ -190,7 +196,7 @@ def _absence(book: Gradebook, release: Release, was_due: bool) -> Item:
     if not book.value(f"{work} SELECT 1 FROM marks WHERE assignment = ?1", release.name):
         return Item("pending", note="nobody's work has been graded yet") if was_due else Item("open")
     if unmatched_count(book, release.name):
-        return Item("held", note="an upload that matches nobody may be theirs")
+        return Item("held", note=_MAY_BE_THEIRS)
     if unknown_teams(book, release.name):
         return Item("held", note=f"a Canvas group's upload may be theirs; run `pacgrade teams {release.name} FILE`")
     return Item("missing", 0)

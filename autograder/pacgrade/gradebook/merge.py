@@ -25,6 +25,7 @@ from .shown import showings
 from .store import UNMATCHED, Gradebook, exclusive
 from .students import all_students, known_as
 from .teams import fit_to_teams, set_teams, sharing, teams_of
+from .unseen import downloaded_at, note_download
 
 
 class Conflict(NamedTuple):
@@ -84,6 +85,7 @@ class _Merger:
         for decision in decisions_of(self.packet, self.name):
             if not is_known(self.book, decision):
                 chains.setdefault(json.dumps([decision.topic, decision.subject], sort_keys=True), []).append(decision)
+        note_download(self.book, self.name, downloaded_at(self.packet, self.name))
         theirs = self._take_worksheet(theirs)
         self._replay_all(chain for chain in chains.values() if chain[0].topic == "team")
         set_teams(self.book, self.name, self.teams)

@@ -13,7 +13,7 @@ from .attempts import Attempt, attempts_by_student, update
 from .moodle_zones import zones_of
 from .releases import due_dates_so_far, find_release
 from .sheet_order import clock_shift, gap_between, shares_a_time
-from .sheet_row import OWN_ZONE, SheetRow, zones_named
+from .sheet_row import OWN_ZONE, SheetRow, wall_times, zones_named
 from .sheets import sheet_rows, store_rows
 from .store import Gradebook
 
@@ -35,16 +35,23 @@ def handed_in(release: Release, row: SheetRow) -> datetime | None:
     return parse_time(row.handed_in, zone) if row.handed_in else None
 
 
+def _other_offset(row: SheetRow, due: datetime, own: tzinfo) -> str:
+    """Two zones that agree at the due date may differ at the row's own times, if the clocks change in only one."""
+    if (zone := zones_named(row.zones, own)[0]) == own:
+        return ""
+    times = [due.astimezone(zone), *(at.replace(tzinfo=zone) for at in wall_times([row.handed_in, *row.due_dates]))]
+    return next((f"UTC{at:%z}" for at in times if at.utcoffset() != at.astimezone(own).utcoffset()), "")
+
+
 def zone_notice(book: Gradebook, release: Release) -> list[str]:
     """For staff, if a worksheet is read in another zone than the assignment's. Another deadline would look the same."""
     own, due = release.settings.zone, release.settings.due_time
-    query = "SELECT zones FROM sheet_rows WHERE assignment = ? AND zones != '' AND zone_basis != 'named'"
     if not (own and due):
         return []
-    offsets = [f"UTC{due.astimezone(zones_named(zones, own)[0]):%z}" for zones in book.column(query, release.name)]
-    if not (others := [offset for offset in offsets if offset != f"UTC{due.astimezone(own):%z}"]):
+    rows = [row for row in sheet_rows(book, "moodle", release.name).values() if row.zones and row.zone_basis != "named"]
+    if not (others := [offset for row in rows if (offset := _other_offset(row, due, own))]):
         return []
-    extent = f" in {len(others)} of {len(offsets)} rows" * (len(others) < len(offsets))
+    extent = f" in {len(others)} of {len(rows)} rows" * (len(others) < len(rows))
     return [
         f"By Moodle's deadline, its worksheet is not in {release.name}'s time zone, so it is read as "
         f"{' or '.join(sorted({*others}))}{extent}. If Moodle has another due date or none, that may be wrong. "

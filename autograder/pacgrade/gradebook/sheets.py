@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from .. import clock
@@ -107,12 +107,18 @@ def with_unclaimed(book: Gradebook) -> list[str]:
     return [key.removeprefix(_UNCLAIMED) for key in keys]
 
 
-def sheet_rows(book: Gradebook, platform: str, assignment: str = "") -> dict[str, SheetRow]:
+def sheet_rows(
+    book: Gradebook, platform: str, assignment: str = "", among: Sequence[str] | None = None
+) -> dict[str, SheetRow]:
     """By student. A Moodle row's `number` is the participant number, and `cell("fullname")` the name there."""
-    query = f"SELECT {', '.join(SheetRow._fields)} FROM sheet_rows WHERE platform = ? AND assignment = ? ORDER BY rowid"
+    query = f"SELECT {', '.join(SheetRow._fields)} FROM sheet_rows WHERE platform = ? AND assignment = ?"
+    values = [platform, _scope(platform, assignment)]
+    if among is not None:
+        query += " AND student IN (SELECT value FROM json_each(?))"
+        values.append(json.dumps(among))
     return {
         student: SheetRow(student, number, json.loads(cells), *rest)
-        for student, number, cells, *rest in book.rows(query, platform, _scope(platform, assignment))
+        for student, number, cells, *rest in book.rows(f"{query} ORDER BY rowid", *values)
     }
 
 
@@ -129,18 +135,6 @@ def worksheet_dates(book: Gradebook, assignment: str) -> list[tuple[str, str, st
         FROM sheet_rows WHERE platform = 'moodle' AND assignment = ?
         AND (dated != '{}' OR zones LIKE '% %' AND (zone_basis = '' OR cells LIKE '% late%'))"""
     return [(who, zones, basis, _due_dates(cells)) for who, zones, basis, cells in book.rows(query, assignment)]
-
-
-def not_downloaded(book: Gradebook, assignment: str) -> set[str]:
-    """The enrolled who handed in, by Moodle's worksheet, but have no upload here, no total and no excusal."""
-    query = """
-        SELECT student, cells FROM sheet_rows s JOIN students ON id = student AND active
-        WHERE platform = 'moodle' AND assignment = ?1
-        AND NOT EXISTS (SELECT 1 FROM attempts WHERE assignment = ?1 AND student = s.student)
-        AND student NOT IN (SELECT student FROM marks WHERE assignment = ?1 AND score IS NOT NULL)
-        AND student NOT IN (SELECT target FROM adjustments WHERE assignment = ?1 AND kind = 'excused')"""
-    rows = (SheetRow(student, "", json.loads(cells), 0) for student, cells in book.rows(query, assignment))
-    return {row.student for row in rows if row.cell("status").startswith("Submitted")}
 
 
 def numbers_elsewhere(book: Gradebook, assignment: str) -> set[str]:

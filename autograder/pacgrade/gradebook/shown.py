@@ -17,6 +17,7 @@ from .sheets import sheet_rows
 from .store import Gradebook
 from .students import naming
 from .teams import Team, teams_of
+from .unseen import NEVER, comes_by_download, last_download
 
 
 class Disclosure:
@@ -51,6 +52,29 @@ class Disclosure:
 
     def can_hand_in(self, student: str) -> bool:
         return can_hand_in(self.deadline(student), self.policy.published, self.now)
+
+    @cached_property
+    def early_download(self) -> datetime | None:
+        """When the last download was graded, if somebody could still hand in then."""
+        name = self.release.name
+        at = last_download(self._book, name)
+        is_early = at and can_hand_in(self.last_deadline(), self.policy.published, at)
+        return at if is_early and comes_by_download(self._book, name) else None
+
+    def awaits_download(self, student: str) -> bool:
+        """Whether they could hand in after the last download."""
+        at = self.early_download
+        if not at or can_hand_in(self.policy.deadline(self.policy.due), self.policy.published, at):
+            return bool(at)
+        return can_hand_in(self.deadline(student), self.policy.published, at)
+
+    def download_notice(self) -> list[str]:
+        """For a step that shows marks or keys, after which an upload with no time is held."""
+        if not (at := self.early_download) or can_hand_in(self.last_deadline(), self.policy.published, self.now):
+            return []
+        when = f", at {time_in_words(self.release, at)}" * (at > NEVER)
+        command = f"pacgrade grade {self.release.name} DOWNLOAD"
+        return [f"Work could arrive after the last whole download{when}. Run `{command}` before anything goes out."]
 
     def level(self, student: str) -> Level:
         hints = self.release.settings.feedback == "verdicts"

@@ -10,10 +10,10 @@ from ..course.disclosure import can_hand_in
 from ..course.release import Release
 from .canvas_groups import unknown_teams
 from .late_days import by_due_date
+from .packets import packet_label
 from .policy import time_in_words
 from .releases import current_releases
 from .scans import has_printed
-from .sheets import not_downloaded
 from .shown import Disclosure
 from .store import Gradebook
 from .totals import count_totals
@@ -57,12 +57,13 @@ def _progress(book: Gradebook, release: Release, others: list[Waiting]) -> Progr
     if counts["missing"] and unknown_teams(book, name):
         what = "with no work, who may be in a Canvas group"
         waiting.insert(0, Waiting(name, counts["missing"], what, f"pacgrade teams {name} FILE"))
-    if counts["missing"]:
-        unseen = len(not_downloaded(book, name))
-        waiting.append(Waiting(name, unseen, "handed in on Moodle, but not here", f"pacgrade grade {name} DOWNLOAD"))
+    download = f"pacgrade grade {name} DOWNLOAD"
+    waiting.insert(0, Waiting(name, causes["download"], "handed in on Moodle, but not here", download))
     disclosure = Disclosure(book, release)
     policy, now, last = disclosure.policy, disclosure.now, disclosure.last_deadline()
     is_open = can_hand_in(last, policy.published, now)
+    if not is_open and disclosure.early_download and not packet_label(book):
+        waiting.insert(0, Waiting(name, 1, "more download, as work could arrive after the last", download))
     if policy.due and policy.deadline(policy.due).is_on_time(now):
         state = f"due {time_in_words(release, policy.due)}"
     elif is_open and last.closes:

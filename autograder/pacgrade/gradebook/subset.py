@@ -7,6 +7,7 @@ from pathlib import Path
 from .late_days import FROZEN, freeze_free_days
 from .releases import load_release
 from .store import Gradebook
+from .unseen import DOWNLOADED, downloaded_at
 
 _ASSIGNMENT = "assignment = :name"
 _ISSUED = "IN (SELECT student FROM variants WHERE assignment = :name)"
@@ -72,5 +73,7 @@ def write_subset(
                 query = f"SELECT {', '.join(chosen)} FROM {table} WHERE {rows} {order}"
                 subset.insert_rows(table, columns, book.db.execute(query, values))
             free_days = freeze_free_days(book, load_release(book, name), subset.column("SELECT id FROM students"))
+            if students is not None:
+                subset.set_meta(DOWNLOADED.format(name), downloaded_at(book, name))
             for key, value in {**meta, FROZEN: free_days}.items():
                 subset.set_meta(key, value)

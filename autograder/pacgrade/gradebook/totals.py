@@ -15,9 +15,10 @@ from ..course.release import Release
 from .grades import Grade, Status, grades_of, without_kit
 from .late_days import no_free_days
 from .store import Gradebook
+from .unseen import newer_on_moodle
 
-# Why a grade may yet change: an upload is held, it needs grading again, or a mark is out of date.
-Doubt = Literal["", "upload", "regrade", "mark"]
+# Why it may yet change: an upload is held, it needs grading again, a mark is out of date, or Moodle has newer work.
+Doubt = Literal["", "upload", "regrade", "mark", "download"]
 
 _RULES = "totals worked out by"
 _ENROLLED = "FROM students LEFT JOIN totals ON assignment = ? AND who = id WHERE active"
@@ -70,13 +71,21 @@ def grades_kept(book: Gradebook, release: Release, students: Sequence[str]) -> l
     """`grades_of` by the release in force, which also spares `status` and `grades` from working these out again."""
     with book.transaction(write=False):
         grades = grades_of(book, release, students)
-        involved = (grade for grade in grades if grade.attempt or grade.status != "missing")
-        _store(book, release.name, {grade.student: Total.of(grade) for grade in involved})
+        involved = [grade for grade in grades if grade.attempt or grade.status != "missing"]
+        _store(book, release.name, _totals(book, release, involved))
     return grades
 
 
+def _totals(book: Gradebook, release: Release, grades: Sequence[Grade]) -> dict[str, Total]:
+    totals = {grade.student: Total.of(grade) for grade in grades}
+    for student in newer_on_moodle(book, release, [*totals]):
+        if not (totals[student].doubt or totals[student].total_set):
+            totals[student] = totals[student]._replace(doubt="download")
+    return totals
+
+
 def _worked_out(book: Gradebook, release: Release, students: Sequence[str]) -> dict[str, Total]:
-    totals = {grade.student: Total.of(grade) for grade in grades_of(book, release, students, None, no_free_days)}
+    totals = _totals(book, release, grades_of(book, release, students, None, no_free_days))
     missing = [student for student, total in totals.items() if total.status == "missing"]
     for student in without_kit(book, release.name, missing):
         totals[student] = totals[student]._replace(status="no kit")

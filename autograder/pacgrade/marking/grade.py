@@ -23,6 +23,7 @@ from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import find_student, strangers_notice
 from ..gradebook.teams import inherit_marks
 from ..gradebook.totals import grades_kept
+from ..gradebook.unseen import note_download, note_if_whole
 from ..grading.batch import Cluster, Graders, GradingWorker
 from ..grading.pool import Report, no_report
 from ..grading.result import Result
@@ -153,11 +154,14 @@ def _take_in(
 
     students: dict[str, None] = {}
     release, newest = graders.worker.release, attempts.newest_id(book)
+    platforms = set[str]()
+    note_download(book, release.name)
     download = read_download(book, release, path, from_results, only)
     for batch in _batches(download, lambda pair: sum(map(len, pair[0].files.values()))):
         with book.transaction():
             for arrival, result in batch:
                 stored = attempts.record(book, release.name, arrival)
+                platforms.add(arrival.platform)
                 if not from_results:
                     graders.expect(stored - newest)
                 if stored <= newest and not (arrival.submitted_at or arrival.serial):
@@ -169,6 +173,8 @@ def _take_in(
                 if arrival.student:
                     students[arrival.student] = None
         outcome.uploads += len(batch)
+    if not only:
+        note_if_whole(book, release.name, platforms, len(students))
     outcome.notices = [*zone_notice(book, release), *strangers_notice(book, release.name)]
     return list(students)
 

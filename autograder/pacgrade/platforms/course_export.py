@@ -8,11 +8,13 @@ from functools import cache
 from ..course.folder import Course
 from ..course.tables import csv_text, for_excel, inert
 from ..errors import did_you_mean
+from ..gradebook.attempts import unmatched_count
 from ..gradebook.course_grades import CourseGrade, Item, Term, percent_text
 from ..gradebook.releases import released_names
 from ..gradebook.shown import record_shown
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students, naming
+from ..runtime.wording import counted
 from . import canvas
 from .export import workbook_of
 from .posting import decimal_text
@@ -124,6 +126,9 @@ def grade_notices(book: Gradebook, term: Term) -> Iterator[str]:
     for (name, status, note), students in sorted(groups.items(), key=lambda pair: term.counted.index(pair[0][0])):
         lead = f"{name} counts as 0, as they handed in nothing" if status == "missing" else f"{name} is {status}"
         yield from naming(book, lead + f", as {note}" * bool(note), students)
+    for name in term.counted:
+        if count := unmatched_count(book, name):
+            yield f"{name} has {counted(count, 'unmatched upload')}, which may be anyone's. Run `pacgrade held {name}`."
     if gone := [student.id for student in all_students(book).values() if not student.active]:
         yield from naming(book, "Left out, as they dropped the course", gone)
     counts = Counter(grade.status for grade in term.grades)

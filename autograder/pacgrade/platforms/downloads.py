@@ -1,7 +1,7 @@
 """From a folder or zip, as any platform lays it out, to uploads that are matched to students."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,8 +10,10 @@ from ..errors import PacgradeError
 from ..gradebook.attempts import Arrival
 from ..gradebook.shown import LateArrivals
 from ..gradebook.store import Gradebook
-from ..gradebook.students import known_as
+from ..gradebook.students import MAX_LISTED, known_as
 from ..gradebook.teams import RIVALS, for_members, teams_of
+from ..gradebook.unseen import HEADER_NAMES
+from ..grading.archives import expand
 from ..grading.result import Result
 from ..runtime.answers import Invalid
 from ..runtime.header import find_headers
@@ -69,9 +71,12 @@ def _for_teams(book: Gradebook, release: Release, uploads: Sequence[Upload]) -> 
 
 
 def _header_hint(arrival: Arrival) -> str:
-    texts = (data.decode(errors="replace") for data in arrival.files.values() if b"# pacgrade:" in data)
+    files = arrival.files
+    with suppress(Invalid):
+        files = expand(files)
+    texts = (data.decode(errors="replace") for data in files.values() if b"# pacgrade:" in data)
     named = {header.student for text in texts for header in find_headers(text) if header.student}
-    return f" Its header names {named.pop()[:100]}." if len(named) == 1 else ""
+    return f" {HEADER_NAMES} {', '.join(who[:100] for who in sorted(named)[:MAX_LISTED])}." if named else ""
 
 
 def _rivalry(arrival: Arrival, upload: Upload, twins: Sequence[Upload]) -> str:

@@ -4,19 +4,18 @@ import html
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import datetime
 from pathlib import Path
 
 from ..course.release import Release
 from ..course.tables import column_key, inert
 from ..errors import PacgradeError
-from ..gradebook.attempts import Arrival, Attempt, attempts_by_student, attempts_of, digest_of
+from ..gradebook.attempts import Arrival, attempts_by_student, attempts_of, digest_of
 from ..gradebook.moodle_times import handed_in
-from ..gradebook.policy import load_policy
 from ..gradebook.sheet_row import SheetRow
 from ..gradebook.sheets import is_known, numbers_elsewhere, sheet_rows
 from ..gradebook.store import Gradebook
 from ..gradebook.students import import_sheet
+from ..gradebook.unseen import TWO_TIMES
 from .listing import DownloadItem
 from .moodle_times import last_graded
 from .uploads import Upload, sheets_near, strays
@@ -27,10 +26,6 @@ _REQUIRED = {"identifier": "Identifier", "grade": "Grade", "lastmodifiedgrade": 
 # The others are there for whoever looks the file over.
 _COLUMNS_SENT = {*_REQUIRED, "fullname", "idnumber", "emailaddress", "status", "group", "maximumgrade"}
 _COLUMNS_SENT |= {"gradecanbechanged", "lastmodifiedsubmission"}
-_TWO_TIMES = (
-    "These files came before with an earlier time, so one worksheet or download was out of date. Grade a fresh "
-    "download. If it is still held, assign it to take this later time, or dismiss it to keep the earlier one."
-)
 _NAME = re.compile(r"(?P<who>.*?)(_(?P<number>\d+))?_assignsubmission_(file|onlinetext)_?(?P<file>.*)", re.DOTALL)
 
 
@@ -158,15 +153,6 @@ def _worksheet(
     return list(sheet_rows(book, "moodle", assignment).values())
 
 
-def has_unseen_upload(release: Release, row: SheetRow, attempts: Sequence[Attempt]) -> bool:
-    """Whether the worksheet knows of work that is newer than any download."""
-    if not row.cell("status").startswith("Submitted"):
-        return False
-    submitted = handed_in(release, row)
-    known = [attempt.time_there for attempt in attempts if attempt.time_there and attempt.hold != _TWO_TIMES]
-    return not attempts or bool(submitted and known and submitted > max(known))
-
-
 def _with_times(arrival: Arrival, release: Release, row: SheetRow) -> Arrival:
     status = row.cell("status")
     try:
@@ -188,7 +174,7 @@ def with_time_checked(book: Gradebook, release: Release, arrival: Arrival) -> Ar
         return arrival
     upload, time = digest_of(arrival.files), arrival.submitted_at
     attempts = attempts_of(book, release.name, arrival.student)
-    timed = [(a.time_there, a) for a in attempts if a.time_there and a.hold != _TWO_TIMES]
+    timed = [(a.time_there, a) for a in attempts if a.time_there and a.hold != TWO_TIMES]
     first_then = min((attempt for at, attempt in timed if at == time), default=None)
     if first_then and first_then.upload == upload:
         return arrival
@@ -196,20 +182,8 @@ def with_time_checked(book: Gradebook, release: Release, arrival: Arrival) -> Ar
     earlier = [(at, attempt) for at, attempt in timed if at < time and not attempt.hold]
     for at, attempt in sorted(earlier, reverse=True)[: None if first_then else 1]:
         if attempt.upload == upload:
-            if not first_then and _may_be_mistimed(book, release, attempt, time):
-                return arrival._replace(hold=_TWO_TIMES)
-            return arrival._replace(submitted_at=at)
+            return arrival._replace(submitted_at=at) if first_then else arrival._replace(hold=TWO_TIMES)
     return arrival._replace(hold=_too_old(release)) if first_then else arrival
-
-
-def _may_be_mistimed(book: Gradebook, release: Release, attempt: Attempt, time: datetime) -> bool:
-    """Whether files that first came after `time` would be later for it. Their worksheet may have been an old one."""
-    at = attempt.handed_in
-    if not at or at != attempt.time_there or datetime.fromisoformat(attempt.imported_at) < time:
-        return False
-    policy = load_policy(book, release)
-    deadline = policy.deadline(policy.due_for_group(attempt.submitters, None))
-    return deadline.days_late(time) > deadline.days_late(at)
 
 
 def _too_old(release: Release) -> str:

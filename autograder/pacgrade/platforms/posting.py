@@ -1,13 +1,13 @@
 """Which scores may be posted on Canvas or Moodle, and the table that each imports."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 
 from ..course.disclosure import Level
 from ..course.release import Release
 from ..errors import PacgradeError
-from ..gradebook.attempts import attempts_by_student, held_attempts
+from ..gradebook.attempts import unmatched_count
 from ..gradebook.canvas_groups import unknown_teams
 from ..gradebook.grades import Grade
 from ..gradebook.policy import time_in_words
@@ -15,6 +15,7 @@ from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
 from ..gradebook.students import naming
 from ..gradebook.teams import teams_of
+from ..gradebook.unseen import named_by_unmatched, newer_on_moodle
 from . import canvas, moodle
 from .moodle_times import check_dates
 
@@ -49,41 +50,61 @@ class Posting:
         self.steps: list[str] = []  # what to do on the platform, in order
         self.shown: dict[str, Level] = {}
         self._teams, self._disclosure = teams_of(book, release.name), Disclosure(book, release)
+        self._newer, self._named = newer_on_moodle(book, release), named_by_unmatched(book, release.name)
 
     def _notice(self, text: str, students: Sequence[str]) -> None:
         self.notices += naming(self.book, text, students)
 
-    def _scored(self) -> list[Grade]:
+    def _without(self, grades: Sequence[Grade], cause: str, applies: Callable[[Grade], object]) -> list[Grade]:
+        left_out = dict.fromkeys(grade.student for grade in grades if applies(grade))
+        self._notice(cause, [*left_out])
+        return [grade for grade in grades if grade.student not in left_out]
+
+    def _settled(self) -> list[Grade]:
+        """Those whose score, or lack of one, no other upload is about to replace."""
+        grades = self._without(
+            [grade for grade in self.grades if grade.status != "excused"],
+            "Left out, as Moodle has an upload that is newer than the download; download and grade it",
+            lambda grade: grade.student in self._newer and not grade.total_set,
+        )
+        return self._without(
+            grades,
+            "Left out until a later upload is settled",
+            lambda grade: grade.in_doubt or (grade.student in self._named and not grade.total_set),
+        )
+
+    def _scored(self, grades: Sequence[Grade]) -> list[Grade]:
         """A score is marks, which no level of feedback shows to a student who can still hand in."""
-        self._notice("Left out until a later upload is settled", [g.student for g in self.grades if g.in_doubt])
-        final = [grade for grade in self.grades if grade.status == "graded" and not grade.in_doubt]
+        final = [grade for grade in grades if grade.status == "graded"]
         lead = "Keep their grades hidden" if self.options.hidden else "Left out, as they can still hand in"
         self.notices += self._disclosure.waiting((grade.student for grade in final), lead)
         return [grade for grade in final if self.options.hidden or not self._disclosure.can_hand_in(grade.student)]
 
-    def _zeros(self, platform: str, no_zero: Collection[str]) -> list[Grade]:
-        """The platform has a grade or work of the `no_zero` students."""
-        name, missing = self.release.name, {g.student: g for g in self.grades if g.status == "missing"}
+    def _zeros(self, grades: Sequence[Grade], platform: str, no_zero: Collection[str]) -> list[Grade]:
+        """The platform has a grade for the `no_zero` students."""
+        name, rule = self.release.name, self._disclosure
+        missing = [grade for grade in grades if grade.status == "missing"]
+        missing = self._without(missing, "Left out, as they can still hand in", lambda g: rule.can_hand_in(g.student))
+        cause = f"No zero, as they could hand in after the last download; run `pacgrade grade {name} DOWNLOAD`"
+        missing = self._without(missing, cause, lambda grade: rule.awaits_download(grade.student))
+        cause = f"No zero, as {platform} has a grade or work of theirs"
+        missing = self._without(missing, cause, lambda grade: grade.student in no_zero)
         if not self.options.missing_zero:
-            self._notice("Left out, as they handed in nothing; --missing-zero gives them 0", list(missing))
-            return []
+            return self._without(missing, "Left out, as they handed in nothing; --missing-zero gives them 0", bool)
         # Who seems to have handed in nothing may own an upload that matched nobody.
-        if any(not attempt.student for attempt in held_attempts(self.book, name)):
+        if unmatched_count(self.book, name):
             raise PacgradeError(
                 f"Some uploads match nobody, so a missing student may have handed one in. Settle those in `pacgrade "
                 f"held {name}` before giving zeros."
             )
         if missing and (doubt := unknown_teams(self.book, name)):
             raise PacgradeError(f"{doubt} Until then, nobody can be given a zero.")
-        for cause, applies in [
-            ("Left out, as they can still hand in", self._disclosure.can_hand_in),
-            (f"No zero, as {platform} has a grade or work of theirs", no_zero.__contains__),
-        ]:
-            self._notice(cause, [missing.pop(student).student for student in list(missing) if applies(student)])
-        return list(missing.values())
+        return missing
 
     def _ready(self, platform: str, on_sheet: Collection[str], no_zero: Collection[str]) -> list[Grade]:
-        ready = {grade.student for grade in [*self._scored(), *self._zeros(platform, no_zero)]}
+        self.notices += self._disclosure.download_notice()
+        settled = self._settled()
+        ready = {grade.student for grade in [*self._scored(settled), *self._zeros(settled, platform, no_zero)]}
         grades = [grade for grade in self.grades if grade.student in ready]
         lacking = [grade.student for grade in grades if grade.student not in on_sheet]
         self._notice(f"Left out, as {platform}'s sheet lacks them", lacking)
@@ -150,11 +171,7 @@ class Posting:
     def moodle(self) -> list[list[str]]:
         rows = moodle.moodle_rows(self.book, self.release.name)
         check_dates(self.book, self.release)
-        attempts = attempts_by_student(self.book, self.release.name)
-        known = [grade.student for grade in self.grades if grade.student in rows]
-        unseen = [s for s in known if moodle.has_unseen_upload(self.release, rows[s], attempts.get(s, ()))]
-        self._notice("Moodle has an upload that is newer than the download; download and grade it", unseen)
-        no_zero = {*unseen, *_with_a_grade({student: row.cell("grade") for student, row in rows.items()})}
+        no_zero = _with_a_grade({student: row.cell("grade") for student, row in rows.items()})
         maxima = {student: moodle.maximum(row) for student, row in rows.items()}
         cells = {g.student: self._cell("Moodle", g, maxima[g.student]) for g in self._ready("Moodle", rows, no_zero)}
         over = [student for student, cell in cells.items() if float(cell) > maxima[student]]

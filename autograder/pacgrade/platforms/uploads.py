@@ -7,6 +7,7 @@ from pathlib import Path
 from ..course.roster import Roster, read_roster
 from ..errors import PacgradeError
 from ..gradebook.attempts import Arrival
+from ..gradebook.unseen import MATCHES_SEVERAL
 from ..grading.result import Result
 from .listing import DownloadItem
 
@@ -34,7 +35,7 @@ def whose(students: Collection[str], unknown: str) -> tuple[str | None, str]:
     """The one student that an upload matches, or else why it is held."""
     if len(students) == 1:
         return next(iter(students)), ""
-    return None, f"It matches more than one student: {', '.join(sorted(students))}." if students else unknown
+    return None, f"{MATCHES_SEVERAL} {', '.join(sorted(students))}." if students else unknown
 
 
 def strays(items: Sequence[DownloadItem], platform: str) -> Iterator[Upload]:

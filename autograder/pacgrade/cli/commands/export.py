@@ -77,6 +77,7 @@ def publish(
     """Let worked solutions into feedback."""
     from ...feedback.publishing import publish
     from ...gradebook.policy import adjust
+    from ...gradebook.shown import Disclosure
     from ...platforms.moodle_times import check_dates
 
     with opened(assignment) as (course, book, release):
@@ -89,5 +90,5 @@ def publish(
             say(*waiting, *["Their pages have no solutions until then."] * bool(waiting))
             say(f"Published. `pacgrade export {assignment} --to feedback` now includes worked solutions.")
             if release.settings.due:
-                say("Work that arrives once they have gone out is held.")
+                say("Work that arrives once they have gone out is held.", *Disclosure(book, release).download_notice())
         renew_zip(course, book, release)
