@@ -105,6 +105,9 @@ def test_canvas_takes_the_course_grades_of_those_who_may_see_them(done):
         assert posted[numbers[JOSE]] == pytest.approx(0.9 * most)
     with done.book() as book:
         assert [showing.student for showing in showings(book, "hw3")] == [JOSE]
+    assert "has changed" not in done.cli("grades").stderr
+    done.cli("mark", "hw1", JOSE, "--score", 3)
+    assert f"has changed since the export to Canvas (1): {JOSE}" in done.cli("grades").stderr
 
 
 def test_every_table_that_a_grade_reads_clears_the_stored_totals(done):
@@ -167,6 +170,32 @@ def test_an_assignment_for_some_stays_theirs(term):
     term.cli("release", "resit", "--only", "--roster", term.write("some.csv", f"id\n{JOSE}\n"))
     assert not term.release("resit").added
     assert [term.own("resit", student).status for student in (JOSE, ZOE)] == ["missing", "excused"]
+
+
+def test_an_assignment_for_some_reaches_nobody_who_enrols_later(term):
+    term.write("problems/assignments/resit.yaml", "title: R\nspares: 0\nproblems: {q1: {use: sums, parts: [total]}}")
+    term.cli("roster", term.write("now.csv", f"id\n{JOSE}\n{ZOE}\n"), "--drop")
+    term.cli("release", "resit", "--only", "--roster", term.write("some.csv", f"id\n{JOSE}\n"))
+    for student, command in [
+        (THAO, ["roster"]),
+        ("new1", ["release", "--all", "--roster"]),
+        ("new2", ["release", "resit", "--roster"]),
+        ("new3", ["release", "hw1", "--roster"]),
+    ]:
+        assert "Excused from resit" in term.cli(*command, term.write("late.csv", f"id\n{student}\n")).stdout
+        assert term.own("resit", student).status == "excused"
+    term.cli("release", "--all")
+    assert [path.name for path in (term.root / "out/resit/students").iterdir()] == [JOSE]
+    term.cli("link", JOSE, "new1")
+    term.cli("release", "resit", "--only", "--roster", "late.csv")
+    term.cli("excuse", "resit", ZOE, "--undo")
+    assert term.release("resit").added == [ZOE]
+    assert [term.own("resit", student).status for student in (JOSE, "new3", ZOE)] == ["missing"] * 3
+
+
+def test_only_on_an_assignment_that_the_class_has_restricts_nothing(term):
+    term.cli("release", "hw1", "--only", "--roster", term.write("late.csv", "id\nnew1\n"))
+    assert term.release("hw1", "new2").added == ["new2"]
 
 
 @pytest.mark.parametrize(

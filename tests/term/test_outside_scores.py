@@ -24,6 +24,9 @@ def imported(term, text, *options):
         f"id,Project (15%),Talk (5%)\n{JOSE},42.5,1\n{ZOE},EX,1\n",
         f"id,Marked 3/12\n{JOSE},42.5\n{ZOE},EX\n",
         f"ID number,Assignment: Project (Real),Course total (Real)\n{JOSE},42.50,90\n{ZOE},EX,1\n{THAO},-,1\n",
+        f"id,Score\n{JOSE},42.5\n{ZOE},EX\nMax,42.5\n",
+        f"id,Score\n{JOSE},42.5\n{ZOE},EX\nTotal points,42.5\n",
+        f"CS/101 project, out of 50\nid,Name,Score,Regrade notes\n,Max points,50,\n{JOSE},Max,42.5,no\n{ZOE},Z,EX,\n",
     ],
 )
 def test_a_sheet_reads_the_same_however_it_is_saved(term, text):
@@ -35,6 +38,29 @@ def test_a_heading_says_what_its_scores_are_out_of(term):
     for title in ("Score (out of 50)", "Project [50 pts]", "Mark (max. 50)", "Project [Total Pts: 50 Score]"):
         with pytest.raises(PacgradeError, match="out of 40 and others out of 50"):
             imported(term, f"id,{title}\n{ZOE},30\n")
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        *(f"id,Score\n{row}" for row in ("Max points,100", "Out of:,100 pts", "Max,100", "Total marks,100")),
+        "id,Name,Score\n,Points possible,100",
+        "Project (out of 100)\nid,Score",
+        "Max points,100\nid,Score",
+        "id,Project [100]",
+    ],
+)
+def test_another_maximum_is_refused_wherever_the_sheet_gives_it(term, top):
+    with pytest.raises(PacgradeError, match="out of 50 or of 100"):
+        imported(term, f"{top}\n{JOSE},{'J,' * ('Name' in top)}40\n", "--out-of", 50)
+
+
+@pytest.mark.parametrize("titles", ["Score,Regraded score", "Grade,Adjusted", "Project,Project after appeal"])
+def test_staff_choose_between_two_versions_of_the_scores(term, titles):
+    text = f"id,{titles}\n{JOSE},10,30\n"
+    with pytest.raises(PacgradeError, match=f"Give --column one of: {titles.replace(',', ', ')}"):
+        imported(term, text, "--out-of", 50)
+    assert imported(term, text, "--out-of", 50, "--column", titles.split(",")[1]) == {JOSE: 30}
 
 
 def test_a_workbooks_percent_among_points_is_a_percent(term):

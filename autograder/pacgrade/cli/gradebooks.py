@@ -46,6 +46,18 @@ def show_grade(book: "Gradebook", grade: "Grade") -> None:
     say(f"{student_by_id(book, grade.student)}: {outcome}{penalty}", *(f"  ! {flag}" for flag in grade.flags))
 
 
+@contextmanager
+def other_moves(book: "Gradebook", name: str) -> Iterator[set[str | None]]:
+    """Ends by listing the grades that moved. Add to the set those whose grade the command shows itself."""
+    from ..gradebook.moves import watching
+    from .summaries import show_moves
+
+    shown = set[str | None]()
+    with watching(book, name) as moves:
+        yield shown
+    show_moves([move for move in moves if move.elsewhere or move.after.student not in shown])
+
+
 def renew_zip(course: "Course", book: "Gradebook", release: "Release") -> None:
     from ..marking.adjust import refresh_zip
 

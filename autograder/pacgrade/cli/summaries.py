@@ -65,13 +65,12 @@ def show_trouble(name: str, outcome: "GradeOutcome") -> None:
 def show_moves(moves: Sequence[Move], dry_run: bool = False) -> None:
     rows = []
     for move in moves:
-        old, new = move
+        old, new, elsewhere = move
         change = round(new.raw_score - new.penalty - old.raw_score + old.penalty, 6)
-        totals = ["" if old.max_score == new.max_score else f" of {grade.max_score:g}" for grade in move]
+        totals = ["" if old.max_score == new.max_score else f" of {grade.max_score:g}" for grade in (old, new)]
         why = move.parts + ["lateness"] * (old.days_late != new.days_late)
-        rows.append(
-            (new.student, _standing(old) + totals[0], _standing(new) + totals[1], f"{change:+g}", ", ".join(why))
-        )
+        who, why = (f"{new.student}, in {elsewhere}", ["free late days"]) if elsewhere else (new.student, why)
+        rows.append((who, _standing(old) + totals[0], _standing(new) + totals[1], f"{change:+g}", ", ".join(why)))
     if rows:
         say(*[f"{counted(len(rows), 'grade')} moved:"] * (not dry_run))
         table(["student", *(["now", "would be"] if dry_run else ["was", "now"]), "change", "parts"], rows)

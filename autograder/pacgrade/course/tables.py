@@ -47,6 +47,7 @@ class Table(NamedTuple):
     path: Path
     header: list[str]
     rows: list[Row]
+    titles: Sequence[str] = ()  # the lines above the header
 
     def column(self, *keys: str) -> int | None:
         """The column with the first of these `column_key`s that the header has."""
@@ -83,7 +84,7 @@ def read_table(path: Path, expected: Collection[str], advice: str) -> Table:
     known, start = _find_header(rows, expected)
     if not known:
         raise PacgradeError(f"{path} has no header row that pacgrade knows. {advice}")
-    table = Table(path, rows[start].cells, [])
+    table = Table(path, rows[start].cells, [], [" ".join(row.cells) for row in rows[:start]])
     width = len(table.header)
     if width > MAX_COLUMNS:
         raise PacgradeError(f"{path} has more than the limit of {MAX_COLUMNS:,} columns.")

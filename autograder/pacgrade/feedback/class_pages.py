@@ -39,10 +39,14 @@ def feedback_pages(
     The page of a student in `teams` names that team, and not them."""
     with book.transaction():
         disclosure, students = Disclosure(book, release), all_students(book)
-        grades = [grade for grade in class_grades(book, release) if grade.attempt and grade.variant]
+        everyone = class_grades(book, release)
+        grades = [grade for grade in everyone if grade.attempt and grade.variant]
         levels = {grade.student: disclosure.level(grade.student) for grade in grades}
         record_shown(book, release.name, levels)
     notices += disclosure.waiting(levels, "Early feedback only, as they can still earn marks")
+    if "solutions" in levels.values():
+        lead = "These pages have solutions, so any new upload will be held from those who can still hand in"
+        notices += disclosure.waiting((grade.student for grade in everyone if grade.status != "excused"), lead)
     if not disclosure.policy.published and not {*levels.values()} <= {*EARLY}:
         notices.append(f"The pages have no worked solutions until you run `pacgrade publish {release.name}`.")
     with ExitStack() as stack:

@@ -3,10 +3,13 @@ one depends only on those before it, and never on a score."""
 
 import json
 import math
-from collections.abc import Callable, Iterable
-from functools import cached_property
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from ..course.course_file import NO_FILE, CourseFile, read_course_file
+from ..course.deadlines import Deadline
 from ..course.folder import STATE
 from ..course.release import Release
 from .attempts import attempts_of, standing
@@ -17,6 +20,17 @@ from .store import Gradebook
 FROZEN = "free days"  # in `meta` of a packet or autograder.zip, which has no course.yaml and no other assignment
 
 FreeDays = Callable[[str], int]  # how many a student can use on one assignment
+
+
+class Budget(NamedTuple):
+    """The class's free days for one assignment."""
+
+    days: int
+    left: Mapping[str, int]  # of those who have spent some
+
+    @property
+    def checksum(self) -> int:
+        return zlib.crc32(json.dumps(self, sort_keys=True).encode())
 
 
 def no_free_days(student: str) -> int:
@@ -52,6 +66,19 @@ def freeze_free_days(book: Gradebook, release: Release, students: Iterable[str])
     budget = free("")
     left = {who: days for who in (students if budget else ()) if (days := free(who)) != budget}
     return json.dumps({"budget": budget, "left": left})
+
+
+def budget_after(book: Gradebook, release: Release, budget: Budget) -> Budget:
+    """What an assignment that takes late days leaves for the next. Its totals must be stored."""
+    late = "SELECT who, days_late FROM totals JOIN students ON id = who AND active "
+    late += "WHERE assignment = ? AND days_late AND status != 'excused'"
+    cost = cache(lambda free, days: Deadline(None, release.settings.late, None, free).days_spent(days))
+    left = dict(budget.left)
+    for student, days in book.rows(late, release.name):
+        free = left.get(student, budget.days)
+        if spent := cost(free, days):
+            left[student] = free - spent
+    return Budget(budget.days, left)
 
 
 class _Ledger:

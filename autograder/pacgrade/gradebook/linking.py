@@ -5,6 +5,7 @@ import json
 from ..course.roster import fold
 from ..errors import PacgradeError
 from .decisions import Fields, note_decision
+from .restricted import share_places
 from .store import Gradebook
 from .students import PERSONAL, Student, add_alias, claim_rows, student_by_id
 
@@ -56,6 +57,7 @@ def _absorb(book: Gradebook, student: Student, other: Student) -> None:
             f"{student} and {other} both have work or marks in {min(both)[0]}, so they may be two people. If they are "
             "one, dismiss one record's uploads and remove its marks first."
         )
+    share_places(book, student.id, other.id)
     for table in (table for table in book.tables() if "student" in book.columns(table)):
         book.run(f"UPDATE OR REPLACE {table} SET student = ? WHERE student = ?", student.id, other.id)
     book.run(

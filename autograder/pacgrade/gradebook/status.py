@@ -9,14 +9,17 @@ from typing import NamedTuple
 from ..course.disclosure import can_hand_in
 from ..course.release import Release
 from .canvas_groups import unknown_teams
-from .late_days import by_due_date
+from .late_days import Budget, budget_after, by_due_date, course_file_of, takes_late_days
 from .packets import packet_label
 from .policy import time_in_words
+from .posted import changed_since_posted, platform_for
 from .releases import current_releases
 from .scans import has_printed
 from .shown import Disclosure
 from .store import Gradebook
 from .totals import count_totals
+
+KITS_SENT = "kits sent for {}"  # in `meta`, until there are new ones
 
 _DOUBTS = {
     "regrade": ("to grade again", "grade"),  # first, since grading may settle a hold
@@ -38,6 +41,7 @@ class Progress(NamedTuple):
     counts: Counter[str]  # of the enrolled, by their grade's status
     waiting: list[Waiting]
     next_step: str  # once nothing waits
+    budget: Budget
 
 
 def progress_of_term(book: Gradebook) -> list[Progress]:
@@ -45,10 +49,17 @@ def progress_of_term(book: Gradebook) -> list[Progress]:
     with book.transaction(write=False):
         views = book.column("SELECT name FROM sqlite_master WHERE type = 'view' AND name GLOB 'waiting_*' ORDER BY 1")
         others = [Waiting(*row) for view in views for row in book.rows(f"SELECT * FROM {view}")]
-        return [_progress(book, release, others) for release in by_due_date(current_releases(book).values())]
+        settings, term = course_file_of(book), []
+        budget = Budget(settings.late_days, {})
+        for release in by_due_date(current_releases(book).values()):
+            own = budget if takes_late_days(release) else Budget(0, {})
+            term.append(_progress(book, release, others, own))
+            if own.days and settings.counts(release.name):
+                budget = budget_after(book, release, budget)
+        return term
 
 
-def _progress(book: Gradebook, release: Release, others: list[Waiting]) -> Progress:
+def _progress(book: Gradebook, release: Release, others: list[Waiting], budget: Budget) -> Progress:
     name, counts, causes = release.name, Counter[str](), Counter[str]()
     for status, doubt, count in count_totals(book, release):
         counts[status] += count
@@ -64,6 +75,10 @@ def _progress(book: Gradebook, release: Release, others: list[Waiting]) -> Progr
     is_open = can_hand_in(last, policy.published, now)
     if not is_open and disclosure.early_download and not packet_label(book):
         waiting.insert(0, Waiting(name, 1, "more download, as work could arrive after the last", download))
+    posted = changed_since_posted(book, release, budget, counts.total())
+    if posted and (changed := [who for who in posted.students if not (is_open and disclosure.can_hand_in(who))]):
+        what = f"with a grade that has changed since the export to {posted.platform.title()}"
+        waiting.append(Waiting(name, len(changed), what, f"pacgrade export {name} --to {posted.platform}"))
     if policy.due and policy.deadline(policy.due).is_on_time(now):
         state = f"due {time_in_words(release, policy.due)}"
     elif is_open and last.closes:
@@ -71,18 +86,31 @@ def _progress(book: Gradebook, release: Release, others: list[Waiting]) -> Progr
     else:
         state = "published" if policy.published else "closed" if policy.due else "no due date"
     if not (counts["graded"] or counts["pending"] or counts["held"]):
-        step = f"grade {name} {'SHEET' if release.settings.exam else 'DOWNLOAD'}"
-        step = f"scan {name} SCANS" if has_printed(book, name) else step
-        step = f"{'exam' if release.settings.exam else 'distribute'} {name}" if state.startswith("due") else step
+        step = _first_step(book, release, state.startswith("due"))
     elif is_open:
         step = f"grade {name} DOWNLOAD"
+    elif not posted and (platform := platform_for(book, name)):
+        step = f"export {name} --to {platform}"
     elif not policy.published:
         step = f"publish {name}"
     elif not book.value("SELECT 1 FROM shown WHERE assignment = ? AND level = 'solutions'", name):
         step = f"export {name} --to feedback"
     else:
         step = ""
-    return Progress(release, state, counts, [line for line in waiting if line.number], step and f"pacgrade {step}")
+    waiting = [line for line in waiting if line.number]
+    return Progress(release, state, counts, waiting, step and f"pacgrade {step}", budget)
+
+
+def _first_step(book: Gradebook, release: Release, is_ahead: bool) -> str:
+    """While nobody's work is here."""
+    name = release.name
+    if has_printed(book, name):
+        return f"scan {name} SCANS"
+    if release.settings.exam:
+        return f"exam {name}" if is_ahead else f"grade {name} SHEET"
+    if is_ahead and not book.meta(KITS_SENT.format(name)):
+        return "serve" if release.settings.timed else f"distribute {name}"
+    return f"grade {name} DOWNLOAD"
 
 
 def _waiting(name: str, causes: Counter[str]) -> Iterator[Waiting]:

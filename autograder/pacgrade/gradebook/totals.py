@@ -20,6 +20,7 @@ from .unseen import newer_on_moodle
 # Why it may yet change: an upload is held, it needs grading again, a mark is out of date, or Moodle has newer work.
 Doubt = Literal["", "upload", "regrade", "mark", "download"]
 
+DERIVED = "from the totals of {}"  # in `meta`, until one of them is stored afresh
 _RULES = "totals worked out by"
 _ENROLLED = "FROM students LEFT JOIN totals ON assignment = ? AND who = id WHERE active"
 
@@ -63,6 +64,7 @@ def _store(book: Gradebook, name: str, totals: dict[str, Total]) -> None:
         if book.meta(_RULES) != _rules():
             book.run("DELETE FROM totals")
             book.set_meta(_RULES, _rules())
+        book.run("DELETE FROM meta WHERE key = ?", DERIVED.format(name))
         rows = ((name, student, *total) for student, total in totals.items())
         book.insert_rows("totals", ("assignment", "who", *Total._fields), rows, "OR REPLACE")
 

@@ -12,8 +12,10 @@ from ..gradebook import criteria
 from ..gradebook.grades import Grade, class_list, grade_of
 from ..gradebook.marks import mark_of, rubric_of, save_for_team, set_mark
 from ..gradebook.policy import adjust, load_policy, local_time, time_in_words
+from ..gradebook.shown import Disclosure, LateArrivals
 from ..gradebook.store import Gradebook, exclusive, now
 from ..gradebook.students import find_student
+from ..gradebook.teams import team_of
 
 
 def read_time(release: Release, text: str) -> datetime:
@@ -110,6 +112,23 @@ def extend(book: Gradebook, release: Release, who: str, until: str | None, reaso
         raise PacgradeError(f"{time_in_words(release, moment)} is before the due date, {time_in_words(release, due)}.")
     adjust(book, release, "extension", student, moment.isoformat() if moment else None, reason)
     return grade_of(book, release, student)
+
+
+def extension_notice(book: Gradebook, release: Release, student: str) -> list[str]:
+    """What becomes of the work of a student who may hand in although answers are out, or are about to be."""
+    rule, name = Disclosure(book, release), release.name
+    if not rule.can_hand_in(student):
+        return []
+    lead = f"The solutions of {name} are published. " if rule.policy.published else ""
+    settle = f"will be held until you assign it; see `pacgrade held {name}`"
+    if LateArrivals(book, release).hold(team_of(book, name, student).members, None, None, in_zip=False):
+        return [f"{lead}Feedback that could help {student} has gone out, so any new upload of theirs {settle}."]
+    if not lead:
+        return []
+    return [
+        f"{lead}Once they reach anyone, by feedback, the site or Gradescope, any new upload from {student} {settle}. "
+        f"To keep them back until then, run `pacgrade publish {name} --undo`."
+    ]
 
 
 def excuse(book: Gradebook, release: Release, who: str, undo: bool, reason: str) -> Grade:

@@ -16,7 +16,7 @@ from ..gradebook.attempts import IMPORTED, Attempt
 from ..gradebook.grades import FEW_STUDENTS, Grade, class_grades, class_list, grades_of
 from ..gradebook.jobs import job_for, variants_for
 from ..gradebook.marks import follow_rubrics
-from ..gradebook.moves import Move, moves_between
+from ..gradebook.moves import Move, knock_on, moves_between
 from ..gradebook.policy import load_policy
 from ..gradebook.secret import inputs_seed
 from ..gradebook.store import Gradebook, exclusive
@@ -89,7 +89,8 @@ def grade(
             same_dates = load_policy(before, frozen) == load_policy(used, frozen)
             later = outcome.grades if same_dates else class_grades(used, revised)
             earlier = grades_of(before, frozen, [after.student for after in later])
-        outcome.moves = moves_between(earlier, later, first_grades=rehearse)
+            elsewhere = knock_on(before, used, name, earlier, later)
+        outcome.moves = [*moves_between(earlier, later, first_grades=rehearse), *elsewhere]
         return outcome
 
 

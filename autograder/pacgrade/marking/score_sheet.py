@@ -22,6 +22,15 @@ _TITLE_MAXIMUM = re.compile(
     rf"(?:out of|(?<!\d)/|\bmax(?:imum|points)?|total pts)[ :.]*({_NUMBER})(?![\d/%])"
     rf"|[(\[] ?({_NUMBER}) ?(?:pts?|points?|marks?)\b"
 )
+_SAYS_MAXIMUM = (
+    r"out of|max(?:imum)?\.?(?: ?(?:points?|pts|score|grade|marks?))?|(?:points|marks) (?:possible|available)"
+)
+_MAXIMUM_LABEL = re.compile(rf"(?:{_SAYS_MAXIMUM}|(?:possible|total) (?:points|marks))\W*")
+_STATED_MAXIMUM = re.compile(rf"\b(?:{_SAYS_MAXIMUM})[ :=]*({_NUMBER})(?![\d/%])|\b({_NUMBER}) ?(?:pts|points|marks)\b")
+_BRACKETED = re.compile(r"[(\[] ?([1-9]\d{1,2}) ?[)\]]$")
+_REVISED = re.compile(
+    r"\b(re-?(grad|mark|scor|vis)|adjust|corrected|curved|moderated|updated|(new|final)( (score|grade|mark|total)|$))"
+)
 _TITLE_PERCENT = re.compile(r"(?<![\d ]) ?(%|percent(age)?|pct)[)\]]?$")  # after a number it is a weight
 _BLANK = re.compile(r"[-–—]*|n/?a")
 _SUMMARY = re.compile(r"\W*$|#|(class |grand )?(average|avg|mean|median|totals?|sum|count|max|min|maximum|minimum)\b")
@@ -82,20 +91,46 @@ def _title_keys(title: str) -> set[str]:
     return {*map(column_key, (title, stem, stem.removeprefix("Assignment:").removeprefix("Quiz:")))} - {""}
 
 
+def _is_from_canvas(table: Table) -> bool:
+    return "sisloginid" in map(column_key, table.header)
+
+
+def _is_rival(table: Table, column: int, keys: set[str]) -> bool:
+    """Whether a column seems to hold another version of the scores that have one of these `keys` for a title."""
+    title = fold(table.header[column])
+    is_alike = _REVISED.search(title) or any(key in column_key(title) for key in keys)
+    return bool(is_alike) and any(_CELL.fullmatch(fold(row.cells[column])) for row in table.rows)
+
+
 def _score_column(table: Table, name: str, wanted: str) -> int:
     titles = list(map(_title_keys, table.header))
     others = [at for at, keys in enumerate(titles) if keys and keys.isdisjoint({*_DETAILS, *_MAXIMUM})]
+    keys: set[str]
     for keys in [{column_key(wanted)}] if wanted else [{column_key(name)}, {*_SCORE}]:
         if found := [at for at in others if keys & titles[at]]:
             break
+    if len(found) == 1 and not wanted and not _is_from_canvas(table):
+        found += [at for at in others if at not in found and _is_rival(table, at, keys & titles[found[0]])]
     if len(found := found or ([] if wanted else others)) != 1:
         known = ", ".join(table.header[at] for at in found or others) or "(it has none)"
         raise PacgradeError(f"{table.path}: which column has the scores? Give --column one of: {known}.")
     return found[0]
 
 
-def _gives_points(row: Row) -> bool:
-    return column_key(row.cells[0]) == "pointspossible"
+def _points_given(table: Table, row: Row, column: int) -> str:
+    """What a row that is no student's says the scores are out of. It may instead be their highest, or their sum."""
+
+    def points(row: Row) -> str:
+        found = _CELL.fullmatch(fold(row.cells[column]).lstrip("/ "))
+        return found[1].replace(",", ".") if found and not found[2] else ""
+
+    label = next((cell for cell in map(fold, row.cells) if _MAXIMUM_LABEL.fullmatch(cell)), "")
+    if not (label and (own := points(row))):
+        return ""
+    others = [float(text) for other in table.rows if other is not row and (text := points(other))]
+    if column_key(label) in ("max", "maximum") and float(own) in others:
+        return ""
+    return "" if label.startswith("total") and abs(float(own) - sum(others)) < 0.01 else own
 
 
 def _is_split(table: Table, row: Row, column: int) -> bool:
@@ -107,15 +142,20 @@ def _is_split(table: Table, row: Row, column: int) -> bool:
     return is_too_wide or bool(re.fullmatch("(comment|note|remark|feedback)?s?", column_key(table.header[column + 1])))
 
 
-def _out_of(table: Table, column: int, given: float | None, stored: float | None) -> float:
+def _out_of(table: Table, column: int, said: set[str], given: float | None, stored: float | None) -> float:
     """What the sheet says its scores are out of must agree with what staff say."""
-    said = {row.cells[column] for row in table.rows if _gives_points(row)}
     if found := _TITLE_MAXIMUM.search(fold(table.header[column])):
         said.add(found[1] or found[2])
     if (at := table.column(*_MAXIMUM)) is not None:
         said |= {row.cells[at] for row in table.rows}
     maxima = {float(text.replace(",", ".")) for text in said if re.fullmatch(_NUMBER, text)} - {0}
     maxima |= {given} if given else set()
+    # A number in a title may mean something else, so it can only cast doubt.
+    hints = [found for title in table.titles for found in _STATED_MAXIMUM.finditer(fold(title))]
+    hints += () if _is_from_canvas(table) else _BRACKETED.finditer(table.header[column])
+    hinted = {float(found[found.lastindex or 0].replace(",", ".")) for found in hints}
+    if hinted and (taken := maxima or ({stored} if stored else set())) and not hinted & taken:
+        maxima = taken | hinted
     if len(maxima) > 1:
         raise PacgradeError(f"{table.path}: are its scores out of {min(maxima):g} or of {max(maxima):g}? Correct one.")
     if not (out_of := maxima.pop() if maxima else stored):
@@ -131,11 +171,14 @@ def read_sheet(book: Gradebook, path: Path, name: str, options: SheetOptions) ->
     if not who:
         raise PacgradeError(f"{path} has no column of ids or emails, and names identify nobody. {_ADVICE}")
     # In Canvas's gradebook, ID is its own number, which may equal another student's id.
-    canvas_at, canvas_ids = table.column("id") if "sisloginid" in keys else None, by_canvas_id(book)
-    rows = [row for row in table.rows if not _gives_points(row)]
+    canvas_at, canvas_ids = table.column("id") if _is_from_canvas(table) else None, by_canvas_id(book)
     column = _score_column(table, name, options.column)
     in_percent, status_at = bool(_TITLE_PERCENT.search(fold(table.header[column]))), table.column("status")
-    out_of = _out_of(table, column, options.out_of, _stored_maximum(book, name) or 100 * in_percent)
+    labelled = (row for row in table.rows if any(_MAXIMUM_LABEL.fullmatch(fold(cell)) for cell in row.cells))
+    nobodys = (row for row in labelled if not any(known_as(book, row.cells[at]) for at in who))
+    said = {row.line: points for row in nobodys if (points := _points_given(table, row, column))}
+    rows = [row for row in table.rows if row.line not in said and column_key(row.cells[0]) != "pointspossible"]
+    out_of = _out_of(table, column, {*said.values()}, options.out_of, _stored_maximum(book, name) or 100 * in_percent)
     scores: dict[str, Score] = {}
     notes = [f"The column '{table.header[column]}' is read as percents."] * (in_percent and out_of != 100)
     for row in rows:

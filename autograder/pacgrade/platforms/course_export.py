@@ -10,6 +10,7 @@ from ..course.tables import csv_text, for_excel, inert
 from ..errors import did_you_mean
 from ..gradebook.attempts import unmatched_count
 from ..gradebook.course_grades import CourseGrade, Item, Term, percent_text
+from ..gradebook.posted import COURSE, note_posted, posted_figures
 from ..gradebook.releases import released_names
 from ..gradebook.shown import record_shown
 from ..gradebook.store import Gradebook
@@ -100,6 +101,7 @@ def canvas_table(book: Gradebook, term: Term, wanted: str, hidden: bool, notices
         for name in () if hidden else {*released_names(book)} & {*term.counted}:
             scored = (student for student, grade in ready.items() if grade.assignments[name].status == "graded")
             record_shown(book, name, dict.fromkeys(scored, "verdicts"))
+        note_posted(book, COURSE, "canvas", {student: percent_text(grade.percent) for student, grade in ready.items()})
     cells = {student: percent_text((grade.percent or 0) * most / 100) for student, grade in ready.items()}
     return canvas.import_table(column.title, decimal_text(most), rows, cells)
 
@@ -129,6 +131,9 @@ def grade_notices(book: Gradebook, term: Term) -> Iterator[str]:
     for name in term.counted:
         if count := unmatched_count(book, name):
             yield f"{name} has {counted(count, 'unmatched upload')}, which may be anyone's. Run `pacgrade held {name}`."
+    posted = posted_figures(book, COURSE)[1]
+    changed = [g.student for g in term.grades if g.student in posted and posted[g.student] != percent_text(g.percent)]
+    yield from naming(book, "Their course grade has changed since the export to Canvas", changed)
     if gone := [student.id for student in all_students(book).values() if not student.active]:
         yield from naming(book, "Left out, as they dropped the course", gone)
     counts = Counter(grade.status for grade in term.grades)

@@ -17,6 +17,7 @@ from ..files import as_bytes, folder_name
 from ..gradebook.attempts import dropped_with_work, held_attempts, results_of
 from ..gradebook.grades import Grade, class_grades, kitless_notice
 from ..gradebook.outputs import note_output
+from ..gradebook.posted import note_posted
 from ..gradebook.shown import Disclosure, record_shown
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students, naming
@@ -66,6 +67,8 @@ def export(
         note_output(book, content)
         if exporter.shown:
             record_shown(book, release.name, exporter.shown)
+        if exporter.posted is not None:
+            note_posted(book, release.name, to, exporter.posted)
     return Export(content, notices, exporter.steps)
 
 
@@ -113,6 +116,7 @@ class _Exporter:
         self.notices: list[str] = []
         self.steps: list[str] = []
         self.shown: dict[str, Level] = {}
+        self.posted: dict[str, str] | None = None
 
     @cached_property
     def _disclosure(self) -> Disclosure:
@@ -202,7 +206,7 @@ class _Exporter:
         if self.options.workbook:
             self.notices.append(f"{platform} imports only CSV, so this workbook is for reading.")
         else:
-            self.steps, self.shown = posting.steps, posting.shown
+            self.steps, self.shown, self.posted = posting.steps, posting.shown, posting.figures
         return self._table(table, [table[0].index("Grade") if "Grade" in table[0] else len(table[0]) - 1])
 
     def feedback(self) -> bytes:

@@ -11,6 +11,7 @@ from ..gradebook.attempts import unmatched_count
 from ..gradebook.canvas_groups import unknown_teams
 from ..gradebook.grades import Grade
 from ..gradebook.policy import time_in_words
+from ..gradebook.posted import figure, posted_figures
 from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
 from ..gradebook.students import naming
@@ -49,6 +50,7 @@ class Posting:
         self.notices: list[str] = []
         self.steps: list[str] = []  # what to do on the platform, in order
         self.shown: dict[str, Level] = {}
+        self.figures: dict[str, str] = {}  # of the grades that this export deals with
         self._teams, self._disclosure = teams_of(book, release.name), Disclosure(book, release)
         self._newer, self._named = newer_on_moodle(book, release), named_by_unmatched(book, release.name)
 
@@ -110,6 +112,21 @@ class Posting:
         self._notice(f"Left out, as {platform}'s sheet lacks them", lacking)
         return [grade for grade in grades if grade.student in on_sheet]
 
+    def _note_figures(self, platform: str, cells: Collection[str]) -> None:
+        """A settled grade with no row has been named, and exporting again would do no more for it."""
+        last, known = posted_figures(self.book, self.release.name)
+        for grade in self.grades:
+            who = grade.student
+            is_settled = grade.status in ("graded", "missing") and not grade.in_doubt
+            is_settled &= grade.total_set or not (who in self._newer or who in self._named)
+            if who in cells or grade.status == "excused" or (is_settled and not self._disclosure.can_hand_in(who)):
+                self.figures[who] = figure(grade.status, grade.score or 0, grade.max_score)
+        stuck = [who for who, now in self.figures.items() if who not in cells and known.get(who) not in (None, "", now)]
+        if last == platform.lower():
+            self._notice(
+                f"Their grade has changed since the last export but has no row; correct it in {platform}", stuck
+            )
+
     def _cell(self, platform: str, grade: Grade, most: float, penalised: bool = True) -> str:
         """The score, out of the platform's maximum."""
         score = (grade.score or 0) if penalised else grade.raw_score
@@ -142,6 +159,7 @@ class Posting:
         self._notice("Canvas has these as late, so any late policy there will deduct what pacgrade does not", forgiven)
         cells = {grade.student: self._cell("Canvas", grade, points, penalised) for grade in ready}
         cells |= {grade.student: "EX" for grade in self.grades if grade.status == "excused" and grade.student in rows}
+        self._note_figures("Canvas", cells)
         self.notices += filter(None, [unknown_teams(self.book, self.release.name)])
         if self._teams:
             self.steps.append(
@@ -174,6 +192,7 @@ class Posting:
         no_zero = _with_a_grade({student: row.cell("grade") for student, row in rows.items()})
         maxima = {student: moodle.maximum(row) for student, row in rows.items()}
         cells = {g.student: self._cell("Moodle", g, maxima[g.student]) for g in self._ready("Moodle", rows, no_zero)}
+        self._note_figures("Moodle", cells)
         over = [student for student, cell in cells.items() if float(cell) > maxima[student]]
         cells |= {student: decimal_text(maxima[student]) for student in over}
         self._notice("Sent as the maximum, since Moodle refuses the higher score that their bonus gives", over)

@@ -23,13 +23,15 @@ from ..errors import AuthorError, PacgradeError
 from ..files import write_whole
 from ..gradebook import releases
 from ..gradebook.attempts import submitter_count
-from ..gradebook.grades import kitless_notice, without_kit
+from ..gradebook.grades import kitless_notice
 from ..gradebook.marks import follow_rubrics
 from ..gradebook.moodle_times import times_in_step
 from ..gradebook.moves import Move, watching
 from ..gradebook.outside import outside_names
 from ..gradebook.policy import adjust, load_adjustments
+from ..gradebook.restricted import excuse_newcomers, excuse_outsiders, is_restricted, restrict
 from ..gradebook.secret import inputs_seed, read_secret
+from ..gradebook.status import KITS_SENT
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import all_students, enrolled, import_roster, naming
 from ..grading.pool import Report, core_count, in_parallel, no_report
@@ -90,7 +92,9 @@ def release(course: Course, name: str, options: ReleaseOptions, report: Report =
                     outcome.moves = stack.enter_context(watching(book, name))
                 _freeze(book, outcome, issued, changed)
                 if options.only:
-                    _excuse_the_rest(book, current, outcome.added)
+                    _excuse_the_rest(book, current, outcome)
+                if outcome.added or outcome.revision.redrawn:
+                    book.run("DELETE FROM meta WHERE key = ?", KITS_SENT.format(name))
             for order, (variant, _) in issued:
                 _move_into_place(staging, out, variant)
                 ledger[order.owner] = variant.code
@@ -106,7 +110,7 @@ def release(course: Course, name: str, options: ReleaseOptions, report: Report =
         from ..platforms.autograder_zip import build_zip
 
         write_whole(out / "staff" / "autograder.zip", build_zip(course, book, current))
-        outcome.lacking = kitless_notice(book, name)
+        outcome.lacking = [*excuse_newcomers(book), *kitless_notice(book, name)]
         if not outcome.first:
             behind = [other for other in releases.released_names(book) if other != name and kitless_notice(book, other)]
             outcome.behind = behind if outcome.added else []
@@ -148,21 +152,27 @@ def _decide_sources(course: Course, book: Gradebook, name: str, options: Release
 
 
 def _take_roster(book: Gradebook, name: str, options: ReleaseOptions, outcome: ReleaseOutcome) -> Sequence[str]:
-    """Who should have a kit. An excused student gets none unless this roster lists them."""
+    """Who should have a kit. An excused student gets none unless this roster lists them.
+
+    Where the assignment is restricted, that also takes `only`."""
     listed = []
     if options.roster:
         changes = import_roster(book, read_roster(options.roster), name, options.drop)
         changes.absent = [] if options.only and not options.drop else changes.absent
         listed, outcome.roster_lines = changes.students, changes.lines()
-    excused = load_adjustments(book, name).get("excused", {})
-    return listed if options.only else [*listed, *(student for student in enrolled(book) if student not in excused)]
+    if options.only:
+        return listed
+    outcome.roster_lines = [*outcome.roster_lines, *excuse_newcomers(book, name)]
+    listed, excused = [] if is_restricted(book, name) else listed, load_adjustments(book, name).get("excused", {})
+    return [*listed, *(student for student in enrolled(book) if student not in excused)]
 
 
-def _excuse_the_rest(book: Gradebook, current: Release, added: Sequence[str]) -> None:
+def _excuse_the_rest(book: Gradebook, current: Release, outcome: ReleaseOutcome) -> None:
+    if outcome.first:
+        restrict(book, current.name)
+    excuse_outsiders(book, current.name)
     excused = load_adjustments(book, current.name).get("excused", {})
-    for student in (student for student in without_kit(book, current.name) if student not in excused):
-        adjust(book, current, "excused", student, "", "released only to others")
-    for student in (student for student in added if student in excused):
+    for student in (student for student in outcome.added if student in excused):
         adjust(book, current, "excused", student, None, "released to them too")
 
 

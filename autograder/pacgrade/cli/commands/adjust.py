@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ..console import Assignment, Reason, say, table
-from ..gradebooks import Undo, Who, given_or_undone, opened, renew_zip, show_grade
+from ..gradebooks import Undo, Who, given_or_undone, opened, other_moves, renew_zip, show_grade
 
 app = typer.Typer()
 
@@ -75,14 +75,16 @@ def criteria(
 def extend(assignment: Assignment, student: Who, until: When = None, undo: Undo = False, reason: Reason = "") -> None:
     """Give a student a later due date."""
     from ...gradebook.policy import time_in_words
-    from ...marking.adjust import extend
+    from ...marking.adjust import extend, extension_notice
 
     given_or_undone(until, undo, "the new due date")
     with opened(assignment) as (course, book, release):
-        grade = extend(book, release, student, until, reason)
-        show_grade(book, grade)
-        if grade.due:
-            say(f"Due {time_in_words(release, grade.due)}.")
+        with other_moves(book, assignment) as shown:
+            show_grade(book, grade := extend(book, release, student, until, reason))
+            shown.add(grade.student)
+            if grade.due:
+                say(f"Due {time_in_words(release, grade.due)}.")
+        say(*extension_notice(book, release, grade.student) if until else ())
         renew_zip(course, book, release)
 
 
@@ -93,8 +95,9 @@ def submitted(assignment: Assignment, student: Who, time: When = None, undo: Und
     from ...marking.queue import set_submitted
 
     given_or_undone(time, undo, "the time")
-    with opened(assignment) as (course, book, release):
+    with opened(assignment) as (course, book, release), other_moves(book, assignment) as shown:
         attempt = set_submitted(course, book, release, student, time, reason)
+        shown.add(attempt.student)
         show_grade(book, grade_of(book, release, attempt.submitters[0]))
 
 
@@ -103,8 +106,9 @@ def excuse(assignment: Assignment, student: Who, undo: Undo = False, reason: Rea
     """Excuse a student from an assignment."""
     from ...marking.adjust import excuse
 
-    with opened(assignment) as (_, book, release):
-        show_grade(book, excuse(book, release, student, undo, reason))
+    with opened(assignment) as (_, book, release), other_moves(book, assignment) as shown:
+        show_grade(book, grade := excuse(book, release, student, undo, reason))
+        shown.add(grade.student)
 
 
 @app.command(rich_help_panel="Adjust")

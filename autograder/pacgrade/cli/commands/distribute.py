@@ -26,6 +26,7 @@ def distribute(
     max_mb: Annotated[int, typer.Option(min=1, help="The largest upload that your Moodle site takes.")] = 100,
 ) -> None:
     """Get each student their own kit or feedback, by private link or through Moodle."""
+    from ...gradebook.status import KITS_SENT
     from ...release.distribute import distribute_links, distribute_moodle
 
     with opened(assignment) as (course, book, release):
@@ -33,6 +34,8 @@ def distribute(
             count, _, warnings, steps = distribute_moodle(course, book, release, feedback, max_mb)
         else:
             count, _, warnings, steps = distribute_links(course, book, release, url, feedback)
+        if count and not feedback:
+            book.set_meta(KITS_SENT.format(assignment), to.value)
     say(*warnings, aside=True)
     say(f"Packed {'feedback' if feedback else 'kits'} for {counted(count, 'student')}.")
     if count:

@@ -49,6 +49,7 @@ def grade(
     show_trouble(assignment, outcome)
     show_moves(outcome.moves, dry_run)
     if dry_run:
-        say(f"Dry run: {len(outcome.moves)} of {len(outcome.grades)} would move. Nothing was stored.")
+        moved = sum(not move.elsewhere for move in outcome.moves)
+        say(f"Dry run: {moved} of {len(outcome.grades)} would move. Nothing was stored.")
     else:
         name_edits(course, outcome.release)

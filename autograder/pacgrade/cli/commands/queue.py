@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..console import Assignment, Reason, Trust, say
-from ..gradebooks import Undo, opened, show_grade
+from ..gradebooks import Undo, opened, other_moves, show_grade
 
 if TYPE_CHECKING:
     from ...course.release import Release
@@ -53,12 +53,12 @@ def assign(
     """Make an upload the one that counts for a student, and grade it."""
     from ...marking.queue import assign, unassign
 
-    with opened(assignment) as (course, book, release):
+    with opened(assignment) as (course, book, release), other_moves(book, assignment) as shown:
         if undo:
-            _show(book, release, unassign(course, book, release, attempt, reason, trust_submissions))
+            shown.add(_show(book, release, unassign(course, book, release, attempt, reason, trust_submissions)))
             return
         outcome = assign(course, book, release, attempt, student, file, variant, reason, trust_submissions)
-        _show(book, release, outcome)
+        shown.add(_show(book, release, outcome))
     if outcome.cause:
         say("It is still held. --variant STUDENT grades it on that student's numbers, and --file picks the file.")
         raise typer.Exit(1)
@@ -75,14 +75,16 @@ def dismiss(
     """Set an upload aside. It stays stored, and the one before it counts."""
     from ...marking.queue import dismiss
 
-    with opened(assignment) as (course, book, release):
-        _show(book, release, dismiss(course, book, release, attempt, reason, undo, trust_submissions))
+    with opened(assignment) as (course, book, release), other_moves(book, assignment) as shown:
+        shown.add(_show(book, release, dismiss(course, book, release, attempt, reason, undo, trust_submissions)))
 
 
-def _show(book: "Gradebook", release: "Release", attempt: "Attempt") -> None:
+def _show(book: "Gradebook", release: "Release", attempt: "Attempt") -> str | None:
+    """Returns whose grade it showed."""
     from ...gradebook.grades import grade_of
     from ...gradebook.rulings import Ruling
 
     say(f"Attempt {attempt.id} ({attempt.origin}) is {Ruling.of(attempt)}.")
     if attempt.student:
         show_grade(book, grade_of(book, release, attempt.student))
+    return attempt.student

@@ -45,6 +45,7 @@ def roster(
     from ...gradebook.moodle_times import name_zone, zone_notice
     from ...gradebook.moves import watching
     from ...gradebook.releases import find_release, load_release, released_names
+    from ...gradebook.restricted import excuse_newcomers
     from ...gradebook.store import Gradebook
     from ...gradebook.students import aliases_by_student, all_students, import_roster
     from ..summaries import show_moves
@@ -66,17 +67,18 @@ def roster(
         if timezone and students.platform != "moodle":
             raise typer.BadParameter("--timezone is only for Moodle's grading worksheet.")
         with book.transaction(keep=not dry_run):
-            changes = import_roster(book, students, assignment, drop, add_suspects, rejoin)
             release = find_release(book, assignment)
             with ExitStack() as stack:
-                moves = stack.enter_context(watching(book, assignment)) if timezone and release else []
+                moves = stack.enter_context(watching(book, assignment)) if students.platform and release else []
+                changes = import_roster(book, students, assignment, drop, add_suspects, rejoin)
                 if timezone:
                     name_zone(book, assignment, students.entries, timezone)
+            changes.notes += excuse_newcomers(book)
             changes.notes += zone_notice(book, release) if release else []
         say(*changes.lines())
         if timezone:
             say(f"This worksheet is read in {timezone}, as are later ones that are on its clock.")
-            show_moves(moves)
+        show_moves(moves, dry_run)
         if dry_run:
             say("That was a dry run; nothing changed.")
         elif any(kitless_notice(book, name) for name in released_names(book)):

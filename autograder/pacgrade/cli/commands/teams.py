@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..console import Assignment, say, table
-from ..gradebooks import opened
+from ..gradebooks import opened, other_moves
 
 app = typer.Typer()
 
@@ -35,7 +35,7 @@ def teams(
         if release.settings.exam:
             raise PacgradeError(f"{assignment} is a paper exam, which has no teams.")
         if file or like or none:
-            with exclusive(course):
+            with exclusive(course), other_moves(book, assignment):
                 theirs = {student: team.name for student, team in teams_of(book, like).items()}
                 if like and not theirs:
                     raise PacgradeError(f"'{like}' is not an assignment with teams.")

@@ -34,7 +34,7 @@ def status() -> None:
     course = Course.find()
     with Gradebook.open(course) as book:
         term, size, packet = progress_of_term(book), len(enrolled(book)), packet_label(book)
-        zips = dict(outdated_zips(book, [progress.release for progress in term]))
+        zips = dict(outdated_zips(book, {progress.release.name: progress.budget for progress in term}))
         outside = {name: len(lacking_scores(book, name)) for name in outside_names(book)}
         known = {*outside, *(progress.release.name for progress in term)}
         own = [name for name, path in course.assignments().items() if path.is_relative_to(course.root)]
