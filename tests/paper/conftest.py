@@ -1,11 +1,14 @@
 import shutil
+import zipfile
 
 import numpy as np
 import pytest
 
 from helpers import Classroom
 from made_up_scans import as_jpeg, sheet_of
+from pacgrade.course.folder import Course
 from pacgrade.gradebook.grades import grade_of
+from pacgrade.gradebook.packets import write_packets
 from pacgrade.gradebook.releases import load_release, variant_by_code, variants_of
 from pacgrade.gradebook.scans import scans_of
 from pacgrade.grading.pool import in_parallel
@@ -106,6 +109,11 @@ class Exam:
 
     def grade(self, student):
         return grade_of(self.book, self.release, student)
+
+    def packet(self, ta):
+        ((path, _),) = write_packets(self.book, self.release, [ta], self.room.root / "packets", False, [])
+        zipfile.ZipFile(path).extractall(path.parent)
+        return Course(path.with_suffix(""))
 
 
 @pytest.fixture(scope="session")

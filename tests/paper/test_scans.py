@@ -23,7 +23,6 @@ from pacgrade.gradebook.backup import write_backup
 from pacgrade.gradebook.grades import grade_of
 from pacgrade.gradebook.marks import set_mark
 from pacgrade.gradebook.merge import merge
-from pacgrade.gradebook.packets import write_packets
 from pacgrade.gradebook.releases import load_release, spare_variants
 from pacgrade.gradebook.store import Gradebook
 from pacgrade.grading.pool import despite_crashes, in_parallel
@@ -453,12 +452,6 @@ def test_feedback_has_the_students_own_pages_once_marks_may_be_seen(exam):
     assert not marked_pages(exam.book, "mid", exam.grade("ann"), "hints")
 
 
-def packet_of(exam, ta):
-    ((path, _),) = write_packets(exam.book, exam.release, [ta], exam.room.root / "packets", False, [])
-    zipfile.ZipFile(path).extractall(path.parent)
-    return Course(path.with_suffix(""))
-
-
 def test_a_backup_has_the_pages(exam, tmp_path):
     exam.scan(exam.written("ann"))
     write_backup(exam.room.course, tmp_path / "backup.zip")
@@ -469,7 +462,7 @@ def test_a_backup_has_the_pages(exam, tmp_path):
 
 def test_two_packets_read_different_boxes_of_one_paper(exam):
     exam.scan(exam.written("ann"))
-    packets = {TOTAL: packet_of(exam, "kim"), SHARE: packet_of(exam, "sam")}
+    packets = {TOTAL: exam.packet("kim"), SHARE: exam.packet("sam")}
     for part, packet in packets.items():
         with Gradebook.open(packet) as book:
             assert scans.picture_of(book, exam.scans("ann")[0]).startswith(b"\xff\xd8")
@@ -482,7 +475,7 @@ def test_two_packets_read_different_boxes_of_one_paper(exam):
 def test_a_dismissal_in_a_packet_frees_the_spare(exam):
     spare = min(spare_variants(exam.book, "mid"))
     enter_answers(exam.book, exam.release, "ann", spare, {TOTAL: "1"})
-    packet = packet_of(exam, "kim")
+    packet = exam.packet("kim")
     with Gradebook.open(packet) as book:
         queue.dismiss(packet, book, exam.release, grade_of(book, exam.release, "ann").attempt.id, "not hers")
     merge(exam.room.course, [packet.root], settle=settle_merged)

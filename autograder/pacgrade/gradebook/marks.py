@@ -9,11 +9,12 @@ from typing import Literal, NamedTuple
 
 from ..course.release import Release
 from ..errors import AuthorError, PacgradeError
-from .attempts import counting_attempt
+from .attempts import Attempt, counting_attempt
 from .decisions import note_decision
 from .jobs import judged_variant
 from .policy import Policy, check_part, load_policy
 from .releases import asked_of, variants_of
+from .sights import Sight, sight_of
 from .store import Gradebook, now
 from .summary import Summary
 from .teams import sharing
@@ -29,7 +30,7 @@ class Mark(NamedTuple):
     # A score was typed, or follows its ticks. It has lapsed, and stays as it was, if a tick has left the rubric.
     basis: Literal["score", "ticks", "lapsed"] = "score"
     digest: str = ""  # of the answer that was marked
-    terms: str = ""  # for a total, `terms_of` at the time
+    terms: str = ""  # for a total, `terms_of` at the time; for a box of a scanned paper, its `Sight`
     who: str = ""
     at: str = ""
     rubric: Sequence[str] = ()  # the criteria that were ticked
@@ -77,6 +78,13 @@ def answer_digest(summary: Summary | None, part: str) -> str:
     """What a mark on `part` is given for."""
     digests = summary.digests if summary else {}
     return " ".join(digests.values()) if part == WHOLE else digests.get(part, "")
+
+
+def scans_seen(book: Gradebook, attempt: Attempt | None, part: str) -> str:
+    """For a scanned paper, the `Sight` that a mark on `part` is given for."""
+    if attempt and attempt.summary and attempt.platform == "paper":
+        return sight_of(book, attempt.assignment, attempt.summary.variant, part)
+    return ""
 
 
 def total_of(policy: Policy, points: Mapping[str, float]) -> float:
@@ -131,24 +139,28 @@ def set_mark(
     comment: str = "",
     reason: str = "",
     rubric: Sequence[str] = (),
+    from_paper: bool = False,
 ) -> None:
     """Marks the answer that counts now. With ticks and no other score, the mark follows the rubric from then on.
 
-    With no score, ticks or comment it removes the mark."""
+    With no score, ticks or comment it removes the mark. One that is typed `from_paper` does not depend on its scans."""
     if part != WHOLE:
         check_part(release, part)
     with book.transaction():
         if score is None and not comment and not rubric:
             save_for_team(book, release.name, student, part, None, reason)
             return
-        summary = counting_summary(book, release.name, student)
+        attempt = counting_attempt(book, release.name, student)
+        summary = attempt.summary if attempt else None
         points = {name: graded.max_score for name, graded in summary.parts.items()} if summary else {}
         if part == WHOLE:
             policy, points = load_policy(book, release), points or asked_of(book, release, student)
             mark = Mark(score, total_of(policy, points), terms=terms_of(policy, points))
             most = round(mark.out_of + bonus_of(policy, points), 6)
         elif part in points:
-            mark, most = Mark(score, points[part]), points[part]
+            seen = scans_seen(book, attempt, part)
+            seen = str(Sight(Sight.read(seen).paper)) if from_paper else seen
+            mark, most = Mark(score, points[part], terms=seen), points[part]
         else:
             raise PacgradeError(f"{student} has no graded answer {part} to mark. Mark the whole assignment instead.")
         if score is not None and not (math.isfinite(score) and 0 <= score <= most):
@@ -190,17 +202,18 @@ def write_mark(book: Gradebook, name: str, student: str, part: str, mark: Mark) 
     book.insert("marks", row, "OR REPLACE")
 
 
-def ticked_marks(book: Gradebook, name: str) -> Iterable[tuple[str, str, Mark]]:
+def ticked_marks(book: Gradebook, name: str, only: str | None = None) -> Iterable[tuple[str, str, Mark]]:
     """Student, part and mark, for every mark that has ticks."""
-    everyone = marks_by_student(book, name)
+    everyone = marks_by_student(book, name, only)
     return [(student, part, mark) for student, own in everyone.items() for part, mark in own.items() if mark.rubric]
 
 
-def follow_rubrics(book: Gradebook, release: Release, criterion: str = "") -> None:
+def follow_rubrics(book: Gradebook, release: Release, criterion: str = "", only: str | None = None) -> None:
     """Works out again each score that comes from ticks. Call it in any transaction that may change a rubric.
 
-    With a `criterion`, only marks that tick it. The scores are stored so that reading a grade runs no solution file."""
-    for student, part, mark in ticked_marks(book, release.name):
+    It can keep to the marks that tick a `criterion`, or to `only` one student's. The scores are stored so that reading
+    a grade runs no solution file."""
+    for student, part, mark in ticked_marks(book, release.name, only):
         if mark.basis == "score" or (criterion and criterion not in mark.rubric):
             continue
         rubric, new = rubric_of(book, release, student, part, mark.out_of), mark._replace(basis="lapsed")

@@ -47,8 +47,9 @@ class Merged:
     not_taken: Sequence[str] = ()  # changes to the class, which version 0.1.0 let a TA make
 
 
-# Is given the attempts that were ruled on, as they were before, and the codes of the scanned papers that changed.
-Settle = Callable[[Gradebook, Release, Sequence[attempts.Attempt], Collection[str]], None]
+# Is given the attempts that were ruled on, as they were before, the codes of the scanned papers that changed, and the
+# students who have new uploads or marks.
+Settle = Callable[[Gradebook, Release, Sequence[attempts.Attempt], Collection[str], Collection[str]], None]
 
 
 def merge(course: Course, paths: Sequence[Path], keep: str = "", settle: Settle = lambda *_: None) -> list[Merged]:
@@ -94,7 +95,8 @@ class _Merger:
         fit_to_teams(self.book, self.name, self.new_uploads)
         self._replay_all(chain for chain in chains.values() if chain[0].topic != "team")
         self._mark_teammates()
-        settle(self.book, self.release, self.ruled, self.papers)
+        students = {student for student, _ in self.marked} | {new.student for new in self.new_uploads if new.student}
+        settle(self.book, self.release, self.ruled, self.papers, students)
         for attempt in theirs:
             self._take_result(attempt)
         for student, level, at in showings(self.packet, self.name):
@@ -192,7 +194,7 @@ class _Merger:
         if take:
             if last.topic == "ruling":
                 self.ruled.append(attempts.attempt_by_id(self.book, self.name, last.subject["attempt"]))
-            self.papers |= {side["code"] for side in (last.subject, state, last.after) if side and side.get("code")}
+            self.papers |= replay.papers(last.after)
             if last.topic == "mark":
                 self.marked[last.subject["student"], last.subject["part"]] = True
             if last.topic == "team":

@@ -38,6 +38,10 @@ class Replay:
         """Whether a decision of the same essence must be taken all the same."""
         return False
 
+    def papers(self, state: Fields | None) -> set[str]:
+        """The codes of the scanned papers that must be judged again once this state is applied."""
+        return set()
+
     def title(self) -> str:
         return " ".join(f"{field} {value}" for field, value in self.subject.items())
 
@@ -163,6 +167,9 @@ class _Place(Replay):
     def apply(self, state: Fields | None, reason: str) -> None:
         scans.save_place(self.book, self.release.name, self.scan, scans.Place(**state or {}), reason)
 
+    def papers(self, state: Fields | None) -> set[str]:
+        return scans.papers_touched(self.book, self.release.name, self.scan, scans.Place(**state or {}))
+
     def title(self) -> str:
         return f"the scan of {self.scan.origin}"
 
@@ -181,6 +188,13 @@ class _Reading(Replay):
 
     def essence(self, state: Fields) -> object:
         return state["text"]
+
+    def renews(self, base: Fields | None, ours: Fields | None, theirs: Fields | None) -> bool:
+        """The same may be read again from other scans."""
+        return base == ours != theirs
+
+    def papers(self, state: Fields | None) -> set[str]:
+        return {self.subject["code"]}
 
     def title(self) -> str:
         return f"{self.subject['part']} on the paper {self.subject['code']}"

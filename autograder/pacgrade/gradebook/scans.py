@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from ..errors import PacgradeError
 from .decisions import note_decision
-from .releases import variant_by_code
+from .releases import issued_codes
 from .store import UNMATCHED, Gradebook
 
 # The ways to mark a square. A later one is likelier to take back a mark than to make one.
 STYLES = TICKED, CROSSED, FILLED = "ticked", "crossed", "filled"
 TWO_TONE = "the scan is pure black and white, which loses light pencil, and shows no firm writing; look at the paper"
+SEEN, PUT_BY = " seen", " mark"  # after a part's name, in the readings table
+_ASSIGNED = "FROM attempts WHERE assignment = ? AND chosen_variant != '' AND platform = 'paper' AND NOT dismissed"
 
 
 class PrintedBox(NamedTuple):
@@ -90,6 +92,7 @@ _AS_JSON = 4  # of a scan's fields, the last
 class Reading(NamedTuple):
     text: str
     who: str
+    seen: str = ""  # a `Sight`; empty for text that was typed from the paper itself
 
 
 def save_printed(book: Gradebook, pdf: bytes, papers: Sequence[PrintedPaper]) -> None:
@@ -154,9 +157,10 @@ def scans_with(book: Gradebook, name: str, code: str, part: str) -> list[Scan]:
     return [scan for scan in pages if (scan.printing, scan.page) in places]
 
 
-def neighbours(book: Gradebook, name: str, scan: Scan) -> list[Scan]:
-    """The pages before and after it in its file. One of them may be its back."""
-    return _select(book, name, "file = ? AND file_page IN (?, ?)", scan.file, scan.file_page - 1, scan.file_page + 1)
+def papers_touched(book: Gradebook, name: str, scan: Scan, place: Place) -> set[str]:
+    """By a scan's move. It may be the back of the page before or after it in its file."""
+    beside = _select(book, name, "file = ? AND file_page IN (?, ?)", scan.file, scan.file_page - 1, scan.file_page + 1)
+    return {scan.code, place.code, *(other.code for other in beside)} - {""}
 
 
 def scans_with_writing(book: Gradebook, name: str, pages: Sequence[Scan]) -> list[Scan]:
@@ -186,15 +190,15 @@ def picture_of(book: Gradebook, scan: Scan) -> bytes:
     return book.value("SELECT jpeg FROM scan_pictures WHERE digest = ?", scan.digest)
 
 
-def _is_being_marked(book: Gradebook, name: str, code: str) -> bool:
+def is_being_marked(book: Gradebook, name: str, code: str) -> bool:
     marks = "SELECT 1 FROM marks WHERE assignment = ? AND student = ?"
-    return bool(code and (readings_of(book, name, code) or book.value(marks, name, _holder(book, name, code))))
+    return bool(code and (readings_of(book, name, code) or book.value(marks, name, holder_of(book, name, code))))
 
 
 def save_scan(book: Gradebook, name: str, scan: Scan, jpeg: bytes) -> bool:
     """False if it is already there."""
     row = scan._asdict() | {key: json.dumps(getattr(scan, key)) for key in Scan._fields[-_AS_JSON:]}
-    row |= {"assignment": name, "late": _is_being_marked(book, name, scan.code)}
+    row |= {"assignment": name, "late": is_being_marked(book, name, scan.code)}
     before = book.db.total_changes
     book.insert("scans", row, "OR IGNORE")
     if is_new := book.db.total_changes != before:
@@ -202,30 +206,45 @@ def save_scan(book: Gradebook, name: str, scan: Scan, jpeg: bytes) -> bool:
     return is_new
 
 
-def _holder(book: Gradebook, name: str, code: str) -> str:
-    variant = variant_by_code(book, name, code)
-    return variant.student if variant and variant.student else UNMATCHED
+def holders_of(book: Gradebook, name: str) -> dict[str, str | None]:
+    """By code, whose each paper is: the student whom staff have said wrote on it, or else the one it was issued to."""
+    return issued_codes(book, name) | dict(book.rows(f"SELECT chosen_variant, student {_ASSIGNED} ORDER BY id", name))
+
+
+def holder_of(book: Gradebook, name: str, code: str) -> str | None:
+    assigned = book.value(f"SELECT student {_ASSIGNED} AND chosen_variant = ? ORDER BY id DESC", name, code)
+    return assigned or book.value("SELECT student FROM variants WHERE assignment = ? AND code = ?", name, code)
 
 
 def save_place(book: Gradebook, name: str, scan: Scan, place: Place, reason: str = "") -> None:
     """Call it in a transaction."""
-    columns = " = ?, ".join(Place._fields)
-    book.run(f"UPDATE scans SET {columns} = ? WHERE assignment = ? AND digest = ?", *place, name, scan.digest)
+    columns = " = ?, ".join([*Place._fields, "late"])
+    late = scan.late if place.code == scan.code else is_being_marked(book, name, place.code)
+    book.run(f"UPDATE scans SET {columns} = ? WHERE assignment = ? AND digest = ?", *place, late, name, scan.digest)
     note_decision(book, name, "place", {"scan": scan.digest}, scan.place._asdict(), place._asdict(), reason=reason)
-    student = _holder(book, name, place.code or scan.code)
+    student = holder_of(book, name, place.code or scan.code) or UNMATCHED
     book.log(f"scan of {scan.origin}: {scan.place} -> {place}", name, student, reason=reason)
 
 
 def readings_of(book: Gradebook, name: str, code: str) -> dict[str, Reading]:
     rows = book.rows("SELECT part, text, who FROM readings WHERE assignment = ? AND code = ?", name, code)
-    return {part: Reading(text, who) for part, text, who in rows}
+    texts = {part: text for part, text, _ in rows}
+    return {part: Reading(text, who, texts.get(part + SEEN, "")) for part, text, who in rows if " " not in part}
+
+
+def write_entry(book: Gradebook, name: str, code: str, key: str, text: str, who: str = "") -> None:
+    """A row of the readings table. With no text it is removed."""
+    book.run("DELETE FROM readings WHERE assignment = ? AND code = ? AND part = ?", name, code, key)
+    if text:
+        book.insert("readings", {"assignment": name, "code": code, "part": key, "text": text, "who": who})
 
 
 def save_reading(book: Gradebook, name: str, code: str, part: str, reading: Reading, reason: str = "") -> None:
-    """Call it in a transaction."""
+    """It replaces a mark that was put by. Call it in a transaction."""
     before = readings_of(book, name, code).get(part)
-    book.insert("readings", {"assignment": name, "code": code, "part": part, **reading._asdict()}, "OR REPLACE")
+    for key, text in {part: reading.text, part + SEEN: reading.seen, part + PUT_BY: ""}.items():
+        write_entry(book, name, code, key, text, reading.who)
     states = (state._asdict() if state else None for state in (before, reading))
     note_decision(book, name, "reading", {"code": code, "part": part}, *states, reason=reason)
     change = f"read from the scan: {f'{before.text} -> ' if before else ''}{reading.text}"
-    book.log(change, name, _holder(book, name, code), part, reason)
+    book.log(change, name, holder_of(book, name, code) or UNMATCHED, part, reason)

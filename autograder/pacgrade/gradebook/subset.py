@@ -15,7 +15,8 @@ _CHOSEN = "IN (SELECT value FROM json_each(:students))"
 # Unmatched uploads go to every TA.
 _THEIRS = f"{_ASSIGNMENT} AND (student IS NULL OR student {_CHOSEN})"
 _THEIR_ATTEMPTS = f"attempt IN (SELECT id FROM attempts WHERE {_THEIRS})"
-_THEIR_PAPERS = f"{_ASSIGNMENT} AND (code = '' OR code IN (SELECT code FROM variants WHERE {_THEIRS}))"
+_THEIR_CODES = f"SELECT code FROM variants WHERE {_THEIRS} UNION SELECT chosen_variant FROM attempts WHERE {_THEIRS}"
+_THEIR_PAPERS = f"{_ASSIGNMENT} AND (code = '' OR code IN ({_THEIR_CODES}))"
 
 # Which rows of which tables each holds. The zip has the assignment as issued, and no names, work or marks.
 _ZIP = {

@@ -35,12 +35,15 @@ def assign(
     """Makes an upload count for a student, by default the one it matched, and grades it. It may be held again.
 
     `variant` is a variant's code, or a student whose numbers to grade it on."""
+    from ..paper.stored import check_assignment
+
     attempt = attempt_by_id(book, release.name, attempt_id)
     student = find_student(book, who).id if who else attempt.student
     if not student:
         raise PacgradeError(f"Attempt {attempt_id} matches nobody, so say whose it is.")
-    chosen_file = _file_named(book, attempt, file) if file else ""
-    rulings.assign(book, attempt, student, chosen_file, _variant_code(book, release, variant), reason)
+    chosen_file, code = _file_named(book, attempt, file) if file else "", _variant_code(book, release, variant)
+    check_assignment(book, attempt, student, code)
+    rulings.assign(book, attempt, student, chosen_file, code, reason)
     return _settle(course, book, release, attempt, reason, trusted, hand_over)
 
 

@@ -14,9 +14,9 @@ from ..gradebook import attempts, rulings
 from ..gradebook.attempts import Arrival, Attempt
 from ..gradebook.grades import grade_of
 from ..gradebook.marks import Mark
-from ..gradebook.papers import MAKE_UP_OWNER
+from ..gradebook.papers import MAKE_UP_OWNER, is_spare
 from ..gradebook.releases import current_codes, variant_by_code, variants_of
-from ..gradebook.scans import is_scanned
+from ..gradebook.scans import holder_of, is_scanned
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, student_by_id
 from ..grading.result import SPARE_FLAG, Flag, Hold, Result
@@ -67,7 +67,7 @@ def judge_paper(release: Release, variants: Sequence[Variant], typed: Transcript
         questions = variant.questions(release)
     except AuthorError:
         return Result(held=Hold("A problem could not be loaded; `pacgrade verify` names the fault."))
-    parts, flags = judge_cells(questions, typed.cells, typed.identity), [] if variant.student else [SPARE_FLAG]
+    parts, flags = judge_cells(questions, typed.cells, typed.identity), [SPARE_FLAG] * is_spare(variant.owner)
     for name, part in parts.items():
         if part.verdict == "pending" and part.detail:
             flags.append(Flag(f"what was typed for {name} cannot be read", "unread", name))
@@ -152,6 +152,10 @@ def _match(book: Gradebook, release: Release, row: TypedRow) -> _Match:
         hold = f"The spare {variant.code} needs the id of the student who used it."
     elif variant.student not in ("", student):
         hold = f"The code {variant.code} belongs to {variant.student}."
+    elif is_scanned(book, release.name, variant.code) and (
+        holder := holder_of(book, release.name, variant.code)
+    ) not in (None, student):
+        hold = f"The scanned paper {variant.code} has been assigned to {holder}."
     elif stray := {column.removesuffix(SCORE) for column in row.cells} - _asked(release, variant):
         hold = f"The paper {variant.code} does not ask {', '.join(sorted(stray))}; is the answer in the right column?"
     return _Match(row, student or None, variant, hold)
@@ -209,7 +213,8 @@ def judge_again(book: Gradebook, release: Release, attempt: Attempt) -> Result:
     """After more of its boxes have been read. Call it in a transaction."""
     typed = all_answers(book, attempt)
     variant = variant_by_code(book, release.name, attempt.chosen_variant or typed.code)
-    result = judge_paper(release, [variant] if variant else [], typed, chosen=True)
+    is_theirs = variant and (attempt.chosen_variant or variant.student in ("", *attempt.submitters))
+    result = judge_paper(release, [variant] if variant and is_theirs else [], typed, chosen=True)
     attempts.save_result(book, attempt, result, "" if result.faults else release.digest)
     return result
 
@@ -222,7 +227,7 @@ def open_paper(book: Gradebook, release: Release, student: str, code: str, refus
         match = match._replace(hold=_other_paper(book, release, match, make_up))
     if refuse and match.hold:
         raise PacgradeError(f"{match.hold} Check the id, or dismiss the other paper first.")
-    _store(book, release, match, Transcript(code, {}, {}, code), restore=refuse)
+    mark_scores(book, release, _store(book, release, match, Transcript(code, {}, {}, code), restore=refuse))
 
 
 class _Taken(NamedTuple):

@@ -23,7 +23,7 @@ SCORE = " score"
 BLANK, WRONG = "-", "?"
 ON_PAPER = "(written on the paper)"
 UNREAD = "(not read yet)"  # a box of a scanned paper
-# Starts what the machine read in a box, if that stands only where it earns full marks.
+# Starts what was read in a box, if that stands only where it earns full marks.
 IF_RIGHT = f"{UNREAD} seems to be "
 # Starts an answer in the wire format, for a value that has no typed form.
 _EXACT = "exactly "
@@ -37,6 +37,10 @@ class Transcript(NamedTuple):
     sheet: Mapping[str, str]  # what answer sheets last said
     # Its first code. Writing that nobody typed looks alike on all papers, so this keeps their marks apart.
     identity: str = ""
+
+    @property
+    def first_code(self) -> str:
+        return self.identity or self.code
 
     def to_files(self) -> dict[str, bytes]:
         return {FILE_NAME: json.dumps(self._asdict(), sort_keys=True, indent=1).encode()}

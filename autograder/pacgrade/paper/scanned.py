@@ -9,9 +9,10 @@ from ..course.task import Task
 from ..errors import AuthorError, PacgradeError
 from ..gradebook import attempts, scans
 from ..gradebook.attempts import Attempt
-from ..gradebook.grades import Grade, class_list, grade_of
-from ..gradebook.marks import mark_of, set_mark
-from ..gradebook.releases import issued_codes, variant_by_code, variants_of
+from ..gradebook.grades import Grade, class_list
+from ..gradebook.marks import mark_of, scans_seen, set_mark
+from ..gradebook.papers import papers_with_marks_put_by
+from ..gradebook.releases import variant_by_code
 from ..gradebook.scans import TWO_TONE, Place, Reading, Scan
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, known_as
@@ -19,8 +20,9 @@ from ..grading.result import PartResult
 from ..mistakes import Mistake
 from ..runtime.answers import Invalid
 from .entry import judge_again, open_paper
-from .judging import BLANK, UNREAD, text_for
-from .stored import PLATFORM, papers_with_code, withdraw
+from .following import follow_paper
+from .judging import BLANK, text_for
+from .stored import PLATFORM, papers_with_code, typed_papers, withdraw
 
 
 def _is_written_on(book: Gradebook, name: str, pages: Sequence[Scan]) -> bool:
@@ -36,21 +38,34 @@ def _is_written_on(book: Gradebook, name: str, pages: Sequence[Scan]) -> bool:
 def settle(book: Gradebook, release: Release, code: str) -> None:
     """Judges a paper after its pages or readings have changed. An unused paper is nobody's attempt."""
     with book.transaction():
-        variant = variant_by_code(book, release.name, code)
-        holder = variant.student if variant else ""
+        holder = scans.holder_of(book, release.name, code)
         # A held row of a sheet may have this code by a slip of the typist's.
         known = [one for one in papers_with_code(book, release.name, code) if not one.hold or one.student == holder]
-        for attempt in [attempt for attempt in known if not (attempt.dismissed or attempt.hold)][:1]:
+        latest = {one.student: one for one in reversed(known) if not (one.dismissed or one.hold)}
+        for student, attempt in latest.items():
             judge_again(book, release, attempt)
+            follow_paper(book, release, student or "")
         if holder and not known and _is_written_on(book, release.name, scans.scans_of(book, release.name, code)):
             open_paper(book, release, holder, code)
 
 
-def settle_merged(book: Gradebook, release: Release, ruled: Sequence[Attempt], codes: Collection[str]) -> None:
-    """After a packet's rulings on these attempts, as they were before, and its decisions on these scanned papers."""
+def settle_merged(
+    book: Gradebook, release: Release, ruled: Sequence[Attempt], codes: Collection[str], students: Collection[str]
+) -> None:
+    """After a packet's decisions on these attempts (as they were before), scanned papers and students.
+
+    The packet may have had other pages, so its results for scanned papers are not taken."""
+    name = release.name
     for attempt in ruled:
         withdraw(book, release, attempt, "")
-    for code in codes:
+    moved = [one.student for before in ruled for one in (before, attempts.attempt_by_id(book, name, before.id))]
+    concerned = sorted({*students, *filter(None, moved)}) if scans.has_printed(book, name) else []
+    for student in concerned:
+        follow_paper(book, release, student)
+    theirs = {one.chosen_variant or typed.code for who in concerned for one, typed in typed_papers(book, release, who)}
+    # A mark may have been for a paper that has since gone to another student.
+    theirs |= papers_with_marks_put_by(book, name)
+    for code in sorted({*codes, *theirs & scans.scanned_codes(book, name)}):
         settle(book, release, code)
 
 
@@ -63,51 +78,30 @@ def claim_spare(book: Gradebook, release: Release, code: str, who: str) -> None:
 def place_scan(book: Gradebook, release: Release, scan: Scan, who: str, page: int, turns: int) -> None:
     """Says which page a picture is. `who` is a paper's code, or the id of a student who has only one paper."""
     name = release.name
-    variant = variant_by_code(book, name, "".join(who.split()))
-    if not variant:
+    if variant := variant_by_code(book, name, "".join(who.split())):
+        code = variant.code
+    else:
         if not known_as(book, who):
             raise PacgradeError(f"'{who}' is neither a student nor the code of a paper of {name}.")
-        own = variants_of(book, name, find_student(book, who).id)
+        student = find_student(book, who).id
+        own = [code for code, holder in scans.holders_of(book, name).items() if holder == student]
         if len(own) != 1:
             raise PacgradeError(f"{who} has {len(own)} papers of {name}, so give the code at the top of the page.")
-        variant = own[0]
-    printing = next((other.printing for other in scans.scans_of(book, name, variant.code) if other.printing), "")
-    paper = scans.printed_paper(book, name, variant.code, printing)
+        code = own[0]
+    printing = next((other.printing for other in scans.scans_of(book, name, code) if other.printing), "")
+    paper = scans.printed_paper(book, name, code, printing)
     if not paper or not 1 <= page <= paper.pages:
-        raise PacgradeError(
-            f"The paper {variant.code} " + (f"has {paper.pages} pages." if paper else "was not printed.")
-        )
-    if scan.printing and (scan.code, scan.page) != (variant.code, page):
+        raise PacgradeError(f"The paper {code} " + (f"has {paper.pages} pages." if paper else "was not printed."))
+    if scan.printing and (scan.code, scan.page) != (code, page):
         raise PacgradeError(f"Its own code says that this is page {scan.page} of {scan.code}.")
-    move_scan(book, release, scan, Place(variant.code, page, turns % 4))
+    move_scan(book, release, scan, Place(code, page, turns % 4))
 
 
 def move_scan(book: Gradebook, release: Release, scan: Scan, place: Place) -> None:
     with book.transaction():
         scans.save_place(book, release.name, scan, place)
-        is_gone = all(other.page != scan.page for other in scans.scans_of(book, release.name, scan.code))
-        if scan.code and (is_gone or (place.code, place.page) != (scan.code, scan.page)):
-            _take_back(book, release, scan)
-        beside = (other.code for other in scans.neighbours(book, release.name, scan))
-        for code in filter(None, {scan.code, place.code, *beside}):
+        for code in scans.papers_touched(book, release.name, scan, place):
             settle(book, release, code)
-
-
-def _take_back(book: Gradebook, release: Release, scan: Scan) -> None:
-    """What was read and marked on a page that has left its paper may be another student's work."""
-    name, reason = release.name, f"the scan of {scan.origin} left this paper"
-    paper, student = scans.printed_paper(book, name, scan.code, scan.printing), issued_codes(book, name)[scan.code]
-    read, grade = scans.readings_of(book, name, scan.code), grade_of(book, release, student) if student else None
-    for part in (box.part for box in (paper.boxes if paper else ()) if box.part and box.page == scan.page):
-        if part in read:
-            scans.save_reading(book, name, scan.code, part, Reading(UNREAD, book.who), reason)
-        if grade and grade.variant == scan.code:
-            _remove_score(book, release, grade.student, part, reason)
-
-
-def _remove_score(book: Gradebook, release: Release, student: str, part: str, reason: str) -> None:
-    if (mark := mark_of(book, release.name, student, part)) and mark.score is not None:
-        set_mark(book, release, student, part, None, mark.comment, reason)
 
 
 class Suggestion(NamedTuple):
@@ -133,12 +127,14 @@ def suggestions(task: Task) -> list[Suggestion]:
 def read_box(book: Gradebook, release: Release, grade: Grade, part: str, text: str) -> PartResult:
     """Stores what a box holds and judges the paper. Text that cannot be read is refused. It replaces a score."""
     with book.transaction():
-        scans.save_reading(book, release.name, grade.variant, part, Reading(text, book.who))
+        seen = scans_seen(book, grade.attempt, part)
+        scans.save_reading(book, release.name, grade.variant, part, Reading(text, book.who, seen))
+        if (mark := mark_of(book, release.name, grade.student, part)) and mark.score is not None:
+            set_mark(book, release, grade.student, part, None, mark.comment, "read from the scan")
         assert grade.attempt
         judged = judge_again(book, release, grade.attempt).parts[part]
         if judged.detail:
             raise PacgradeError(f"Not saved: {judged.detail}")
-        _remove_score(book, release, grade.student, part, "read from the scan")
     return judged
 
 
@@ -181,7 +177,7 @@ class Survey(NamedTuple):
 
 def survey(book: Gradebook, release: Release) -> Survey:
     name, every = release.name, scans.all_scans(book, release.name)
-    holders, counts = issued_codes(book, name), scans.page_counts(book, name)
+    holders, counts = scans.holders_of(book, name), scans.page_counts(book, name)
     latest = {code: pages for (code, _), pages in counts.items()}
     papers: dict[str, list[Scan]] = {}
     for scan in sorted(every, key=lambda scan: holders.get(scan.code) or ""):

@@ -3,14 +3,17 @@
 from collections.abc import Collection, Mapping
 
 from ..course.release import Release
+from ..errors import PacgradeError
 from ..gradebook import attempts, rulings, scans
 from ..gradebook.attempts import Attempt, attempt_by_id
 from ..gradebook.grades import Grade
 from ..gradebook.marks import Mark, marks_of, set_mark
 from ..gradebook.papers import free_spare, paper_attempts, was_marked
+from ..gradebook.sights import Sight, sights_of
 from ..gradebook.store import Gradebook
 from ..grading.result import UNSCORED, Result
-from .judging import BLANK, SCORE, UNREAD, Transcript, read_score
+from .following import follow_paper, to_score_again
+from .judging import BLANK, IF_RIGHT, SCORE, UNREAD, Transcript, read_score
 from .machine import ScannedPaper
 
 PLATFORM = "paper"
@@ -32,10 +35,15 @@ def all_answers(book: Gradebook, attempt: Attempt) -> Transcript:
     paper = ScannedPaper(book, name, code)
     cells = {part: paper.cell(part) for part in paper.boxes}
     unread = {box.part: UNREAD for box in latest.boxes if box.part}
-    read = {
-        part: reading.text for part, reading in scans.readings_of(book, name, code).items() if reading.text != UNREAD
-    }
-    return typed._replace(cells={**unread, **cells, **typed.cells, **read})
+    sights = sights_of(book, name, code)
+    read = {part: _cell(one, sights.get(part, Sight())) for part, one in scans.readings_of(book, name, code).items()}
+    reopened = dict.fromkeys(to_score_again(book, attempt, code, sights), UNREAD)
+    return typed._replace(cells={**unread, **cells, **typed.cells, **read, **reopened})
+
+
+def _cell(reading: scans.Reading, now: Sight) -> str:
+    seen = Sight.read(reading.seen)
+    return reading.text if seen.covers(now) else IF_RIGHT + reading.text if seen.covers(now, True) else UNREAD
 
 
 def note_typed(book: Gradebook, name: str, code: str, cells: Mapping[str, str]) -> None:
@@ -71,9 +79,11 @@ def mark_scores(
 
     Only a column that was `just_typed` replaces a later mark, or brings back one that staff removed."""
     replaced: dict[str, Mark] = {}
-    student = attempt.student or ""
+    if attempt.platform != PLATFORM or not (student := attempt.student):
+        return replaced
+    follow_paper(book, release, student)
     counting = attempts.counting_attempt(book, release.name, student)
-    if attempt.platform != PLATFORM or not counting or not counting.summary or counting.id != attempt.id:
+    if not counting or not counting.summary or counting.id != attempt.id:
         return replaced
     typed, marks = typed_answers(book, attempt), marks_of(book, release.name, student)
     for name, part in (attempts.result_of(book, attempt) or Result()).parts.items():
@@ -87,16 +97,33 @@ def mark_scores(
         if is_due and old is None and score is not None:
             is_due = not was_marked(book, release.name, student, name, part.digest)
         if (is_due or name + SCORE in just_typed) and (score != old or (outdated and score is not None)):
-            set_mark(
-                book, release, student, name, score, mark.comment if mark else "", f"typed from paper {typed.code}"
-            )
+            comment, reason = mark.comment if mark else "", f"typed from paper {typed.code}"
+            set_mark(book, release, student, name, score, comment, reason, from_paper=True)
             if mark and old is not None and old != score:
                 replaced[name] = mark
     return replaced
 
 
+def check_assignment(book: Gradebook, attempt: Attempt, student: str, variant: str) -> None:
+    """Scans go by the code that is printed on them, so they must not come to count on another, or for two students."""
+    if attempt.platform != PLATFORM:
+        return
+    name, typed = attempt.assignment, typed_answers(book, attempt)
+    own, code = attempt.chosen_variant or typed.code, variant or typed.code
+    # A held row of a sheet may have the code of a scanned paper by a slip of the typist's.
+    is_scan = not typed.cells or (scans.is_scanned(book, name, own) and not attempt.cause)
+    if is_scan and variant not in ("", own):
+        raise PacgradeError(f"Attempt {attempt.id} is a scanned paper, and its variant, {own}, is printed on it.")
+    for other in papers_with_code(book, name, code) if variant and scans.is_scanned(book, name, code) else ():
+        goes_too = own == code and other.student in attempt.submitters and other.rank <= attempt.rank
+        if not (other.dismissed or other.cause or other.student == student or goes_too):
+            raise PacgradeError(
+                f"The scanned paper {code} counts for {other.student}, as attempt {other.id}. Assign that one instead."
+            )
+
+
 def withdraw(book: Gradebook, release: Release, before: Attempt, reason: str) -> None:
-    """After a ruling on the paper `before`. If it has left its student, so do its earlier versions and its spare."""
+    """After a ruling on the paper `before`. If it has left its student, so do its earlier versions, spare and marks."""
     after, student = attempts.attempt_by_id(book, release.name, before.id), before.student
     if before.platform != PLATFORM or not student or before.dismissed or before.cause:
         return
@@ -111,3 +138,4 @@ def withdraw(book: Gradebook, release: Release, before: Attempt, reason: str) ->
                 in_use = True
     if not in_use:
         free_spare(book, release.name, code, student)
+    follow_paper(book, release, student, before)

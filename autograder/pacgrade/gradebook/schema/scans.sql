@@ -39,7 +39,8 @@ CREATE INDEX scans_by_code ON scans (assignment, code);
 
 CREATE TABLE scan_pictures (digest TEXT PRIMARY KEY, jpeg BLOB NOT NULL);
 
--- What a person says that a box of a scanned paper holds.
+-- What a person says that a box of a scanned paper holds. Two other rows may go with a part's, each with JSON as its
+-- text: `PART seen` has the pictures that were read (sights.py), and `PART mark` a mark that is put by (papers.py).
 CREATE TABLE readings (
     assignment TEXT NOT NULL,
     code TEXT NOT NULL,

@@ -18,7 +18,6 @@ from ...course.release import Release
 from ...errors import PacgradeError
 from ...gradebook import scans
 from ...gradebook.packets import packet_label
-from ...gradebook.releases import issued_codes
 from ...gradebook.scans import PrintedPaper, Scan
 from ...gradebook.store import Gradebook
 from ...grading.pool import Report, Worker, core_count, despite_crashes, no_report
@@ -32,6 +31,10 @@ from .watching import SECONDS, STOPPED, Watch, limit_memory
 BATCH = 8  # pages that a process reads in one go
 _KEPT_SIDE = 1800  # pixels, of a picture that could not be straightened
 _CLUTTER = ("thumbs.db", "desktop.ini")
+_NOT_PRINTED = (
+    "this course has no record of printing that paper. If it was printed after the backup that the course was restored "
+    "from, repeat its `pacgrade exam {} --student ID` command, with the same options, and scan again"
+)
 
 Job = tuple[Path, range]
 Runner = Callable[[Worker, Iterable[tuple[Any, Any]], int], Iterator[tuple[Any, Any]]]
@@ -110,7 +113,8 @@ class _Reader:
             scan = scan._replace(**next(iter(ours))._asdict())
         elif codes and not ours:
             other = next(filter(None, (scans.printed_for(self.book, code.code, code.printing) for code in codes)), "")
-            return [where._replace(remark=f"is a page of {other or 'an exam that was not printed from this course'}")]
+            remark = f"is a page of {other}" if other else _NOT_PRINTED.format(self.name)
+            return [where._replace(remark=remark, refused=not other)]
         elif not codes and is_blank(grey):
             return [where]
         return [_with_picture(where, scan, reduced(grey, _KEPT_SIDE))]
@@ -225,7 +229,7 @@ def take_scans(
     # Pages that were known count too, in case an earlier run was stopped before this step.
     for code in sorted({found.scan.code for found in pages if found.scan and found.scan.code}):
         settle(book, release, code)
-    holders = issued_codes(book, name)
+    holders = scans.holders_of(book, name)
     for found in pages:
         place = found.scan.place if found.scan else scans.Place()
         intake.rows.append(PageOwner(found.file, found.page, holders.get(place.code), place.page or None))

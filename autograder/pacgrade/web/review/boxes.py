@@ -15,7 +15,7 @@ from ...gradebook.attempts import result_of
 from ...gradebook.grades import Grade, grade_of
 from ...gradebook.jobs import judged_variant
 from ...gradebook.live import LiveGrades
-from ...gradebook.marks import mark_of, set_mark
+from ...gradebook.marks import mark_of, scans_seen, set_mark
 from ...grading.result import UNSCORED
 from ...marking.written import MarkingQueue, written_parts
 from ...paper.judging import BLANK, WRONG
@@ -25,6 +25,7 @@ from ..site import field, number_field, number_text, page, refusable
 from .anonymity import handles_of, names_hidden
 from .crops import crop_of
 from .dealing import Spot, deal, is_anothers
+from .seen import note_of
 
 
 class BoxQueues:
@@ -74,7 +75,8 @@ def _task(live: LiveGrades, grade: Grade, part: str) -> tuple[Task, Question]:
 def _seen(live: LiveGrades, grade: Grade, part: str) -> str:
     reading = scans.readings_of(live.book, live.name, grade.variant).get(part)
     mark = mark_of(live.book, live.name, grade.student, part)
-    return ascii((grade.variant, reading and reading.text, mark and mark.at))
+    pages = note_of((grade.variant, scans_seen(live.book, grade.attempt, part)))
+    return f"{pages} {ascii((reading and reading.text, mark and mark.at))}"
 
 
 def _save(live: LiveGrades, student: str, part: str) -> Mapping[str, str]:
@@ -83,8 +85,11 @@ def _save(live: LiveGrades, student: str, part: str) -> Mapping[str, str]:
         grade, text, score = grade_of(book, release, student), field("text"), number_field("score")
         reading = scans.readings_of(book, live.name, grade.variant).get(part)
         mark = mark_of(book, live.name, student, part)
+        seen = _seen(live, grade, part)
+        if field("seen").partition(" ")[0] != seen.partition(" ")[0]:
+            raise PacgradeError(f"Not saved: the scans for {part} changed after you opened it.")
         # Two people who read the same thing do not disagree.
-        if field("seen") != _seen(live, grade, part) and (mark or not reading or reading.text != text):
+        if field("seen") != seen and (mark or not reading or reading.text != text):
             who = mark.who if mark else reading.who if reading else "someone"
             raise PacgradeError(f"Not saved: {who} changed this box of {part} after you opened it.")
         if score is not None:

@@ -7,7 +7,7 @@ from ...errors import PacgradeError
 from ...gradebook.criteria import add_criterion, criteria_of, edit_criterion, remove_criterion
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
-from ...gradebook.marks import counting_summary, mark_of, marks_by_student, rubric_of
+from ...gradebook.marks import mark_of, marks_by_student, rubric_of
 from ...marking.attached import shown_attachments
 from ...marking.listing import uploaded_files
 from ...marking.names import without_name
@@ -68,7 +68,7 @@ def mark(live: LiveGrades, part: str) -> Response:
                 return redirect(address(following), 303)
     with live.book.transaction(write=False):
         grade, old = grade_of(live.book, live.release, student), mark_of(live.book, live.name, student, part)
-        answer, answers = answer_of(live, student, part), counting_summary(live.book, live.name, student)
+        answer, seen = answer_of(live, student, part), mark_seen(live.book, grade.attempt, part, old)
     if not answer:
         abort(404, f"This student has no answer to {part} that counts. {field('comment')}")
     person, text = live.students[student], answer.feedback.answer
@@ -99,7 +99,7 @@ def mark(live: LiveGrades, part: str) -> Response:
         ticked=old.rubric if old and request.method != "POST" else ticked,
         old=old,
         doubts=[flag for flag in grade.flags if flag.part == part],
-        seen=mark_seen(answers, part, old),
+        seen=seen,
         queue=queue,
         at=at,
         neighbours={

@@ -6,8 +6,7 @@ from werkzeug import Response
 from ...errors import PacgradeError
 from ...feedback.scanned import scanned_page
 from ...gradebook.live import LiveGrades
-from ...gradebook.releases import issued_codes
-from ...gradebook.scans import scan_by_digest, scans_of
+from ...gradebook.scans import holders_of, scan_by_digest, scans_of
 from ...paper.scanned import claim_spare, move_scan, place_scan, survey
 from ..site import field, page, refusable
 from .boxes import BoxQueues
@@ -49,4 +48,4 @@ def scanned(live: LiveGrades) -> Response:
     else:
         found = [scan_by_digest(book, live.name, request.args.get("scan", ""))]
     pages = [scanned_page(book, live.name, scan) for scan in found]
-    return page("scanned.html", live=live, pages=pages, code=code, holders=issued_codes(book, live.name))
+    return page("scanned.html", live=live, pages=pages, code=code, holders=holders_of(book, live.name))

@@ -4,24 +4,28 @@ import hashlib
 from itertools import zip_longest
 
 from ...errors import PacgradeError
+from ...gradebook.attempts import Attempt, counting_attempt
 from ...gradebook.live import LiveGrades
-from ...gradebook.marks import Mark, answer_digest, counting_summary, mark_of
+from ...gradebook.marks import Mark, answer_digest, mark_of, scans_seen
 from ...gradebook.policy import time_in_words
-from ...gradebook.summary import Summary
+from ...gradebook.store import Gradebook
 from ..site import field
 
 AGAIN = "The page now shows the change, with what you typed. Check it, then save again."
 
 
-def mark_seen(answers: Summary | None, part: str, mark: Mark | None) -> str:
+def mark_seen(book: Gradebook, attempt: Attempt | None, part: str, mark: Mark | None) -> str:
+    """Call it in the transaction that read the attempt that counts."""
+    answers = attempt.summary if attempt else None
     most = answers.parts[part].max_score if answers and part in answers.parts else None
-    return f"{answer_digest(answers, part)}|{mark and mark.at}|{mark and mark.score} of {most}"
+    answer = note_of((answer_digest(answers, part), scans_seen(book, attempt, part)))
+    return f"{answer}|{mark and mark.at}|{mark and mark.score} of {most}"
 
 
 def check_mark_seen(live: LiveGrades, student: str, part: str) -> None:
     """Call it in the transaction that replaces the mark."""
     mark = mark_of(live.book, live.name, student, part)
-    now = mark_seen(counting_summary(live.book, live.name, student), part, mark)
+    now = mark_seen(live.book, counting_attempt(live.book, live.name, student), part, mark)
     marked = f"{mark.who} marked it at {time_in_words(live.release, mark.at)}" if mark else "its mark was removed"
     changes = "the answer changed", marked, "its points changed"
     for change, seen, current in zip_longest(changes, field("seen").split("|", 2), now.split("|")):

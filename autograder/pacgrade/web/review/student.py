@@ -8,7 +8,7 @@ from ...feedback.page import part_feedback
 from ...gradebook.attempts import attempts_of, result_of
 from ...gradebook.grades import grade_of
 from ...gradebook.live import LiveGrades
-from ...gradebook.marks import WHOLE, counting_summary, marks_of, rubric_of
+from ...gradebook.marks import WHOLE, marks_of, rubric_of
 from ...gradebook.policy import adjustment_of
 from ...gradebook.students import Student, find_student
 from ...grading.judge import time_limit
@@ -103,7 +103,8 @@ def _student_page(live: LiveGrades, person: Student) -> Response:
         result = (result_of(book, grade.attempt) if grade.attempt and grade.parts else None) or Result()
         files = uploaded_files(book, grade.attempt) if grade.attempt else {}
         marks = marks_of(book, live.name, person.id)
-        answers, extension = counting_summary(book, live.name, person.id), _extension_of(live, person.id)
+        seen = {part: mark_seen(book, grade.attempt, part, marks.get(part)) for part in (WHOLE, *grade.parts)}
+        extension = _extension_of(live, person.id)
     try:
         with time_limit():
             variant, questions = graded_questions(live, grade)
@@ -134,7 +135,7 @@ def _student_page(live: LiveGrades, person: Student) -> Response:
         listing=listing,
         lines=listing.definitions() if listing else {},
         marks=marks,
-        seen={part: mark_seen(answers, part, marks.get(part)) for part in (WHOLE, *grade.parts)},
+        seen=seen,
         extension=extension,
         attempts=attempts_of(book, live.name, person.id),
         log=book.history(live.name, person.id),
