@@ -219,6 +219,19 @@ def test_a_packets_marks_follow_a_spare_that_has_moved_since(exam):
     assert (score(exam, "cy"), score(exam, "ann")) == (6.5, 1)
 
 
+def test_a_spare_that_two_packets_claim_counts_once_with_the_marks_of_both(exam):
+    spare, packets = min(spare_variants(exam.book, "mid")), []
+    exam.scan(exam.written(spare))
+    for ta, student in {"kim": "ann", "sam": "bob"}.items():
+        packets.append((packet := exam.packet(ta)).root)
+        with Gradebook.open(packet) as book:
+            claim_spare(book, exam.release, spare, student)
+            if ta == "sam":
+                mark(exam, student, book=book)
+    merge(exam.room.course, packets, settle=settle_merged)
+    assert (score(exam, "ann"), exam.grade("bob").status) == (6.5, "held")
+
+
 def test_a_packet_that_reads_the_same_from_a_rescan_settles_the_box(exam):
     exam.scan(page := exam.written("ann"))
     mark(exam, "ann")

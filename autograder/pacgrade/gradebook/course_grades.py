@@ -20,6 +20,7 @@ from .shown import Disclosure
 from .store import Gradebook
 from .students import enrolled
 from .totals import Total, totals_of
+from .unclaimed import unclaimed_scans
 from .unseen import named_by_unmatched
 
 EVERYTHING = "all"  # the one category of a course that lists none
@@ -31,6 +32,7 @@ _DOUBTS: Mapping[str, tuple[ItemStatus, str]] = {
     "upload": ("held", "an upload is held"),
     "regrade": ("pending", "it awaits grading"),
     "mark": ("pending", "an answer or its rubric changed after it was marked"),
+    "page": ("pending", "a page of their paper has not been scanned"),
     "download": ("pending", "Moodle has an upload that has not been graded"),
 }
 _MAY_BE_THEIRS = "an upload that matches nobody may be theirs"
@@ -197,6 +199,8 @@ def _absence(book: Gradebook, release: Release, was_due: bool) -> Item:
         return Item("pending", note="nobody's work has been graded yet") if was_due else Item("open")
     if unmatched_count(book, release.name):
         return Item("held", note=_MAY_BE_THEIRS)
+    if scans := unclaimed_scans(book, release.name):
+        return Item("held", note=f"{scans} may be theirs")
     if unknown_teams(book, release.name):
         return Item("held", note=f"a Canvas group's upload may be theirs; run `pacgrade teams {release.name} FILE`")
     return Item("missing", 0)

@@ -165,8 +165,8 @@ def apply_policy(
     for name in dropped.keys() & parts.keys() if dropped else ():
         verdict = "dropped" if parts[name].verdict in UNSCORED else parts[name].verdict
         parts[name] = PartGrade(0, 0, verdict, "dropped", parts[name].comment)
-    if flags:  # typed text that cannot be read matters only until its part has a score
-        flags = [flag for flag in flags if flag.code != "unread" or parts[flag.part].verdict == "pending"]
+    if flags:  # typed text that cannot be read, or a missing page, matters only until its part has a score
+        flags = [f for f in flags if f.code not in ("unread", "unscanned") or parts[f.part].verdict == "pending"]
 
     scores, maxima, verdicts, *_ = zip(*parts.values()) if parts else ((), (), ())
     status: Status = "held" if "grader_error" in verdicts else "pending" if "pending" in verdicts else "graded"

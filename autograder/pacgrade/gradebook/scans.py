@@ -12,6 +12,7 @@ from .store import UNMATCHED, Gradebook
 
 # The ways to mark a square. A later one is likelier to take back a mark than to make one.
 STYLES = TICKED, CROSSED, FILLED = "ticked", "crossed", "filled"
+BLANK = "-"  # the text of an empty box
 TWO_TONE = "the scan is pure black and white, which loses light pencil, and shows no firm writing; look at the paper"
 SEEN, PUT_BY = " seen", " mark"  # after a part's name, in the readings table
 _ASSIGNED = "FROM attempts WHERE assignment = ? AND chosen_variant != '' AND platform = 'paper' AND NOT dismissed"

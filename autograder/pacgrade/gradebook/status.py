@@ -18,6 +18,7 @@ from .scans import has_printed
 from .shown import Disclosure
 from .store import Gradebook
 from .totals import count_totals
+from .unclaimed import unclaimed_spares
 
 KITS_SENT = "kits sent for {}"  # in `meta`, until there are new ones
 
@@ -25,6 +26,7 @@ _DOUBTS = {
     "regrade": ("to grade again", "grade"),  # first, since grading may settle a hold
     "upload": ("with an upload that is held", "held"),
     "mark": ("marked before the answer or rubric changed", "review"),
+    "page": ("with a page that has not been scanned", "review"),
 }
 
 
@@ -68,6 +70,10 @@ def _progress(book: Gradebook, release: Release, others: list[Waiting], budget: 
     if counts["missing"] and unknown_teams(book, name):
         what = "with no work, who may be in a Canvas group"
         waiting.insert(0, Waiting(name, counts["missing"], what, f"pacgrade teams {name} FILE"))
+    spares = len(unclaimed_spares(book, name))
+    waiting.insert(
+        0, Waiting(name, spares, f"scanned spare{'s' * (spares != 1)} with no student", f"pacgrade review {name}")
+    )
     download = f"pacgrade grade {name} DOWNLOAD"
     waiting.insert(0, Waiting(name, causes["download"], "handed in on Moodle, but not here", download))
     disclosure = Disclosure(book, release)

@@ -17,8 +17,9 @@ from .late_days import no_free_days
 from .store import Gradebook
 from .unseen import newer_on_moodle
 
-# Why it may yet change: an upload is held, it needs grading again, a mark is out of date, or Moodle has newer work.
-Doubt = Literal["", "upload", "regrade", "mark", "download"]
+# Why it may yet change: an upload is held, it needs grading again, a mark is out of date, a page has not been scanned,
+# or Moodle has newer work.
+Doubt = Literal["", "upload", "regrade", "mark", "page", "download"]
 
 DERIVED = "from the totals of {}"  # in `meta`, until one of them is stored afresh
 _RULES = "totals worked out by"
@@ -44,6 +45,8 @@ class Total(NamedTuple):
             doubt = "regrade"
         elif grade.mark_outdated:
             doubt = "mark"
+        elif grade.has("unscanned") and grade.status == "pending":
+            doubt = "page"
         return cls(grade.status, grade.raw_score, grade.max_score, grade.days_late, grade.total_set, doubt)
 
 

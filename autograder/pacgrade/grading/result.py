@@ -30,6 +30,7 @@ FlagCode = Literal[
     "later_held",
     "fault",
     "unread",
+    "unscanned",
     "answer_changed",
     "rubric_changed",
     "total_set",

@@ -20,8 +20,17 @@ from ..gradebook.scans import holder_of, is_scanned
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, student_by_id
 from ..grading.result import SPARE_FLAG, Flag, Hold, Result
-from .judging import BLANK, FILE_NAME, SCORE, Transcript, judge_cells, read_score
-from .stored import PLATFORM, all_answers, mark_scores, note_typed, typed_answers, typed_papers, waiting_parts
+from .judging import BLANK, FILE_NAME, NO_PAGE, SCORE, Transcript, judge_cells, read_score
+from .stored import (
+    PLATFORM,
+    all_answers,
+    is_unused,
+    mark_scores,
+    note_typed,
+    typed_answers,
+    typed_papers,
+    waiting_parts,
+)
 
 _ID_COLUMNS = ("id", "studentid", "student")
 _CODE_COLUMNS = ("code", "variant", "variantcode")
@@ -71,6 +80,8 @@ def judge_paper(release: Release, variants: Sequence[Variant], typed: Transcript
     for name, part in parts.items():
         if part.verdict == "pending" and part.detail:
             flags.append(Flag(f"what was typed for {name} cannot be read", "unread", name))
+        elif typed.cells.get(name) == NO_PAGE:
+            flags.append(Flag(f"the page with {name} has not been scanned", "unscanned", name))
     # A paper shows one issue, so only staff can say what work on a withdrawn one is worth.
     for draw in (draw for draw in variant.draws if release.is_retired(draw.edition)):
         flags.append(Flag(f"the paper has the withdrawn issue of {draw.key}, so mark it by hand", "retired_issue"))
@@ -200,6 +211,11 @@ def _store(book: Gradebook, release: Release, match: _Match, typed: Transcript, 
     arrival = Arrival(origin, typed.to_files(), match.student, platform=PLATFORM, hold=match.hold, active=True)
     number = attempts.record(book, release.name, arrival)
     attempt = attempts.attempt_by_id(book, release.name, number)
+    if is_unused(attempt) and match.student:
+        rank = attempts.rank_among(attempts.attempts_of(book, release.name, match.student), attempt, active=True)
+        ruling = rulings.Ruling.of(attempt)._replace(dismissed=False, hold=match.hold, rank=rank)
+        rulings.save_ruling(book, attempt, ruling, "it may have been used after all")
+        attempt = attempts.attempt_by_id(book, release.name, number)
     if restore and match.student and attempts.counting_attempt(book, release.name, match.student) != attempt:
         rulings.assign(book, attempt, match.student, "", "", "typed in again")
         attempt = attempts.attempt_by_id(book, release.name, number)

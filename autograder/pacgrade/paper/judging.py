@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..course.task import Task
 from ..course.variant import Question
+from ..gradebook.scans import BLANK
 from ..grading.archives import Files
 from ..grading.judge import OUR_FAULT, judge_questions
 from ..grading.result import PartResult
@@ -20,9 +21,10 @@ from ..runtime.answers import Answer, Failure, Invalid, Plain
 FILE_NAME = "paper.json"
 # Ends the name of a column that holds a score for the part, which becomes a mark.
 SCORE = " score"
-BLANK, WRONG = "-", "?"
+WRONG = "?"
 ON_PAPER = "(written on the paper)"
 UNREAD = "(not read yet)"  # a box of a scanned paper
+NO_PAGE = f"{UNREAD} nor scanned"
 # Starts what was read in a box, if that stands only where it earns full marks.
 IF_RIGHT = f"{UNREAD} seems to be "
 # Starts an answer in the wire format, for a value that has no typed form.
@@ -68,7 +70,7 @@ def judge_cells(questions: Sequence[Question], cells: Mapping[str, str], identit
     results = judge_questions(questions, answers)
     for task in tasks:
         text, result = cells.get(task.name, ""), results[task.name]
-        if text == UNREAD or (text.startswith(IF_RIGHT) and result.verdict != "correct"):
+        if text in (UNREAD, NO_PAGE) or (text.startswith(IF_RIGHT) and result.verdict != "correct"):
             result = _waiting(result, "")._replace(mistakes=())
         elif task.name in damaged:
             result = result._replace(verdict="grader_error", message=OUR_FAULT, detail=damaged[task.name])
@@ -86,9 +88,9 @@ def judge_cells(questions: Sequence[Question], cells: Mapping[str, str], identit
 
 
 def _answer(task: Task, text: str) -> Answer:
-    if text in ("", UNREAD) and task.part.marked_by_staff:
+    if text in ("", UNREAD, NO_PAGE) and task.part.marked_by_staff:
         return ON_PAPER
-    if text in ("", BLANK, UNREAD):
+    if text in ("", BLANK, UNREAD, NO_PAGE):
         return Failure("unanswered", "Not answered.")
     if text == WRONG:
         return Failure("wrong", "What is written is not an answer of the form asked for.")

@@ -11,42 +11,47 @@ from ..gradebook import attempts, scans
 from ..gradebook.attempts import Attempt
 from ..gradebook.grades import Grade, class_list
 from ..gradebook.marks import mark_of, scans_seen, set_mark
-from ..gradebook.papers import papers_with_marks_put_by
+from ..gradebook.papers import is_spare, papers_with_marks_put_by
 from ..gradebook.releases import variant_by_code
+from ..gradebook.rulings import Ruling, save_ruling
 from ..gradebook.scans import TWO_TONE, Place, Reading, Scan
 from ..gradebook.store import Gradebook
 from ..gradebook.students import find_student, known_as
+from ..gradebook.unclaimed import may_be_used
 from ..grading.result import PartResult
 from ..mistakes import Mistake
 from ..runtime.answers import Invalid
 from .entry import judge_again, open_paper
 from .following import follow_paper
-from .judging import BLANK, text_for
-from .stored import PLATFORM, papers_with_code, typed_papers, withdraw
-
-
-def _is_written_on(book: Gradebook, name: str, pages: Sequence[Scan]) -> bool:
-    """Whether any box on these pages of one paper is not surely empty, or there is writing outside the boxes."""
-    for scan in pages:
-        paper = scans.printed_paper(book, name, scan.code, scan.printing)
-        boxes = [box.part for box in paper.boxes if box.part and box.page == scan.page] if paper else []
-        if not scan.tidy or any(scan.read.get(part) != BLANK and scan.doubts.get(part) != TWO_TONE for part in boxes):
-            return True
-    return False
+from .judging import text_for
+from .stored import PLATFORM, UNUSED, is_unused, papers_with_code, typed_answers, typed_papers, withdraw
 
 
 def settle(book: Gradebook, release: Release, code: str) -> None:
     """Judges a paper after its pages or readings have changed. An unused paper is nobody's attempt."""
     with book.transaction():
-        holder = scans.holder_of(book, release.name, code)
+        name, holder = release.name, scans.holder_of(book, release.name, code)
+        is_used = may_be_used(book, name, pages := scans.scans_of(book, name, code))
+        if pages and not is_used:
+            _close_unused(book, release, code)
         # A held row of a sheet may have this code by a slip of the typist's.
-        known = [one for one in papers_with_code(book, release.name, code) if not one.hold or one.student == holder]
+        known = [one for one in papers_with_code(book, name, code) if not one.hold or one.student == holder]
         latest = {one.student: one for one in reversed(known) if not (one.dismissed or one.hold)}
         for student, attempt in latest.items():
             judge_again(book, release, attempt)
             follow_paper(book, release, student or "")
-        if holder and not known and _is_written_on(book, release.name, scans.scans_of(book, release.name, code)):
+        if holder and is_used and all(map(is_unused, known)):
             open_paper(book, release, holder, code)
+
+
+def _close_unused(book: Gradebook, release: Release, code: str) -> None:
+    """A paper that counted only for what its missing pages might hold has turned out empty. What staff did stands."""
+    name, variant = release.name, variant_by_code(book, release.name, code)
+    for attempt in papers_with_code(book, name, code) if variant and not is_spare(variant.owner) else ():
+        is_marked = not attempt.hold and scans.is_being_marked(book, name, code)
+        if not (attempt.dismissed or attempt.assigned or is_marked or typed_answers(book, attempt).cells):
+            save_ruling(book, attempt, Ruling.of(attempt)._replace(dismissed=True, hold=UNUSED), UNUSED)
+            follow_paper(book, release, attempt.student or "")
 
 
 def settle_merged(
@@ -63,9 +68,11 @@ def settle_merged(
     for student in concerned:
         follow_paper(book, release, student)
     theirs = {one.chosen_variant or typed.code for who in concerned for one, typed in typed_papers(book, release, who)}
-    # A mark may have been for a paper that has since gone to another student.
-    theirs |= papers_with_marks_put_by(book, name)
-    for code in sorted({*codes, *theirs & scans.scanned_codes(book, name)}):
+    scanned = scans.scanned_codes(book, name)
+    for code in sorted({*codes, *theirs & scanned}):
+        settle(book, release, code)
+    # Last, since that may have shown a mark to be for a paper that another student has.
+    for code in sorted(papers_with_marks_put_by(book, name) & scanned):
         settle(book, release, code)
 
 
@@ -147,7 +154,7 @@ class Survey(NamedTuple):
     repeated: Sequence[Sequence[Scan]]  # the copies of each such page
     unreadable: Sequence[Scan]
     set_aside: Sequence[Scan]
-    unclaimed: Sequence[str]  # spares that were written on
+    unclaimed: Sequence[str]  # spares that may have been written on
     unused: Sequence[str]  # students' papers with every box empty
     held: Sequence[Attempt]
     absent: Sequence[str]  # students with no page and no other work
@@ -190,9 +197,9 @@ def survey(book: Gradebook, release: Release) -> Survey:
         if lacking := [page for page in range(1, count + 1) if page not in copies]:
             missing[code] = lacking
         repeated += [[scan for scan in pages if scan.page == page] for page in copies if copies[page] > 1]
-    work = attempts.attempts_by_student(book, name)
+    work = {who for who, own in attempts.attempts_by_student(book, name).items() if not all(map(is_unused, own))}
     idle = [code for code in papers if not holders[code] or holders[code] not in work]
-    written = {code for code in idle if _is_written_on(book, name, papers[code])}
+    written = {code for code in idle if may_be_used(book, name, papers[code])}
     present = {*work, *(holders[code] for code in papers)}
     return Survey(
         holders,

@@ -13,10 +13,15 @@ from ..gradebook.sights import Sight, sights_of
 from ..gradebook.store import Gradebook
 from ..grading.result import UNSCORED, Result
 from .following import follow_paper, to_score_again
-from .judging import BLANK, IF_RIGHT, SCORE, UNREAD, Transcript, read_score
+from .judging import BLANK, IF_RIGHT, NO_PAGE, SCORE, UNREAD, Transcript, read_score
 from .machine import ScannedPaper
 
 PLATFORM = "paper"
+UNUSED = "Every box of this paper is empty."  # the hold of one that was dismissed for that, and not by staff
+
+
+def is_unused(attempt: Attempt) -> bool:
+    return attempt.dismissed and attempt.hold == UNUSED
 
 
 def typed_answers(book: Gradebook, attempt: Attempt) -> Transcript:
@@ -38,7 +43,9 @@ def all_answers(book: Gradebook, attempt: Attempt) -> Transcript:
     sights = sights_of(book, name, code)
     read = {part: _cell(one, sights.get(part, Sight())) for part, one in scans.readings_of(book, name, code).items()}
     reopened = dict.fromkeys(to_score_again(book, attempt, code, sights), UNREAD)
-    return typed._replace(cells={**unread, **cells, **typed.cells, **read, **reopened})
+    cells = {**unread, **cells, **typed.cells, **read, **reopened}
+    lacking = {part: NO_PAGE for part in unread if part not in paper.boxes and cells[part] == UNREAD}
+    return typed._replace(cells=cells | lacking)
 
 
 def _cell(reading: scans.Reading, now: Sight) -> str:

@@ -21,6 +21,7 @@ from ..gradebook.posted import note_posted
 from ..gradebook.shown import Disclosure, record_shown
 from ..gradebook.store import Gradebook
 from ..gradebook.students import all_students, naming
+from ..gradebook.unclaimed import unclaimed_scans
 from ..grading.result import UNSCORED, Result
 from ..zips import zipped
 from .differences import gradescope_differences
@@ -138,7 +139,9 @@ class _Exporter:
 
     def note_unfinished(self) -> None:
         name = self.release.name
-        self._notice("No score yet, as marks are pending", [g.student for g in self.grades if g.status == "pending"])
+        pending = [grade for grade in self.grades if grade.status == "pending"]
+        self._notice("No score yet, as a page has not been scanned", [g.student for g in pending if g.has("unscanned")])
+        self._notice("No score yet, as marks are pending", [g.student for g in pending if not g.has("unscanned")])
         self._notice("No score yet, as they are held", [g.student for g in self.grades if g.status == "held"])
         self._notice(
             f"Graded before the last accepted edit; run `pacgrade grade {name}`",
@@ -154,6 +157,8 @@ class _Exporter:
                 self.notices.append(f"Nobody has an answer to {', '.join(untyped)}. Is a sheet still to be imported?")
         self._notice("Left out, as they handed in work but are off the roster", dropped_with_work(self.book, name))
         self.notices += kitless_notice(self.book, name)
+        if scans := unclaimed_scans(self.book, name):
+            self.notices.append(f"The scans have {scans}; see the Scans tab of `pacgrade review {name}`.")
         if held := len(held_attempts(self.book, name)):
             self.notices.append(f"{held} upload{'s are' if held > 1 else ' is'} held; see `pacgrade held {name}`.")
 

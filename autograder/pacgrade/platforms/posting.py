@@ -16,6 +16,7 @@ from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
 from ..gradebook.students import naming
 from ..gradebook.teams import teams_of
+from ..gradebook.unclaimed import unclaimed_scans
 from ..gradebook.unseen import named_by_unmatched, newer_on_moodle
 from . import canvas, moodle
 from .moodle_times import check_dates
@@ -98,6 +99,11 @@ class Posting:
             raise PacgradeError(
                 f"Some uploads match nobody, so a missing student may have handed one in. Settle those in `pacgrade "
                 f"held {name}` before giving zeros."
+            )
+        if missing and (scans := unclaimed_scans(self.book, name)):
+            raise PacgradeError(
+                f"The scans have {scans}, which may be a missing student's. Settle that in the Scans tab of `pacgrade "
+                f"review {name}` before giving zeros."
             )
         if missing and (doubt := unknown_teams(self.book, name)):
             raise PacgradeError(f"{doubt} Until then, nobody can be given a zero.")
