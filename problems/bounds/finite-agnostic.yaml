@@ -25,7 +25,7 @@ parts:
   bound:
     kind: function
     points: 3
-    prompt: That $\epsilon$ for any number of examples $n$.
+    prompt: That $\epsilon$ for any number of examples $n$, even where it exceeds 1.
     inputs:
       n: {integer: [1, 1000000]}
     returns: number

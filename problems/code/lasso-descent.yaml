@@ -22,8 +22,8 @@ parts:
     kind: function
     points: 4
     prompt: |
-      The minimiser `w`, and the value `J` there. Take that step for each coordinate in turn, and repeat until the
-      weights have stopped changing.
+      The minimiser `w`, and the value `J` there. Take that step for each coordinate in turn, and repeat until no
+      weight changes by more than $10^{-9}$.
     inputs:
       X: {table: {decimal: [-2, 2], step: 0.1}, rows: {integer: [8, 14]}, columns: {integer: [1, 4]}}
       y: {data: normal, mean: 0, sd: 4, size: len(X), decimals: 1}

@@ -42,3 +42,5 @@ parts:
       - {heads: 5, tails: 0, alpha: 2, beta: 4}
       - {heads: 0, tails: 4, alpha: 1, beta: 1}
       - {heads: 1, tails: 0, alpha: 1, beta: 1}
+      - {heads: 3, tails: 1, alpha: 1, beta: 9}
+      - {heads: 2, tails: 7, alpha: 4, beta: 1}

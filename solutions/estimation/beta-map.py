@@ -61,6 +61,11 @@ def returns_the_mean(heads, tails, alpha, beta):
     return (heads + alpha) / (heads + tails + alpha + beta)
 
 
+@mistake(of=estimate, hint="Is every symmetric prior flat?", credit=0.5)
+def ignores_a_symmetric_prior(heads, tails, alpha, beta):
+    return heads / (heads + tails) if alpha == beta else estimate(heads, tails, alpha, beta)
+
+
 @mistake(of=estimate, hint="Which of the prior's parameters goes with heads?", credit=0.25)
 def swaps_alpha_and_beta(heads, tails, alpha, beta):
     return estimate(heads, tails, beta, alpha)

@@ -32,3 +32,8 @@ def fit(answers, K):
 @mistake(of=fit, hint="What does your function return for an answer that nobody gave?", credit=0.5)
 def skips_unseen_answers(answers):
     return [answers.count(k) / len(answers) for k in sorted(set(answers))]
+
+
+@mistake(of=fit, hint="Does your list have K entries if nobody gave the last answer?", credit=0.5)
+def stops_at_the_largest_answer(answers):
+    return [answers.count(k) / len(answers) for k in range(max(answers) + 1)]
