@@ -228,6 +228,14 @@ def test_orders_of_growth(limit, key, right, wrong):
     assert all(" as " in judgements[answer].message for answer in wrong)
 
 
+@pytest.mark.parametrize(("text", "cause"), [("sum_{i=1}^m ln(i)", "closed form"), ("Õ(m)", "unexpected 'Õ'")])
+def test_an_order_that_cannot_be_followed_is_refused_by_the_check_too(text, cause):
+    [task] = tasks(f=(f"variables: {RANGES}, up_to: order, limit: {{m: inf}}", "m ln(m)"))
+    assert task.judge(text).verdict == "invalid"
+    with pytest.raises(Invalid, match=cause):
+        forms.read(task.part.form(task), text)
+
+
 @pytest.mark.parametrize("where", ["d < m", "2 * d <= m", "100 * d < m"])
 def test_an_order_is_tight_where_a_condition_keeps_variables_apart(where):
     settings = f"variables: {RANGES}, where: {where}, up_to: order, limit: {{m: inf, d: inf, eps: 0}}"

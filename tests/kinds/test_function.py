@@ -320,3 +320,31 @@ def test_code_more_precise_than_the_reference_passes():
     assert judged(task, lambda n: -math.expm1(3 * math.log1p(-math.exp(-n / 100)))).credit == 1
     task = task_of("inputs: {n: {integer: [50, 900]}}", "def f(n): return 2.0**-n")
     assert judged(task, lambda n: 2.0 ** -(n + 1)).credit == 0
+
+
+def test_a_prior_that_is_ignored_only_in_special_cases_loses_marks():
+    task = from_bank("estimation/beta-map", "estimate")
+    for is_special in (lambda a, b: a == b, lambda a, b: a == 1, lambda a, b: b == 1):
+
+        def student(h, t, a, b, is_special=is_special):
+            return h / (h + t) if is_special(a, b) else (h + a - 1) / (h + t + a + b - 2)
+
+        assert judged(task, student).credit == 0.5
+
+
+def test_the_wrong_order_is_blamed_only_if_nothing_else_is_wrong():
+    task = task_of("returns: array, inputs: {n: {integer: [1, 99]}}", "def f(n): return [n, 2 * n]")
+    assert "order" not in judged(task, lambda n: [2, n]).message  # which is the reverse for n = 1 alone
+    assert "wrong order" in judged(task, lambda n: [2 * n, n]).message
+
+
+def test_the_failing_input_is_shown_whole():
+    task = task_of("inputs: {xs: {list: {integer: [1000, 9999]}, length: 60}}", "def f(xs): return sum(xs) / 7")
+    message = judged(task, lambda xs: 0).message
+    assert any(repr(xs) in message for (xs,) in inputs_of(task))
+
+
+def test_single_precision_is_the_same_distribution():
+    task, random = from_bank("code/bound-simulation", "gap"), np.random.default_rng(1)
+    assert judged(task, lambda h, m: np.abs(random.binomial(m, 0.5, h).astype("float32") / m - 0.5).max()).credit == 1
+    assert judged(task, lambda h, m: np.abs(random.binomial(m, 0.5, h) / (m + 1) - 0.5).max()).credit == 0

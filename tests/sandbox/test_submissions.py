@@ -57,6 +57,7 @@ def test_the_stub_is_unanswered(sandbox):
         ("def q2_f(n):\n    x = []\n    while True: x.append([n] * 10000)", "memory", "memory"),
         ("def q2_f(n): return bytearray(1 << 50)", "memory", "200 MB"),
         ("def q2_g(n): return n", "unanswered", "q2_f is not defined. The nearest name found is q2_g."),
+        ("import math as q2_g\ndef q2_hh(n): return n", "unanswered", "nearest name found is q2_hh."),
         ("def q2_f(n): ...\ndef Q2_F(n): return n", "unanswered", "nearest name found is Q2_F"),
         ("def q2_f(n, m): return n", "invalid", "called with 1 argument, but it is defined as q2_f(n, m)"),
         ("def q2_f(n): print(n)", "invalid", "q2_f (line 2) has no `return`"),

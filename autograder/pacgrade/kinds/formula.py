@@ -249,7 +249,8 @@ def _form(domain: Domain) -> Mapping[str, Any]:
 
     variables = {name: list(dimensions) for name, dimensions in domain.dimensions.items()}
     points = [{name: short(value) for name, value in point.values.items()} for point, _ in pairs(domain)]
-    return {"reader": "formulas.formula", "variables": variables, "up_to": domain.up_to, "points": points}
+    form = {"reader": "formulas.formula", "variables": variables, "up_to": domain.up_to, "points": points}
+    return form | {"moving": [name for name, _ in domain.limits]} if domain.limits else form
 
 
 @lru_cache(maxsize=1024)

@@ -67,9 +67,22 @@ def same_distribution(first: Sequence[object], second: Sequence[object], cases: 
     for column in columns:
         excess = Counter(map(_rank, column[:size]))
         excess.subtract(map(_rank, column[size:]))
-        if max(map(abs, itertools.accumulate(excess[rank] for rank in sorted(excess)))) >= allowed:
+        ranks, blur = sorted(excess), _blur(column[size:])
+        # Outcomes that differ only by rounding, as in float32, are passed as one.
+        gaps = zip(itertools.accumulate(excess[rank] for rank in ranks), ranks, ranks[1:])
+        if any(abs(gap) >= allowed and not _is_near(at[1], after[1], blur) for gap, at, after in gaps):
             return False
     return True
+
+
+def _blur(sample: Sequence[object]) -> float:
+    """A small share of the range between the quartiles."""
+    numbers = sorted(leaf for leaf in sample if isinstance(leaf, float))
+    return (numbers[len(numbers) * 3 // 4] - numbers[len(numbers) // 4]) / 10_000 if numbers else 0
+
+
+def _is_near(low: object, high: object, blur: float) -> bool:
+    return isinstance(low, float) and isinstance(high, float) and high - low <= blur
 
 
 def _rank(leaf: Any) -> tuple[int, Any]:

@@ -328,7 +328,7 @@ class Tester:
             return Judgement(1)
         if self._follows(results, earlier):
             return Judgement(1, CARRIED)
-        worst = min(misses, key=lambda miss: (self._credit(miss), len(repr(miss.case.arguments)), miss.case.edge))
+        worst = min(misses, key=self._precedence)
         if all(miss.case.edge for miss in misses):
             judgement = Judgement(self._credit(worst), f"Right except on edge cases. {self._reason(worst)}")
         else:
@@ -340,12 +340,22 @@ class Tester:
             return known._replace(message=known.message or judgement.message)
         return judgement
 
+    def _precedence(self, miss: FailedCase) -> tuple[object, ...]:
+        """The miss to show. One that is only out of order may be so by chance."""
+        return self._credit(miss), self._is_reordered(miss), len(repr(miss.case.arguments)), miss.case.edge
+
+    def _is_reordered(self, miss: FailedCase) -> bool:
+        if self.plan.checker or self.plan.random or not isinstance(miss.result, list):
+            return False
+        unordered = [comparison._replace(unordered=True) for comparison in miss.case.comparisons]
+        return first_wrong(miss.result, miss.case.expected, unordered) is None
+
     def _credit(self, miss: FailedCase) -> float:
         return max(miss.credit, self.plan.edge_credit) if miss.case.edge else miss.credit
 
     def _reason(self, miss: FailedCase) -> str:
         plan, (case, result, _, message) = self.plan, miss
-        shown = call_text(self.task.name, case.arguments)
+        shown = call_text(self.task.name, case.arguments, width=600)  # so that they can run it
         if isinstance(result, Failure):
             return f"{shown}: {result.message}"
         if plan.checker:
@@ -362,7 +372,7 @@ class Tester:
             return f"{shown} returned {forms.shape_words(shape)}, not {forms.shape_words(forms.shape_of(expected))}."
         if plan.random:
             why = "is further from the expected value than chance explains"
-        elif comparison._replace(unordered=True).accepts(result, expected):
+        elif self._is_reordered(miss):
             why = "has the right entries in the wrong order"
         elif comparison.precision != Precision() and any(type(leaf) is float for leaf in noise.leaves(expected)):
             why = f"is not right to {plan.precision}"

@@ -30,8 +30,8 @@ def ask_for(check: Check) -> Ask:
     return Ask(check["name"], [call["args"] for call in check["calls"]], check.get("arrays", False))
 
 
-def call_text(name: str, arguments: Sequence[object]) -> str:
-    return f"{name}({', '.join(forms.describe(argument, 120) for argument in arguments)})"
+def call_text(name: str, arguments: Sequence[object], width: int = 120) -> str:
+    return f"{name}({', '.join(forms.describe(argument, width) for argument in arguments)})"
 
 
 def run_check(check: Check, answer: Answer) -> Outcome:

@@ -1,13 +1,14 @@
 """The reader for a formula answer. It says how the text reads, and whether it has a value, but never which."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from .algebra import decimals, notation, printing, words
 from .algebra.parser import FormulaParser
 from .algebra.shapes import Shape, checked
+from .algebra.trees import free_names
 from .algebra.words import Variables
 from .answers import Invalid, Plain
 from .forms import describe
@@ -56,9 +57,13 @@ class ParsedFormula(NamedTuple):
 
 
 def formula(
-    value: Plain, variables: Variables, up_to: str | None = None, points: Sequence[Mapping[str, object]] = ()
+    value: Plain,
+    variables: Variables,
+    up_to: str | None = None,
+    points: Sequence[Mapping[str, object]] = (),
+    moving: Collection[str] = (),
 ) -> ParsedFormula:
-    """If there are `points`, it must have a value at one of them."""
+    """If there are `points`, it must have a value at one of them. The `moving` variables go to their limits."""
     if type(value) in (int, float, Fraction):
         value = describe(value, MAX_LENGTH)
     if not isinstance(value, str):
@@ -68,6 +73,9 @@ def formula(
     except ExpressionError as problem:
         cause = _WITHOUT_CASES if _CASES.search(value[:MAX_LENGTH]) else problem
         raise Invalid(f"The formula cannot be read: {cause}.") from None
+    ends = (end for node in reading.tree.walk() if node.kind == "series" for end in node.children[:2])
+    if moving and (names := {name for end in ends for name in free_names(end) if name in moving}):
+        raise Invalid(f"Give the order of growth in closed form, without a sum or product that runs to {min(names)}.")
     if points and (failure := decimals.failure_everywhere(reading.tree, variables, points)):
         raise without_value(failure)
     return reading

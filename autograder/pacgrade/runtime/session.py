@@ -171,7 +171,7 @@ class Session:
             if statement.code is None and re.match(rf"\s*(\w+ +)?{re.escape(name)}\b", statement.text):
                 return Failure("invalid", self._source.syntax_error(statement))
         others = [other for other in self._globals if isinstance(other, str) and other not in self._job.names]
-        others = [other for other in others if not Shell.provides(other)]
+        others = [other for other in others if not (Shell.provides(other) or type(self._globals[other]) is ModuleType)]
         if explain.under_main_guard(name, self._statements):
             message = f'{name} is set only under `if __name__ == "__main__":`, which does not run during grading.'
         elif wiped := explain.wiped_by_the_stub(name, self._statements):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+from unicodedata import combining, normalize
 
 from ..tokens import NUMBER, ExpressionError, Token, number_token
 from .notation import GREEK, Plain
@@ -58,7 +59,8 @@ def tokens(source: Plain, variables: Variables, up_to: str | None) -> list[Token
             continue
         position = source.spans[at][0]
         if not (match := _TOKEN.match(text, at)):
-            raise ExpressionError(f"unexpected {text[at]!r}", position)
+            accented = normalize("NFC", text[at - 1 : at + 1]) if at and combining(text[at]) else text[at]
+            raise ExpressionError(f"unexpected {accented!r}", position)
         end = match.end()
         follows = found[-1].kind if found and match["name"] else ""
         if follows == "_" or (follows == "^" and vocabulary.starts_with_transpose(match[0])):

@@ -43,7 +43,7 @@ class Formula:
     def __init__(self, answer: Plain, domain: Domain) -> None:
         """Raises Invalid."""
         self.domain = domain
-        parsed = reader.formula(answer, domain.dimensions, domain.up_to)
+        parsed = reader.formula(answer, domain.dimensions, domain.up_to, moving=dict(domain.limits))
         self.text, self.tree, self.shape, self.caution = parsed.text.strip(), parsed.tree, parsed.shape, parsed.caution
         self._compiled: dict[Arithmetic, Compiled] = {}
         self._profiles: dict[str | None, Profile] = {}
