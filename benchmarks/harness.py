@@ -23,6 +23,8 @@ class Timing(NamedTuple):
 
 def timed(command: Sequence[object], cwd: Path, env: dict[str, str] | None = None) -> Timing:
     log = cwd / ".benchmark-output"
+    if sys.platform == "linux":  # a child's peak memory starts at that of this process, so that is reset
+        Path("/proc/self/clear_refs").write_text("5")
     with log.open("wb") as output:
         start = time.perf_counter()
         process = subprocess.Popen(
