@@ -5,6 +5,8 @@ import re
 import pytest
 
 from lms_helpers import JOSE, THAO, ZOE
+from pacgrade.cli.summaries import show_scores
+from pacgrade.gradebook.grades import Grade
 
 
 def knock_on(done):
@@ -86,3 +88,122 @@ def test_an_extension_after_publishing_says_what_becomes_of_the_upload(term):
     said = term.cli("distribute", "hw1", "--feedback").stderr
     assert re.search(f"have solutions, so any new upload will be held.*{THAO}", said)
     assert "has gone out" in term.cli("extend", "hw1", THAO, "2026-12-11").stdout
+
+
+def status(term):
+    return term.cli("status").stdout
+
+
+def add(term, name, *options, due=""):
+    text = f"title: {name}\nspares: 0\n" + f"due: {due}\n" * bool(due)
+    text += "problems:\n  q1: {use: sums, parts: [total], points: {total: 20}}\n"
+    term.write(f"problems/assignments/{name}.yaml", text)
+    term.edit("course.yaml", "hw1, hw2, hw3", name)
+    term.cli("release", name, *options)
+
+
+def only(term, *students):
+    return "--roster", term.write("some.csv", "\n".join(["id", *students, ""])), "--only"
+
+
+def download(term, name):
+    return term.cli("grade", name, term.zip("all.zip", {f"{who}/{name}.py": "q1_total = 0" for who in (JOSE, ZOE)}))
+
+
+def test_students_who_are_excused_and_have_no_kit_are_posted_once(term):
+    add(term, "extra", *only(term, JOSE))
+    term.cli("mark", "extra", JOSE, "--score", 7)
+    rows = [line.split(",") for line in post(term, "extra").stdout.splitlines()]
+    assert sorted(row[-1] for row in rows[2:]) == ["7", *["EX"] * 5] and "has changed" not in status(term)
+    term.write("sheet.csv", f"Identifier,Full name,ID number,Grade,Maximum Grade\nParticipant 1,J,{JOSE},,20\n")
+    term.cli("release", "extra", "--roster", "sheet.csv")
+    assert "exclude their grades in Moodle (5)" in term.cli("export", "extra", "--to", "moodle").stderr
+    assert "has changed" not in status(term)
+
+
+def test_a_make_up_does_not_excuse_over_the_grades_in_its_column(term):
+    add(term, "extra", *only(term, JOSE))
+    head = "Student,ID,SIS User ID,SIS Login ID,Section,Exam (77)\n    Points Possible,,,,,20\n"
+    with term.book() as book:
+        number = book.value("SELECT number FROM sheet_rows WHERE student = ?", ZOE)
+    term.cli("roster", term.write("canvas.csv", f"{head}Z,{number},{ZOE},,,18\n"))
+    done = post(term, "extra", "--column", "Exam")
+    assert ZOE not in done.stdout and f"Canvas has a grade of theirs (1): {ZOE}" in done.stderr
+
+
+def test_with_no_due_date_a_late_add_has_no_zero_until_work_is_graded_again(term):
+    add(term, "quiz")
+    assert "pacgrade distribute quiz" in status(term)
+    term.cli("distribute", "quiz")
+    download(term, "quiz")
+    term.cli("publish", "quiz")
+    term.cli("release", "quiz", "--roster", term.write("late.csv", "id,name\nnew1,Newt\nnew2,Nell\n"))
+    term.cli("mark", "quiz", "new2", "--score", 10)
+    grades = term.term()
+    assert [grades[who][1:3] for who in ("new1", "new2", THAO)] == [("pending", None), ("final", 50), ("final", 0)]
+    assert "since they got their kit (1): new1" in post(term, "quiz", "--missing-zero").stderr
+    assert re.search("quiz: 1 .*packed +pacgrade distribute quiz", status(term))
+    term.cli("distribute", "quiz")
+    assert re.search("quiz: 1 whose kit is newer.* grade quiz DOWNLOAD", said := status(term)) and "packed" not in said
+    download(term, "quiz")
+    assert term.term()["new1"][1:3] == ("final", 0) and "whose kit" not in status(term)
+
+
+def test_there_is_a_way_out_when_nobody_hands_in(term):
+    way_out = "pacgrade mark hw1 STUDENT --score 0"
+    assert way_out in status(term) and way_out in term.cli("grades").stderr
+    term.cli("mark", "hw1", JOSE, "--score", 0)
+    assert term.term()[ZOE].assignments["hw1"][:2] == ("missing", 0)
+    post(term, "hw1")
+    term.cli("publish", "hw1")
+    term.cli("export", "hw1", "--to", "feedback")
+    assert not re.search(r"pacgrade \w+ hw1", status(term))
+
+
+def test_free_days_do_not_keep_open_what_has_no_late_policy(term, monkeypatch):
+    add(term, "quiz", due="2026-12-05")
+    monkeypatch.setenv("PACGRADE_NOW", "2026-12-05T23:59-05:00")
+    assert "quiz        due 2026-12-05" in status(term)
+    monkeypatch.setenv("PACGRADE_NOW", "2026-12-06T00:01-05:00")
+    assert re.search("quiz +closed", status(term))
+    term.cli("publish", "quiz")
+
+
+def test_status_asks_for_feedback_again_after_new_work_or_a_changed_mark(term):
+    def owed():
+        return re.findall(r"hw1: (\d+) with a grade that is newer than their feedback", status(term))
+
+    term.hand_in("hw1", JOSE, 12.3)
+    term.cli("publish", "hw1")
+    for change in [
+        lambda: term.hand_in("hw1", ZOE),
+        lambda: term.cli("mark", "hw1", JOSE, "q1_total", "--score", 7),
+        lambda: term.cli("mark", "hw1", JOSE, "q1_total", "--comment", "See me."),
+        lambda: term.cli("submitted", "hw1", ZOE, "2026-10-11"),
+    ]:
+        term.cli("export", "hw1", "--to", "feedback")
+        assert owed() == []
+        change()
+        assert owed() == owed() == ["1"]
+
+
+@pytest.mark.parametrize("platform", ["canvas", "gradescope", "site"])
+def test_status_asks_to_pack_the_kit_of_a_late_add_with_an_extension(term, platform):
+    term.cli("distribute", "hw1")
+    term.hand_in("hw1", JOSE, platform=platform)
+    term.cli("release", "hw1", "--roster", term.write("late.csv", "id,name\nnew1,Newt\n"))
+    assert "distribute" not in status(term)
+    term.cli("extend", "hw1", "new1", "2026-12-10")
+    assert ("Next: pacgrade distribute hw1" in status(term)) == (platform == "canvas")
+    term.cli("distribute", "hw1")
+    assert "distribute" not in status(term)
+
+
+def test_adding_to_a_make_up_says_nothing_of_those_who_have_it(term):
+    add(term, "extra", *only(term, JOSE))
+    assert "still counts" not in term.cli("release", "extra", *only(term, ZOE)).stdout
+
+
+def test_a_status_is_not_out_of_anything(capsys):
+    show_scores([Grade("a", 10, "excused"), Grade("b", 10), Grade("c", 10, "graded", 8, 1)])
+    assert capsys.readouterr().out.splitlines() == ["a: excused", "b: missing", "c: 7 of 10"]

@@ -15,15 +15,16 @@ if TYPE_CHECKING:
 MOST_LISTED = 10
 
 
-def _standing(grade: Grade) -> str:
+def _standing(grade: Grade, with_most: bool) -> str:
+    score = f"{grade.raw_score if grade.score is None else grade.score:g}" + f" of {grade.max_score:g}" * with_most
     if grade.score is not None:
-        return f"{grade.score:g}"
-    return f"{grade.status} ({grade.raw_score:g})" if grade.parts else grade.status
+        return score
+    return f"{grade.status} ({score})" if grade.parts else grade.status
 
 
 def show_scores(grades: Sequence[Grade]) -> None:
     if len(grades) <= 3:
-        say(*(f"{grade.student}: {_standing(grade)} of {grade.max_score:g}" for grade in grades))
+        say(*(f"{grade.student}: {_standing(grade, True)}" for grade in grades))
         return
     statuses = Counter(grade.status for grade in grades)
     say(f"{len(grades)} students: {', '.join(f'{count} {status}' for status, count in statuses.most_common())}.")
@@ -67,10 +68,10 @@ def show_moves(moves: Sequence[Move], dry_run: bool = False) -> None:
     for move in moves:
         old, new, elsewhere = move
         change = round(new.raw_score - new.penalty - old.raw_score + old.penalty, 6)
-        totals = ["" if old.max_score == new.max_score else f" of {grade.max_score:g}" for grade in (old, new)]
+        was, now = (_standing(grade, old.max_score != new.max_score) for grade in (old, new))
         why = move.parts + ["lateness"] * (old.days_late != new.days_late)
         who, why = (f"{new.student}, in {elsewhere}", ["free late days"]) if elsewhere else (new.student, why)
-        rows.append((who, _standing(old) + totals[0], _standing(new) + totals[1], f"{change:+g}", ", ".join(why)))
+        rows.append((who, was, now, f"{change:+g}", ", ".join(why)))
     if rows:
         say(*[f"{counted(len(rows), 'grade')} moved:"] * (not dry_run))
         table(["student", *(["now", "would be"] if dry_run else ["was", "now"]), "change", "parts"], rows)

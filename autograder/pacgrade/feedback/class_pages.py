@@ -12,6 +12,7 @@ from ..course.release import Release
 from ..gradebook.attempts import result_of
 from ..gradebook.grades import Grade, class_grades
 from ..gradebook.jobs import job_for, judged_variant
+from ..gradebook.posted import note_feedback
 from ..gradebook.releases import spare_variants, variants_of
 from ..gradebook.shown import Disclosure, record_shown
 from ..gradebook.store import Gradebook
@@ -43,6 +44,8 @@ def feedback_pages(
         grades = [grade for grade in everyone if grade.attempt and grade.variant]
         levels = {grade.student: disclosure.level(grade.student) for grade in grades}
         record_shown(book, release.name, levels)
+        if disclosure.policy.published:
+            note_feedback(book, release.name, (g for g in everyone if levels.get(g.student) not in EARLY))
     notices += disclosure.waiting(levels, "Early feedback only, as they can still earn marks")
     if "solutions" in levels.values():
         lead = "These pages have solutions, so any new upload will be held from those who can still hand in"

@@ -180,9 +180,12 @@ def _items(
 
     has_budget, named = takes_late_days(release), named_by_unmatched(book, release.name)
     too_early = f"they could hand in after the last download; run `pacgrade grade {release.name} DOWNLOAD`"
+    too_new = "no work has been graded since they got their kit; grade a new download, or excuse or mark them"
     for student, own in totals.items():
         is_open = all_open or (some_open and disclosure.can_hand_in(student))
         item = item_of(own, left[student] if has_budget and own.days_late else 0, is_open)
+        if item.status == "missing" and student in disclosure.late_kits:
+            item = item._replace(status="pending", score=None, note=too_new)
         if (named or disclosure.early_download) and item.score is not None and not own.total_set:
             if student in named:
                 item = item._replace(status="held", score=None, penalty=0, note=_MAY_BE_THEIRS)
@@ -196,7 +199,8 @@ def _absence(book: Gradebook, release: Release, was_due: bool) -> Item:
     """What it means that a student who can no longer hand in has no work here."""
     work = "SELECT 1 FROM attempts WHERE assignment = ?1 AND NOT dismissed UNION ALL "
     if not book.value(f"{work} SELECT 1 FROM marks WHERE assignment = ?1", release.name):
-        return Item("pending", note="nobody's work has been graded yet") if was_due else Item("open")
+        way_out = f"if nobody handed in, run `pacgrade mark {release.name} STUDENT --score 0` for one of them"
+        return Item("pending", note=f"nobody's work has been graded yet; {way_out}") if was_due else Item("open")
     if unmatched_count(book, release.name):
         return Item("held", note=_MAY_BE_THEIRS)
     if scans := unclaimed_scans(book, release.name):

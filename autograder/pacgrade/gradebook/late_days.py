@@ -44,7 +44,10 @@ def course_file_of(book: Gradebook) -> CourseFile:
 
 
 def takes_late_days(release: Release) -> bool:
-    return bool(release.settings.due and not (release.settings.exam or release.settings.timed))
+    """Where lateness costs nothing, no day could be spent."""
+    settings, late = release.settings, release.settings.late
+    has_penalty = late and (late.percent_per_day or late.max_days is not None)
+    return bool(settings.due and has_penalty and not (settings.exam or settings.timed))
 
 
 def by_due_date(releases: Iterable[Release]) -> list[Release]:

@@ -1,20 +1,23 @@
-"""The grades as they stood at an assignment's last export to Canvas or Moodle, and which have changed since."""
+"""The grades as they stood at an assignment's last export to Canvas or Moodle, or as feedback, and which have
+changed since."""
 
 import json
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from ..course.deadlines import Deadline
 from ..course.release import Release
+from .grades import Grade
 from .late_days import Budget
 from .store import Gradebook
-from .totals import DERIVED, totals_of
+from .totals import DERIVED, FEEDBACK_OWED, totals_of
 
 COURSE = ""  # in place of an assignment, for the course grades
 
 _POSTED = "grades posted for {}"
+_FEEDBACK = "feedback written for {}"
 
 
 class Posted(NamedTuple):
@@ -58,6 +61,33 @@ def changed_since_posted(book: Gradebook, release: Release, budget: Budget, enro
     with suppress(sqlite3.OperationalError):  # another command is writing
         book.set_meta(DERIVED.format(name), json.dumps([basis, [platform, changed]]))
     return Posted(platform, changed)
+
+
+def note_feedback(book: Gradebook, name: str, grades: Iterable[Grade]) -> None:
+    """Of those to whom another export would give no more than this one."""
+    told = [(g.student, g.raw_score, g.max_score, g.days_late) for g in grades if g.status == "graded"]
+    book.set_meta(_FEEDBACK.format(name), json.dumps({"log": book.value("SELECT max(id) FROM log"), "told": told}))
+    book.run("DELETE FROM meta WHERE key = ?", FEEDBACK_OWED.format(name))
+
+
+def feedback_owed(book: Gradebook, name: str, graded: int) -> int | None:
+    """How many of the `graded` lack a page with the marks that they have now. None if no pages have been written since
+    publishing. The totals must be stored, and the answer is kept for as long as they are."""
+    kept = json.loads(book.meta(FEEDBACK_OWED.format(name)) or "[null]")
+    if kept[0] == graded:
+        return int(kept[1])
+    if not (written := book.meta(_FEEDBACK.format(name))):
+        return None
+    query = """SELECT count(*) FROM json_each(?2, '$.told')
+        CROSS JOIN totals ON assignment = ?1 AND who = json_extract(value, '$[0]')
+        WHERE status = 'graded' AND abs(raw_score - json_extract(value, '$[1]')) < 1e-7
+        AND abs(max_score - json_extract(value, '$[2]')) < 1e-7 AND days_late = json_extract(value, '$[3]')
+        AND who NOT IN (SELECT id FROM students WHERE NOT active UNION ALL SELECT student FROM log
+            WHERE assignment = ?1 AND id > (SELECT json_extract(?2, '$.log')) AND change GLOB 'mark:*')"""
+    owed: int = graded - book.value(query, name, written)
+    with suppress(sqlite3.OperationalError):
+        book.set_meta(FEEDBACK_OWED.format(name), json.dumps([graded, owed]))
+    return owed
 
 
 def platform_for(book: Gradebook, name: str) -> str:

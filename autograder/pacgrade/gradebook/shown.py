@@ -17,7 +17,7 @@ from .sheets import sheet_rows
 from .store import Gradebook
 from .students import naming
 from .teams import Team, teams_of
-from .unseen import NEVER, comes_by_download, last_download
+from .unseen import NEVER, comes_by_download, last_download, late_kits
 
 
 class Disclosure:
@@ -67,6 +67,11 @@ class Disclosure:
         if not at or can_hand_in(self.policy.deadline(self.policy.due), self.policy.published, at):
             return bool(at)
         return can_hand_in(self.deadline(student), self.policy.published, at)
+
+    @cached_property
+    def late_kits(self) -> set[str]:
+        """With no due date, only work that is graded after a student got their kit shows that they had a chance."""
+        return set() if self.policy.due else late_kits(self._book, self.release.name)
 
     def download_notice(self) -> list[str]:
         """For a step that shows marks or keys, after which an upload with no time is held."""

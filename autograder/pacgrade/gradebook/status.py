@@ -2,8 +2,9 @@
 
 A feature adds a line with a view in its schema file, named waiting_*, whose columns are those of `Waiting`."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ..course.disclosure import can_hand_in
@@ -12,7 +13,7 @@ from .canvas_groups import unknown_teams
 from .late_days import Budget, budget_after, by_due_date, course_file_of, takes_late_days
 from .packets import packet_label
 from .policy import time_in_words
-from .posted import changed_since_posted, platform_for
+from .posted import changed_since_posted, feedback_owed, platform_for
 from .releases import current_releases
 from .scans import has_printed
 from .shown import Disclosure
@@ -44,6 +45,7 @@ class Progress(NamedTuple):
     waiting: list[Waiting]
     next_step: str  # once nothing waits
     budget: Budget
+    way_out: str  # if it has closed and nobody's work is here
 
 
 def progress_of_term(book: Gradebook) -> list[Progress]:
@@ -85,35 +87,63 @@ def _progress(book: Gradebook, release: Release, others: list[Waiting], budget: 
     if posted and (changed := [who for who in posted.students if not (is_open and disclosure.can_hand_in(who))]):
         what = f"with a grade that has changed since the export to {posted.platform.title()}"
         waiting.append(Waiting(name, len(changed), what, f"pacgrade export {name} --to {posted.platform}"))
+    if (owed := None if is_open else feedback_owed(book, name, counts["graded"])) is not None:
+        what = "with a grade that is newer than their feedback"
+        waiting.append(Waiting(name, owed, what, f"pacgrade export {name} --to feedback"))
+    late_adds = _missing(book, name, disclosure.late_kits)
+    waiting.append(Waiting(name, len(late_adds), "whose kit is newer than any work that was graded", download))
+    if (is_open or late_adds) and not book.meta(KITS_SENT.format(name)):
+        extended = filter(disclosure.can_hand_in, _missing(book, name, policy.targets("extension")))
+        if (unsent := {*late_adds, *extended}) and _needs_distribute(book, release):
+            what = "who can still hand in, and whose kit may not have been packed"
+            waiting.insert(0, Waiting(name, len(unsent), what, f"pacgrade distribute {name}"))
     if policy.due and policy.deadline(policy.due).is_on_time(now):
         state = f"due {time_in_words(release, policy.due)}"
     elif is_open and last.closes:
         state = f"late work until {time_in_words(release, last.closes)}"
     else:
         state = "published" if policy.published else "closed" if policy.due else "no due date"
+    way_out = ""
     if not (counts["graded"] or counts["pending"] or counts["held"]):
-        step = _first_step(book, release, state.startswith("due"))
+        step = _first_step(book, release, state)
+        if state in ("closed", "published") and counts["missing"]:
+            way_out = f"If nobody handed in {name}, run `pacgrade mark {name} STUDENT --score 0` for one who had to."
     elif is_open:
         step = f"grade {name} DOWNLOAD"
     elif not posted and (platform := platform_for(book, name)):
         step = f"export {name} --to {platform}"
     elif not policy.published:
         step = f"publish {name}"
-    elif not book.value("SELECT 1 FROM shown WHERE assignment = ? AND level = 'solutions'", name):
+    elif owed is None and not book.value("SELECT 1 FROM shown WHERE assignment = ? AND level = 'solutions'", name):
         step = f"export {name} --to feedback"
     else:
         step = ""
     waiting = [line for line in waiting if line.number]
-    return Progress(release, state, counts, waiting, step and f"pacgrade {step}", budget)
+    return Progress(release, state, counts, waiting, step and f"pacgrade {step}", budget, way_out)
 
 
-def _first_step(book: Gradebook, release: Release, is_ahead: bool) -> str:
+def _missing(book: Gradebook, name: str, among: Collection[str]) -> list[str]:
+    query = "SELECT who FROM json_each(?) CROSS JOIN totals ON assignment = ? AND who = value AND status = 'missing' "
+    return book.column(f"{query} JOIN students ON students.id = who AND active", json.dumps([*among]), name)
+
+
+def _needs_distribute(book: Gradebook, release: Release) -> bool:
+    """The course site and Gradescope hand out kits themselves."""
+    if release.settings.exam or release.settings.timed:
+        return False
+    query = "SELECT 1 FROM student_links UNION ALL SELECT 1 FROM lti_courses UNION ALL SELECT 1 FROM attempts "
+    newest = "SELECT (SELECT max(id) FROM attempts WHERE assignment = releases.assignment) FROM releases"
+    return not book.value(f"{query} WHERE id IN ({newest}) AND platform IN ('site', 'gradescope')")
+
+
+def _first_step(book: Gradebook, release: Release, state: str) -> str:
     """While nobody's work is here."""
-    name = release.name
+    name, is_ahead = release.name, state.startswith("due")
     if has_printed(book, name):
         return f"scan {name} SCANS"
     if release.settings.exam:
         return f"exam {name}" if is_ahead else f"grade {name} SHEET"
+    is_ahead = is_ahead or (state == "no due date" and _needs_distribute(book, release))
     if is_ahead and not book.meta(KITS_SENT.format(name)):
         return "serve" if release.settings.timed else f"distribute {name}"
     return f"grade {name} DOWNLOAD"

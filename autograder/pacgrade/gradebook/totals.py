@@ -21,7 +21,8 @@ from .unseen import newer_on_moodle
 # or Moodle has newer work.
 Doubt = Literal["", "upload", "regrade", "mark", "page", "download"]
 
-DERIVED = "from the totals of {}"  # in `meta`, until one of them is stored afresh
+# In `meta`, until one of the totals is stored afresh.
+DERIVED, FEEDBACK_OWED = "from the totals of {}", "feedback owed for {}"
 _RULES = "totals worked out by"
 _ENROLLED = "FROM students LEFT JOIN totals ON assignment = ? AND who = id WHERE active"
 
@@ -67,7 +68,7 @@ def _store(book: Gradebook, name: str, totals: dict[str, Total]) -> None:
         if book.meta(_RULES) != _rules():
             book.run("DELETE FROM totals")
             book.set_meta(_RULES, _rules())
-        book.run("DELETE FROM meta WHERE key = ?", DERIVED.format(name))
+        book.run("DELETE FROM meta WHERE key IN (?, ?)", DERIVED.format(name), FEEDBACK_OWED.format(name))
         rows = ((name, student, *total) for student, total in totals.items())
         book.insert_rows("totals", ("assignment", "who", *Total._fields), rows, "OR REPLACE")
 

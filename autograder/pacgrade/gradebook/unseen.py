@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from ..course.release import Release
+from .attempts import newest_id
 from .moodle_times import handed_in
 from .sheets import sheet_rows
 from .store import Gradebook, now
@@ -22,6 +23,7 @@ TWO_TIMES = (
 HEADER_NAMES, MATCHES_SEVERAL = "Its header names", "It matches more than one student:"  # in an unmatched upload's hold
 DOWNLOADED = "last download of {}"  # in `meta`: when it was graded, or empty if only parts of one have been
 
+_LATE_KITS = "late kits of {}"  # in `meta`: by student, the newest attempt when they got theirs
 _NAMED = re.compile(rf"(?:{HEADER_NAMES}|{MATCHES_SEVERAL}) (.+?)\.(?= [A-Z]|$)")
 _DIRECT = ("site", "paper")
 NEVER = datetime.fromisoformat("1970-01-02T00:00+00:00")
@@ -48,6 +50,20 @@ def note_if_whole(book: Gradebook, name: str, platforms: Collection[str], studen
     query = f"SELECT count(DISTINCT student) FROM attempts WHERE assignment = ? AND platform NOT IN {_DIRECT}"
     if {*platforms} - {"folder"} or (students > 1 and known == {"folder"}) or 2 * students > book.value(query, name):
         note_download(book, name, now())
+        book.run("DELETE FROM meta WHERE key = ?", _LATE_KITS.format(name))
+
+
+def note_late_kits(book: Gradebook, name: str, students: Collection[str]) -> None:
+    known = json.loads(book.meta(_LATE_KITS.format(name)) or "{}")
+    book.set_meta(_LATE_KITS.format(name), json.dumps(known | dict.fromkeys(students, newest_id(book))))
+
+
+def late_kits(book: Gradebook, name: str) -> set[str]:
+    """Those who got their kit after the last whole download, and after the last hand-in on the site or on paper."""
+    if not (known := json.loads(book.meta(_LATE_KITS.format(name)) or "{}")):
+        return set()
+    newest = book.value(f"SELECT max(id) FROM attempts WHERE assignment = ? AND platform IN {_DIRECT}", name) or 0
+    return {student for student, then in known.items() if then >= newest}
 
 
 def _platforms(book: Gradebook, name: str) -> set[str]:

@@ -9,7 +9,7 @@ from ..course.release import Release
 from ..errors import PacgradeError
 from ..gradebook.attempts import unmatched_count
 from ..gradebook.canvas_groups import unknown_teams
-from ..gradebook.grades import Grade
+from ..gradebook.grades import Grade, without_kit
 from ..gradebook.policy import time_in_words
 from ..gradebook.posted import figure, posted_figures
 from ..gradebook.shown import Disclosure
@@ -54,6 +54,9 @@ class Posting:
         self.figures: dict[str, str] = {}  # of the grades that this export deals with
         self._teams, self._disclosure = teams_of(book, release.name), Disclosure(book, release)
         self._newer, self._named = newer_on_moodle(book, release), named_by_unmatched(book, release.name)
+        excused = self._disclosure.policy.targets("excused")
+        self._outsiders = [who for who in without_kit(book, release.name) if who in excused]  # not among `grades`
+        self._excused = [*(grade.student for grade in grades if grade.status == "excused"), *self._outsiders]
 
     def _notice(self, text: str, students: Sequence[str]) -> None:
         self.notices += naming(self.book, text, students)
@@ -90,6 +93,8 @@ class Posting:
         missing = self._without(missing, "Left out, as they can still hand in", lambda g: rule.can_hand_in(g.student))
         cause = f"No zero, as they could hand in after the last download; run `pacgrade grade {name} DOWNLOAD`"
         missing = self._without(missing, cause, lambda grade: rule.awaits_download(grade.student))
+        cause = "No zero, as no work has been graded since they got their kit"
+        missing = self._without(missing, cause, lambda grade: grade.student in rule.late_kits)
         cause = f"No zero, as {platform} has a grade or work of theirs"
         missing = self._without(missing, cause, lambda grade: grade.student in no_zero)
         if not self.options.missing_zero:
@@ -121,11 +126,12 @@ class Posting:
     def _note_figures(self, platform: str, cells: Collection[str]) -> None:
         """A settled grade with no row has been named, and exporting again would do no more for it."""
         last, known = posted_figures(self.book, self.release.name)
+        self.figures |= dict.fromkeys(self._excused, "EX")
         for grade in self.grades:
             who = grade.student
             is_settled = grade.status in ("graded", "missing") and not grade.in_doubt
             is_settled &= grade.total_set or not (who in self._newer or who in self._named)
-            if who in cells or grade.status == "excused" or (is_settled and not self._disclosure.can_hand_in(who)):
+            if who in cells or (is_settled and not self._disclosure.can_hand_in(who)):
                 self.figures[who] = figure(grade.status, grade.score or 0, grade.max_score)
         stuck = [who for who, now in self.figures.items() if who not in cells and known.get(who) not in (None, "", now)]
         if last == platform.lower():
@@ -164,7 +170,11 @@ class Posting:
         forgiven = [g.student for g in ready if g.attempt and g.attempt.marked_late and not g.penalty]
         self._notice("Canvas has these as late, so any late policy there will deduct what pacgrade does not", forgiven)
         cells = {grade.student: self._cell("Canvas", grade, points, penalised) for grade in ready}
-        cells |= {grade.student: "EX" for grade in self.grades if grade.status == "excused" and grade.student in rows}
+        # A make-up may be sent to the column of the assignment that it stands in for.
+        kept = {who for who in self._outsiders if there.get(who, "").upper() not in ("", "EX")}
+        self._notice("Excused with no kit, but left out, as Canvas has a grade of theirs", sorted(kept))
+        self._notice("Excused, but left out, as Canvas's sheet lacks them", [s for s in self._excused if s not in rows])
+        cells |= {who: "EX" for who in self._excused if who in rows and who not in kept}
         self._note_figures("Canvas", cells)
         self.notices += filter(None, [unknown_teams(self.book, self.release.name)])
         if self._teams:
@@ -203,8 +213,7 @@ class Posting:
         cells |= {student: decimal_text(maxima[student]) for student in over}
         self._notice("Sent as the maximum, since Moodle refuses the higher score that their bonus gives", over)
         self._notice("Moodle will skip these locked grades", [s for s in cells if moodle.is_locked(rows[s])])
-        excused = [grade.student for grade in self.grades if grade.status == "excused"]
-        self._notice("Left out, as the worksheet cannot excuse anyone; exclude their grades in Moodle", excused)
+        self._notice("Left out, as the worksheet cannot excuse anyone; exclude their grades in Moodle", self._excused)
         comments = {grade.student: grade.comment for grade in self.grades if grade.comment}
         if not self.options.comments:
             self._notice("To post their comments, import a fresh worksheet and add --comments", list(comments))

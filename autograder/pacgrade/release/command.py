@@ -34,6 +34,7 @@ from ..gradebook.secret import inputs_seed, read_secret
 from ..gradebook.status import KITS_SENT
 from ..gradebook.store import Gradebook, exclusive
 from ..gradebook.students import all_students, enrolled, import_roster, naming
+from ..gradebook.unseen import note_late_kits
 from ..grading.pool import Report, core_count, in_parallel, no_report
 from . import checking
 from .issuing import Issued, IssuingWorker, KitOrder, folders_of
@@ -93,6 +94,8 @@ def release(course: Course, name: str, options: ReleaseOptions, report: Report =
                 _freeze(book, outcome, issued, changed)
                 if options.only:
                     _excuse_the_rest(book, current, outcome)
+                if outcome.added and not current.settings.due and submitter_count(book, name):
+                    note_late_kits(book, name, outcome.added)
                 if outcome.added or outcome.revision.redrawn:
                     book.run("DELETE FROM meta WHERE key = ?", KITS_SENT.format(name))
             for order, (variant, _) in issued:
@@ -114,7 +117,7 @@ def release(course: Course, name: str, options: ReleaseOptions, report: Report =
         if not outcome.first:
             behind = [other for other in releases.released_names(book) if other != name and kitless_notice(book, other)]
             outcome.behind = behind if outcome.added else []
-        if options.only:
+        if options.only and not is_restricted(book, name):
             settled = {*newcomers, *load_adjustments(book, name).get("excused", {})}
             counted = [student for student in enrolled(book) if student not in settled]
             outcome.lacking += naming(book, f"{name} still counts for these, unless you excuse them", counted)

@@ -71,6 +71,8 @@ def status() -> None:
         lines = [[f"{name}: {', '.join(zips[name])} changed", f"pacgrade release {name}"] for name in zips]
         table(["autograder.zip is out of date", "if you use Gradescope, run this and upload it"], lines)
         say("")
+    if not packet and (ways_out := [progress.way_out for progress in term if progress.way_out]):
+        say(*ways_out, "")
     commands = [*["pacgrade roster FILE"] * (not size), *(line.command for line in waiting)]
     commands += ["zip this folder and send it back"] if packet else [str(row[-1]) for row in rows if row[-1]]
     say(f"Next: {next(iter(commands), 'pacgrade grades' if rows else 'pacgrade new assignments/hw1')}")
