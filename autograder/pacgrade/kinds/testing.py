@@ -328,7 +328,7 @@ class Tester:
             return Judgement(1)
         if self._follows(results, earlier):
             return Judgement(1, CARRIED)
-        worst = min(misses, key=self._precedence)
+        worst = self._worst(misses)
         if all(miss.case.edge for miss in misses):
             judgement = Judgement(self._credit(worst), f"Right except on edge cases. {self._reason(worst)}")
         else:
@@ -340,9 +340,12 @@ class Tester:
             return known._replace(message=known.message or judgement.message)
         return judgement
 
-    def _precedence(self, miss: FailedCase) -> tuple[object, ...]:
-        """The miss to show. One that is only out of order may be so by chance."""
-        return self._credit(miss), self._is_reordered(miss), len(repr(miss.case.arguments)), miss.case.edge
+    def _worst(self, misses: Sequence[FailedCase]) -> FailedCase:
+        """The shortest of those that earn least. One that is only out of order comes last, as that may be chance."""
+        least = min(map(self._credit, misses))
+        worst = [miss for miss in misses if self._credit(miss) == least]
+        worst.sort(key=lambda miss: (len(repr(miss.case.arguments)), miss.case.edge))
+        return next(itertools.filterfalse(self._is_reordered, worst), worst[0])
 
     def _is_reordered(self, miss: FailedCase) -> bool:
         if self.plan.checker or self.plan.random or not isinstance(miss.result, list):
