@@ -7,12 +7,13 @@ import pytest
 
 from made_up_scans import as_jpeg, spoiled
 from pacgrade.errors import PacgradeError
+from pacgrade.gradebook.criteria import add_criterion, edit_criterion, remove_criterion
 from pacgrade.gradebook.grades import grade_of
-from pacgrade.gradebook.marks import set_mark
+from pacgrade.gradebook.marks import mark_of, set_mark
 from pacgrade.gradebook.merge import merge
 from pacgrade.gradebook.releases import spare_variants, variants_of
 from pacgrade.gradebook.store import Gradebook
-from pacgrade.marking import queue
+from pacgrade.marking import adjust, queue
 from pacgrade.paper.entry import enter_answers
 from pacgrade.paper.exam import print_single
 from pacgrade.paper.scanned import claim_spare, move_scan, place_scan, read_box, settle_merged, survey
@@ -251,3 +252,145 @@ def test_a_paper_printed_since_the_backup_is_refused_with_the_way_to_read_it(exa
     print_single(exam.room.course, "mid", "ann")
     exam.room.run("scan", "mid", "ann.jpg")
     assert exam.grade("ann").parts[PICK].score == 1
+
+
+def set_aside(exam, scan):
+    move_scan(exam.book, exam.release, scan, scan.place._replace(set_aside=True))
+
+
+def marked_spare(exam, student):
+    spare = min(spare_variants(exam.book, "mid"))
+    exam.scan(exam.written(spare))
+    claim_spare(exam.book, exam.release, spare, student)
+    mark(exam, student)
+    return exam.grade(student).attempt
+
+
+def test_a_rescan_shows_the_earlier_marks_and_the_same_reading_keeps_them(exam):
+    exam.scan(page := exam.written("ann"))
+    mark(exam, "ann")
+    read_box(exam.book, exam.release, exam.grade("ann"), TOTAL, "1")
+    set_mark(exam.book, exam.release, "ann", TOTAL, 1.5, "A slip")
+    set_mark(exam.book, exam.release, "ann", SHARE, 0.5, "Half")
+    set_mark(exam.book, exam.release, "ann", WHY, 2, "Thin", rubric=["Says why"])
+    exam.scan(spoiled(page, exam.rng))
+    assert (waiting(exam, "ann"), exam.grade("ann").raw_score) == ({TOTAL, SHARE, WHY}, 1)
+    ta = Visitor(review_app(ReviewState(exam.room.course, exam.book)))
+    prose, box = (ta.get(f"/mid/{path}").text for path in (f"mark/{WHY}", f"scans/box/{TOTAL}"))
+    assert all(text in prose for text in ("Marked 2 by", " checked>", ">Thin</textarea>"))
+    assert 'name="score" value="1.5"' in box and "A slip" in box
+    read_box(exam.book, exam.release, exam.grade("ann"), TOTAL, "1")
+    read_box(exam.book, exam.release, exam.grade("ann"), SHARE, "-")
+    set_mark(exam.book, exam.release, "ann", WHY, 2)
+    exam.room.grade("mid", force=True)
+    assert score(exam, "ann") == 4.5
+    assert [exam.grade("ann").parts[part].comment for part in (TOTAL, SHARE)] == ["A slip", "Half"]
+
+
+def test_a_typed_answer_settles_a_reopened_box(exam):
+    exam.scan(page := exam.written("ann"))
+    mark(exam, "ann")
+    exam.scan(spoiled(page, exam.rng))
+    enter_answers(exam.book, exam.release, "ann", exam.code("ann"), {SHARE: exam.key("ann", SHARE)})
+    assert score(exam, "ann") == 7
+
+
+def test_full_marks_wait_once_no_picture_that_was_seen_is_left(exam):
+    exam.scan(exam.written("ann"))
+    mark(exam, "ann")
+    exam.scan(exam.written("ann"))
+    set_aside(exam, exam.scans("ann")[0])
+    assert waiting(exam, "ann") == {TOTAL, SHARE, WHY}
+
+
+def test_a_reopened_mark_can_be_commented_on_and_undone(exam):
+    exam.scan(page := exam.written("ann"))
+    mark(exam, "ann", 2)
+    exam.scan(spoiled(page, exam.rng))
+    adjust.mark(exam.book, exam.release, "ann", WHY, None, "New", "")
+    adjust.unmark(exam.book, exam.release, "ann", SHARE, "")
+    assert waiting(exam, "ann") == {SHARE, WHY}
+    set_aside(exam, exam.scans("ann")[1])
+    why = exam.grade("ann").parts[WHY]
+    assert (waiting(exam, "ann"), why.score, why.comment) == ({SHARE}, 2, "New")
+
+
+@pytest.mark.parametrize("how", ["reopened", "dismissed"])
+def test_a_mark_that_does_not_count_follows_its_criteria(exam, how):
+    exam.scan(page := exam.written("ann"))
+    mark(exam, "ann")
+    add_criterion(exam.book, exam.release, WHY, "Slip", -0.5)
+    set_mark(exam.book, exam.release, "ann", WHY, None, rubric=["Says why", "Slip"])
+    ruling = exam.room.course, exam.book, exam.release, exam.grade("ann").attempt.id
+    exam.scan(spoiled(page, exam.rng)) if how == "reopened" else queue.dismiss(*ruling)
+    with pytest.raises(PacgradeError, match="ticked in 1 mark"):
+        remove_criterion(exam.book, exam.release, WHY, "Slip")
+    edit_criterion(exam.book, exam.release, WHY, "Slip", "Careless", -1)
+    set_aside(exam, exam.scans("ann")[1]) if how == "reopened" else queue.dismiss(*ruling, undo=True)
+    assert score(exam, "ann") == 5.5
+
+
+@pytest.mark.parametrize("how", ["assigned", "dismissed"])
+def test_a_packets_change_to_a_mark_goes_with_the_paper(exam, how):
+    attempt = marked_spare(exam, "ann")
+    with Gradebook.open(packet := exam.packet("kim")) as book:
+        set_mark(book, exam.release, "ann", WHY, 1, "Thin")
+    if how == "assigned":
+        assign(exam, attempt, "cy")
+    else:
+        queue.dismiss(exam.room.course, exam.book, exam.release, attempt.id)
+    exam.scan(exam.written("ann"))
+    mark(exam, "ann", 2)
+    assert not merge(exam.room.course, [packet.root], settle=settle_merged)[0].conflicts
+    if how == "dismissed":
+        assign(exam, attempt, "cy")
+    assert (score(exam, "ann"), score(exam, "cy"), exam.grade("cy").parts[WHY].comment) == (5.5, 4.5, "Thin")
+
+
+def test_a_packet_that_moves_a_paper_moves_its_marks(exam):
+    attempt = marked_spare(exam, "ann")
+    with Gradebook.open(packet := exam.packet("kim")) as book:
+        queue.assign(packet, book, exam.release, attempt.id, "cy")
+        set_mark(book, exam.release, "cy", WHY, 1)
+    assert not merge(exam.room.course, [packet.root], settle=settle_merged)[0].conflicts
+    assert (score(exam, "cy"), exam.grade("ann").status) == (4.5, "missing")
+
+
+def test_a_packets_comment_is_no_conflict_with_a_rescan(exam):
+    exam.scan(page := exam.written("ann"))
+    mark(exam, "ann", 2)
+    with Gradebook.open(packet := exam.packet("kim")) as book:
+        adjust.mark(book, exam.release, "ann", WHY, None, "Thin", "")
+    exam.scan(spoiled(page, exam.rng))
+    assert not merge(exam.room.course, [packet.root], settle=settle_merged)[0].conflicts
+    assert (mark_of(exam.book, "mid", "ann", WHY).comment, waiting(exam, "ann")) == ("Thin", {SHARE, WHY})
+
+
+def test_a_total_is_held_once_its_paper_has_left(exam):
+    attempt = marked_spare(exam, "ann")
+    set_mark(exam.book, exam.release, "ann", "", 8)
+    assign(exam, attempt, "cy")
+    assert (exam.grade("ann").status, score(exam, "cy")) == ("held", 6.5)
+    set_mark(exam.book, exam.release, "ann", "", 8)
+    assert score(exam, "ann") == 8
+
+
+def test_a_loose_sheet_does_not_change_a_choice_that_was_scored(exam):
+    sheet = exam.sheet("ann")
+    sheet.mark(PICK, next(letter for letter in "ABC" if letter != exam.key("ann", PICK)))
+    exam.scan(sheet.grey)
+    set_mark(exam.book, exam.release, "ann", PICK, 1)
+    scan = exam.scans("ann")[0]
+    exam.book.run("UPDATE scans SET tidy = 0 WHERE digest = ?", scan.digest)  # as a loose sheet would
+    move_scan(exam.book, exam.release, scan, scan.place)
+    assert (exam.grade("ann").parts[PICK].score, exam.grade("ann").flags) == (1, [])
+
+
+def test_a_regrade_does_not_replace_a_reopened_mark_with_an_older_typed_score(exam):
+    exam.scan(page := exam.written("ann"))
+    enter_answers(exam.book, exam.release, "ann", exam.code("ann"), {f"{WHY} score": "1"})
+    mark(exam, "ann", 2)
+    exam.scan(spoiled(page, exam.rng))
+    exam.room.grade("mid", force=True)
+    set_aside(exam, exam.scans("ann")[1])
+    assert score(exam, "ann") == 5.5

@@ -29,7 +29,9 @@ class Model:
     valid_issues: dict = field(default_factory=lambda: {part: [0] for part in NUMBERS})
     uploads: list = field(default_factory=list)
     marks: dict = field(default_factory=dict)  # (student, part): share of the part's points
-    totals: dict = field(default_factory=dict)  # student: (score, the terms on which it was set)
+    totals: dict = field(
+        default_factory=dict
+    )  # student: (score, the terms on which it was set, whether it was for work)
     adjusted: dict = field(default_factory=dict)  # part: "drop" or "give"
     extensions: dict = field(default_factory=dict)
     excused: set = field(default_factory=set)
@@ -87,8 +89,9 @@ class Model:
         if student in self.excused:
             return "excused", None
         if student in self.totals:
-            score, terms = self.totals[student]
-            return ("graded", score) if terms == self.terms else ("held", None)
+            score, terms, for_work = self.totals[student]
+            has_left = for_work and not any(one.owner == student for one in self.uploads)
+            return ("graded", score) if terms == self.terms and not has_left else ("held", None)
         if not (upload := self.counting(student)):
             return "held" if any(one.owner == student for one in self.uploads) else "missing", None
         shares = {part: self.share(student, upload, part) for part in self.points}

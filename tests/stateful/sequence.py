@@ -252,7 +252,7 @@ class Sequence:
             return [("mark", "hw", student, "--undo")]
         if self.random.random() < 0.7:
             return None
-        self.model.totals[student] = self.model.out_of / 2, self.model.terms
+        self.model.totals[student] = self.model.out_of / 2, self.model.terms, bool(self.model.counting(student))
         return [("mark", "hw", student, "--score", self.model.out_of / 2)]
 
     @step(4)

@@ -7,8 +7,10 @@ from ..course.release import Release
 from ..errors import PacgradeError, did_you_mean
 from ..runtime.wording import counted
 from .decisions import note_decision
-from .marks import added_criteria, follow_rubrics, rubric_of, save_mark, ticked_marks
+from .marks import Mark, added_criteria, follow_rubrics, rubric_of, save_mark, ticked_marks
+from .papers import put_by, ticks_put_by
 from .policy import check_part
+from .scans import holder_of
 from .store import Gradebook
 
 MAX_TEXT = 300
@@ -26,10 +28,13 @@ def criteria_of(book: Gradebook, release: Release, part: str) -> dict[str, float
 
 
 def ticks_of(book: Gradebook, name: str, part: str) -> dict[str, list[str]]:
-    """For each criterion that is ticked, the students whose marks tick it."""
+    """For each criterion that is ticked, the students whose marks tick it, on a paper that counts or not."""
     students: dict[str, list[str]] = {}
-    for student, marked, mark in ticked_marks(book, name):
-        for text in mark.rubric if marked == part else ():
+    marks = [(student, mark) for student, marked, mark in ticked_marks(book, name) if marked == part]
+    for paper, mark in ticks_put_by(book, name, part).items():
+        marks.append((holder_of(book, name, paper) or "a dismissed paper", mark))
+    for student, mark in marks:
+        for text in mark.rubric:
             students.setdefault(text, []).append(student)
     return students
 
@@ -63,11 +68,20 @@ def edit_criterion(
             save_criterion(book, name, part, new_text, _weight(release, part, new_text, points), reason)
         elif not all(new_text in rubric for rubric in rubrics if rubric):
             raise PacgradeError("That criterion has left the rubric. Give the text of one that is in it, or points.")
-        for student, marked, mark in ticked_marks(book, name) if new_text != text else ():
-            if marked == part and text in mark.rubric:
-                moved = list(dict.fromkeys(new_text if tick == text else tick for tick in mark.rubric))
-                save_mark(book, name, student, part, mark._replace(rubric=moved), reason or "a criterion was reworded")
+        if new_text != text:
+            _move_ticks(book, name, part, text, new_text, reason or "a criterion was reworded")
         follow_rubrics(book, release, new_text)
+
+
+def _move_ticks(book: Gradebook, name: str, part: str, text: str, new_text: str, reason: str) -> None:
+    def moved(mark: Mark) -> Mark:
+        return mark._replace(rubric=list(dict.fromkeys(new_text if tick == text else tick for tick in mark.rubric)))
+
+    for student, marked, mark in ticked_marks(book, name):
+        if marked == part and text in mark.rubric:
+            save_mark(book, name, student, part, moved(mark), reason)
+    for paper, mark in ticks_put_by(book, name, part).items():
+        put_by(book, name, paper, part, moved(mark))
 
 
 def remove_criterion(book: Gradebook, release: Release, part: str, text: str, reason: str = "") -> None:

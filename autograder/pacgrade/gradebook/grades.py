@@ -190,6 +190,8 @@ def apply_policy(
 
 def _marked(part: PartGrade, mark: Mark, outdated: bool) -> PartGrade:
     most = part.max_score
+    if mark.reopened:
+        return PartGrade(0, most, "pending", comment=mark.comment)
     if (score := mark.scaled(most)) is None:
         return part._replace(comment=mark.comment, outdated=outdated)
     return PartGrade(
@@ -198,6 +200,8 @@ def _marked(part: PartGrade, mark: Mark, outdated: bool) -> PartGrade:
 
 
 def _doubt(name: str, mark: Mark, summary: Summary) -> Flag | None:
+    if mark.reopened:
+        return Flag(f"the scans of {name} changed after it was marked", "reopened", name)
     if not summary.has_answer(name, mark.digest):
         return Flag(f"{name} changed after it was marked", "answer_changed", name)
     if mark.basis == "lapsed":
@@ -210,15 +214,17 @@ def _apply_total(grade: Grade, whole: Mark, terms: str) -> None:
     grade.comment = whole.comment
     if whole.score is None:
         return
-    if (whole.out_of, whole.terms) == (grade.max_score, terms) and whole.score <= grade.ceiling:
+    if whole.digest and grade.status == "missing":
+        cause = "for work that no longer counts for this student"
+    elif (whole.out_of, whole.terms) != (grade.max_score, terms) or whole.score > grade.ceiling:
+        cause = "before parts were dropped, given or reweighted"
+    else:
         grade.status, grade.raw_score, grade.penalty = "graded", whole.score, 0
         grade.flags.append(SET_BY_STAFF)
-    else:
-        text = (
-            f"its total was set to {whole.score:g} of {whole.out_of:g} before parts were dropped, given or reweighted"
-        )
-        grade.status = "held"
-        grade.flags.append(Flag(f"{text}; confirm it with `pacgrade mark --score`, or undo it", "total_outdated"))
+        return
+    text = f"its total was set to {whole.score:g} of {whole.out_of:g} {cause}"
+    grade.status = "held"
+    grade.flags.append(Flag(f"{text}; confirm it with `pacgrade mark --score`, or undo it", "total_outdated"))
 
 
 def class_list(book: Gradebook, name: str) -> list[str]:

@@ -35,6 +35,10 @@ class Mark(NamedTuple):
     at: str = ""
     rubric: Sequence[str] = ()  # the criteria that were ticked
 
+    @property
+    def reopened(self) -> bool:
+        return self.terms.startswith("{") and Sight.read(self.terms).reopened
+
     def scaled(self, most: float) -> float | None:
         """The score now that the part is worth `most`: a mark keeps its share."""
         if self.score is None or most == self.out_of or not self.out_of:

@@ -15,13 +15,15 @@ from .marks import follow_rubrics, mark_of, save_mark
 from .moodle_times import Retiming, times_in_step
 from .moves import Move, watching
 from .packets import Label, opened_packet, packet_label
+from .papers import counts_for
 from .releases import load_release
-from .replay import REPLAYS
+from .replay import REPLAYS, MarkPutBy
 from .rulings import Ruling
 from .secret import course_fingerprint
 from .sheet_order import clock_shift
 from .sheets import merge_worksheet, sheet_rows
 from .shown import showings
+from .sights import Sight
 from .store import UNMATCHED, Gradebook, exclusive
 from .students import all_students, known_as
 from .teams import fit_to_teams, set_teams, sharing, teams_of
@@ -74,6 +76,7 @@ class _Merger:
         self.release = load_release(book, self.name)
         self.attempt_ids: dict[int, int] = {}  # ours, by the packet's
         self.ruled: list[attempts.Attempt] = []
+        self.reassigned: set[str | None] = set()  # the students on whose uploads the packet ruled
         self.papers: set[str] = set()
         self.teams: dict[str, str] = {}
         self.new_uploads: list[attempts.Attempt] = []
@@ -86,6 +89,8 @@ class _Merger:
         for decision in decisions_of(self.packet, self.name):
             if not is_known(self.book, decision):
                 chains.setdefault(json.dumps([decision.topic, decision.subject], sort_keys=True), []).append(decision)
+        rulings = (decision for chain in chains.values() for decision in chain if decision.topic == "ruling")
+        self.reassigned = {state["student"] for one in rulings for state in (one.before, one.after) if state}
         note_download(self.book, self.name, downloaded_at(self.packet, self.name))
         theirs = self._take_worksheet(theirs)
         self._replay_all(chain for chain in chains.values() if chain[0].topic == "team")
@@ -174,10 +179,24 @@ class _Merger:
         for chain in chains:
             self._replay([self._in_our_terms(decision) for decision in chain])
 
+    def _where_marked(self, first: Decision, last: Decision) -> Fields:
+        """A scanned paper may have left its student here. If the packet moved it, it moved the marks too."""
+        subject, states = last.subject, filter(None, (first.before, last.after))
+        papers = {Sight.read(state["terms"]).paper for state in states} if subject["part"] else set()
+        if len(papers) != 1 or not (paper := papers.pop()):
+            return subject
+        theirs = counts_for(self.packet, self.name, paper)
+        if theirs in self.reassigned or self._student(theirs) != subject["student"]:
+            return subject
+        student = counts_for(self.book, self.name, paper)
+        return {**subject, "student": student} if student else {**subject, "paper": paper}
+
     def _replay(self, chain: Sequence[Decision]) -> None:
         """`chain` is what the packet did to one subject since it was last merged."""
         first, last, ta = chain[0], chain[-1], self.outcome.label.ta
-        replay = REPLAYS[last.topic](self.book, self.release, last.subject)
+        if last.topic == "mark":
+            last = last._replace(subject=self._where_marked(first, last))
+        replay = (MarkPutBy if "paper" in last.subject else REPLAYS[last.topic])(self.book, self.release, last.subject)
         state = replay.state()
         if last.topic == "mark":
             self.marked[last.subject["student"], last.subject["part"]] = False

@@ -2,6 +2,7 @@
 
 import json
 
+from .attempts import attempt_by_id, counting_attempt
 from .marks import Mark
 from .releases import SPARE_OWNER
 from .scans import PUT_BY, write_entry
@@ -25,6 +26,14 @@ def paper_attempts(book: Gradebook, name: str, code: str) -> list[int]:
     return book.column(query, name, f"paper {code}", code)
 
 
+def counts_for(book: Gradebook, name: str, code: str) -> str | None:
+    """The student whose grade comes from the paper with this code."""
+    for attempt in (attempt_by_id(book, name, number) for number in paper_attempts(book, name, code)):
+        if attempt.student and counting_attempt(book, name, attempt.student) == attempt:
+            return attempt.student
+    return None
+
+
 def marks_put_by(book: Gradebook, name: str, paper: str) -> dict[str, Mark]:
     """Those that count for nobody at present. `paper` is a scanned one's code, or a typed one's upload."""
     rows = book.rows("SELECT part, text FROM readings WHERE assignment = ? AND code = ?", name, paper)
@@ -33,6 +42,12 @@ def marks_put_by(book: Gradebook, name: str, paper: str) -> dict[str, Mark]:
 
 def papers_with_marks_put_by(book: Gradebook, name: str) -> set[str]:
     return set(book.column("SELECT code FROM readings WHERE assignment = ? AND part LIKE ?", name, f"%{PUT_BY}"))
+
+
+def ticks_put_by(book: Gradebook, name: str, part: str) -> dict[str, Mark]:
+    """By paper, the marks on this part that are put by and have ticks."""
+    rows = book.rows("SELECT code, text FROM readings WHERE assignment = ? AND part = ?", name, part + PUT_BY)
+    return {paper: mark for paper, text in rows if (mark := Mark(**json.loads(text))).rubric}
 
 
 def put_by(book: Gradebook, name: str, paper: str, part: str, mark: Mark | None) -> None:

@@ -10,6 +10,7 @@ from .attempts import Attempt, attempt_by_id
 from .criteria import Weight, save_criterion, weight_of
 from .decisions import Fields, Topic
 from .marks import Mark, mark_of, save_mark
+from .papers import marks_put_by, put_by
 from .policy import adjust, adjustment_of
 from .store import Gradebook
 from .students import student_by_id
@@ -71,6 +72,19 @@ class _Mark(Replay):
 
     def in_words(self, state: Fields) -> str:
         return f"{Mark(**state)} by {state['who']}"
+
+
+class MarkPutBy(_Mark):
+    """Of a paper that counts for nobody here."""
+
+    def state(self) -> Fields | None:
+        mark = marks_put_by(self.book, self.release.name, self.subject["paper"]).get(self.subject["part"])
+        return mark._asdict() if mark else None
+
+    def apply(self, state: Fields | None, reason: str) -> None:
+        name, paper, part = self.release.name, self.subject["paper"], self.subject["part"]
+        put_by(self.book, name, paper, part, mark := Mark(**state) if state else None)
+        self.book.log(f"mark on the paper {paper}: {mark or 'none'}", name, self.subject["student"], part, reason)
 
 
 class _Adjustment(Replay):

@@ -241,9 +241,9 @@ def write_entry(book: Gradebook, name: str, code: str, key: str, text: str, who:
 
 
 def save_reading(book: Gradebook, name: str, code: str, part: str, reading: Reading, reason: str = "") -> None:
-    """It replaces a mark that was put by. Call it in a transaction."""
+    """Call it in a transaction."""
     before = readings_of(book, name, code).get(part)
-    for key, text in {part: reading.text, part + SEEN: reading.seen, part + PUT_BY: ""}.items():
+    for key, text in {part: reading.text, part + SEEN: reading.seen}.items():
         write_entry(book, name, code, key, text, reading.who)
     states = (state._asdict() if state else None for state in (before, reading))
     note_decision(book, name, "reading", {"code": code, "part": part}, *states, reason=reason)

@@ -12,6 +12,7 @@ class Sight(NamedTuple):
     paper: str = ""  # its code
     # The side of a sheet and the picture of it, as `side/picture`. None for what was typed from the paper itself.
     pictures: Sequence[str] | None = None
+    reopened: bool = False  # the pages have changed since, so a mark's score waits to be confirmed
 
     def __str__(self) -> str:
         return json.dumps(self._asdict()) if self.paper else ""
@@ -21,11 +22,11 @@ class Sight(NamedTuple):
         return cls(**json.loads(stored or "{}"))
 
     def covers(self, now: "Sight", full_marks: bool = False) -> bool:
-        """Whether an entry on this paper still stands. A clearer copy of a page can only win marks back."""
+        """Whether an entry on this paper still stands. A copy beside the one seen can only win marks back."""
         if self.pictures is None:
             return True
         seen, present = set(self.pictures), set(now.pictures or ())
-        return _sides(seen) == _sides(present) and (full_marks or present <= seen)
+        return _sides(seen) == _sides(present) == _sides(seen & present) and (full_marks or present <= seen)
 
 
 def _sides(pictures: set[str]) -> set[str]:

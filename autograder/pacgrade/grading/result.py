@@ -33,6 +33,7 @@ FlagCode = Literal[
     "unscanned",
     "answer_changed",
     "rubric_changed",
+    "reopened",
     "total_set",
     "total_outdated",
     "late",

@@ -99,7 +99,7 @@ def override(live: LiveGrades, student: str, part: str, score: float | None, com
     summary = grade.attempt.summary if grade.attempt else None
     most = summary.parts[part].max_score if summary and part in summary.parts else grade.max_score
     same = score == (old.scaled(most) if old else None)
-    doubts = ("answer_changed", "rubric_changed", "total_outdated")
+    doubts = ("answer_changed", "rubric_changed", "reopened", "total_outdated")
     in_doubt = score is not None and any(flag.part == part and flag.code in doubts for flag in grade.flags)
     if not reason and (in_doubt or not same):
         raise PacgradeError("Not saved: give a reason, for the log.")

@@ -81,7 +81,8 @@ def judge_cells(questions: Sequence[Question], cells: Mapping[str, str], identit
             result = result._replace(answer=wire.encode(text[: forms.MAX_TEXT]).decode())
         if (score := cells.get(task.name + SCORE, BLANK)) != BLANK:
             result = _left_to_staff(result, score)
-        if identity and result.verdict == "pending":
+        # An answer that only waits for a second look is still the one that was marked.
+        if identity and result.verdict == "pending" and (score != BLANK or not text.startswith(IF_RIGHT)):
             result = _for_mark(result, identity)
         results[task.name] = result
     return results

@@ -10,7 +10,7 @@ from ..errors import AuthorError, PacgradeError
 from ..gradebook import attempts, scans
 from ..gradebook.attempts import Attempt
 from ..gradebook.grades import Grade, class_list
-from ..gradebook.marks import mark_of, scans_seen, set_mark
+from ..gradebook.marks import scans_seen
 from ..gradebook.papers import is_spare, papers_with_marks_put_by
 from ..gradebook.releases import variant_by_code
 from ..gradebook.rulings import Ruling, save_ruling
@@ -22,7 +22,7 @@ from ..grading.result import PartResult
 from ..mistakes import Mistake
 from ..runtime.answers import Invalid
 from .entry import judge_again, open_paper
-from .following import follow_paper
+from .following import follow_paper, follow_reading
 from .judging import text_for
 from .stored import PLATFORM, UNUSED, is_unused, papers_with_code, typed_answers, typed_papers, withdraw
 
@@ -132,16 +132,15 @@ def suggestions(task: Task) -> list[Suggestion]:
 
 
 def read_box(book: Gradebook, release: Release, grade: Grade, part: str, text: str) -> PartResult:
-    """Stores what a box holds and judges the paper. Text that cannot be read is refused. It replaces a score."""
+    """Stores what a box holds and judges the paper. Text that cannot be read is refused."""
     with book.transaction():
         seen = scans_seen(book, grade.attempt, part)
         scans.save_reading(book, release.name, grade.variant, part, Reading(text, book.who, seen))
-        if (mark := mark_of(book, release.name, grade.student, part)) and mark.score is not None:
-            set_mark(book, release, grade.student, part, None, mark.comment, "read from the scan")
         assert grade.attempt
         judged = judge_again(book, release, grade.attempt).parts[part]
         if judged.detail:
             raise PacgradeError(f"Not saved: {judged.detail}")
+        follow_reading(book, release, grade.student, part)
     return judged
 
 

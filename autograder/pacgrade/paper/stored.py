@@ -12,7 +12,7 @@ from ..gradebook.papers import free_spare, paper_attempts, was_marked
 from ..gradebook.sights import Sight, sights_of
 from ..gradebook.store import Gradebook
 from ..grading.result import UNSCORED, Result
-from .following import follow_paper, to_score_again
+from .following import follow_paper, follow_reading
 from .judging import BLANK, IF_RIGHT, NO_PAGE, SCORE, UNREAD, Transcript, read_score
 from .machine import ScannedPaper
 
@@ -42,8 +42,7 @@ def all_answers(book: Gradebook, attempt: Attempt) -> Transcript:
     unread = {box.part: UNREAD for box in latest.boxes if box.part}
     sights = sights_of(book, name, code)
     read = {part: _cell(one, sights.get(part, Sight())) for part, one in scans.readings_of(book, name, code).items()}
-    reopened = dict.fromkeys(to_score_again(book, attempt, code, sights), UNREAD)
-    cells = {**unread, **cells, **typed.cells, **read, **reopened}
+    cells = {**unread, **cells, **typed.cells, **read}
     lacking = {part: NO_PAGE for part in unread if part not in paper.boxes and cells[part] == UNREAD}
     return typed._replace(cells=cells | lacking)
 
@@ -97,10 +96,13 @@ def mark_scores(
         mark, text = marks.get(name), typed.cells.get(name + SCORE, BLANK)
         exact = read_score(text, part.max_score)
         score = None if exact is None else min(round(float(exact), 6), part.max_score)
-        old = mark.score if mark else None
+        old = mark.score if mark and not mark.reopened else None
+        if mark and mark.reopened and name in just_typed and score is None:
+            follow_reading(book, release, student, name, from_paper=True)
         # Such a mark was given for another paper, or for another score on this one.
         outdated = mark is not None and not counting.summary.has_answer(name, mark.digest)
-        is_due = part.verdict == "pending" and (old is None or outdated)
+        from_scan = mark and mark.score is not None and Sight.read(mark.terms).pictures is not None
+        is_due = part.verdict == "pending" and (old is None or outdated) and not from_scan
         if is_due and old is None and score is not None:
             is_due = not was_marked(book, release.name, student, name, part.digest)
         if (is_due or name + SCORE in just_typed) and (score != old or (outdated and score is not None)):

@@ -39,9 +39,9 @@ class BoxQueues:
         self.prose = written_parts(live)
 
     def of(self, part: str) -> MarkingQueue:
-        having = [grade for grade in self.grades if part in grade.parts]
-        waiting = {grade.student for grade in having if grade.parts[part].verdict in UNSCORED}
-        return MarkingQueue([grade.student for grade in having], waiting)
+        having = {grade.student: grade.parts[part] for grade in self.grades if part in grade.parts}
+        waiting = {student for student, graded in having.items() if graded.verdict in UNSCORED or graded.outdated}
+        return MarkingQueue(list(having), waiting)
 
     def address(self, spot: Spot | None) -> str:
         if not spot:
@@ -122,6 +122,7 @@ def box(live: LiveGrades, part: str) -> Response:
         grade = grade_of(live.book, live.release, student)
         result = result_of(live.book, grade.attempt) if grade.attempt else None
         seen, reading = _seen(live, grade, part), scans.readings_of(live.book, live.name, grade.variant).get(part)
+        mark = mark_of(live.book, live.name, student, part)
     task, question = _task(live, grade, part)
     return page(
         "box.html",
@@ -132,6 +133,7 @@ def box(live: LiveGrades, part: str) -> Response:
         feedback=part_feedback(task, result.parts.get(part) if result else None, grade.parts[part], solution=True),
         graded=grade.parts[part],
         reading=reading,
+        old=mark,
         crop=crop_of(live, grade, part),
         suggestions=suggestions(task),
         person=None if hidden else live.students[student],

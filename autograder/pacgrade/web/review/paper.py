@@ -57,7 +57,8 @@ def _shown(live: LiveGrades, student: str, attempt: Attempt | None) -> dict[str,
     if not attempt:
         return {}
     marks = marks_of(live.book, live.name, student)
-    scores = {part + SCORE: f"{mark.score:g}" for part, mark in marks.items() if part and mark.score is not None}
+    counting = {part: mark.score for part, mark in marks.items() if part and not mark.reopened}
+    scores = {part + SCORE: f"{score:g}" for part, score in counting.items() if score is not None}
     cells = all_answers(live.book, attempt).cells
     return {column: text for column, text in cells.items() if not text.startswith(UNREAD)} | scores
 
