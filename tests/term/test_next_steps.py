@@ -114,7 +114,7 @@ def test_students_who_are_excused_and_have_no_kit_are_posted_once(term):
     add(term, "extra", *only(term, JOSE))
     term.cli("mark", "extra", JOSE, "--score", 7)
     rows = [line.split(",") for line in post(term, "extra").stdout.splitlines()]
-    assert sorted(row[-1] for row in rows[2:]) == ["7", *["EX"] * 5] and "has changed" not in status(term)
+    assert sorted(row[-1] for row in rows[2:]) == ["7"] and "has changed" not in status(term)
     term.write("sheet.csv", f"Identifier,Full name,ID number,Grade,Maximum Grade\nParticipant 1,J,{JOSE},,20\n")
     term.cli("release", "extra", "--roster", "sheet.csv")
     assert "exclude their grades in Moodle (5)" in term.cli("export", "extra", "--to", "moodle").stderr
@@ -123,12 +123,22 @@ def test_students_who_are_excused_and_have_no_kit_are_posted_once(term):
 
 def test_a_make_up_does_not_excuse_over_the_grades_in_its_column(term):
     add(term, "extra", *only(term, JOSE))
+    term.cli("mark", "extra", JOSE, "--score", 7)
     head = "Student,ID,SIS User ID,SIS Login ID,Section,Exam (77)\n    Points Possible,,,,,20\n"
     with term.book() as book:
         number = book.value("SELECT number FROM sheet_rows WHERE student = ?", ZOE)
-    term.cli("roster", term.write("canvas.csv", f"{head}Z,{number},{ZOE},,,18\n"))
+    term.cli("roster", term.write("canvas.csv", f"{head}Z,{number},{ZOE},,,\n"))  # from before the exam's grades
     done = post(term, "extra", "--column", "Exam")
-    assert ZOE not in done.stdout and f"Canvas has a grade of theirs (1): {ZOE}" in done.stderr
+    assert ",EX" not in done.stdout and "any grade of theirs in that column stays (5)" in done.stderr
+
+
+def test_an_excused_late_add_with_no_kit_is_excused_on_canvas(term):
+    add(term, "extra")
+    head = "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n"
+    term.cli("roster", term.write("canvas.csv", f"{head}Newt,9901,new1,,\n"))
+    term.cli("excuse", "extra", "new1")
+    [row] = [line for line in post(term, "extra").stdout.splitlines() if "new1" in line]
+    assert row.endswith(",EX")
 
 
 def test_with_no_due_date_a_late_add_has_no_zero_until_work_is_graded_again(term):

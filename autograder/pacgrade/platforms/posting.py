@@ -12,6 +12,7 @@ from ..gradebook.canvas_groups import unknown_teams
 from ..gradebook.grades import Grade, without_kit
 from ..gradebook.policy import time_in_words
 from ..gradebook.posted import figure, posted_figures
+from ..gradebook.restricted import is_restricted
 from ..gradebook.shown import Disclosure
 from ..gradebook.store import Gradebook
 from ..gradebook.students import naming
@@ -170,9 +171,10 @@ class Posting:
         forgiven = [g.student for g in ready if g.attempt and g.attempt.marked_late and not g.penalty]
         self._notice("Canvas has these as late, so any late policy there will deduct what pacgrade does not", forgiven)
         cells = {grade.student: self._cell("Canvas", grade, points, penalised) for grade in ready}
-        # A make-up may be sent to the column of the assignment that it stands in for.
-        kept = {who for who in self._outsiders if there.get(who, "").upper() not in ("", "EX")}
-        self._notice("Excused with no kit, but left out, as Canvas has a grade of theirs", sorted(kept))
+        # A make-up may go to the column of what it stands in for, whose grades an old sheet does not show.
+        is_shared = self.options.column or is_restricted(self.book, self.release.name)
+        kept = {who for who in self._outsiders if is_shared or there.get(who, "").upper() not in ("", "EX")}
+        self._notice("Excused with no kit, and left out so that any grade of theirs in that column stays", sorted(kept))
         self._notice("Excused, but left out, as Canvas's sheet lacks them", [s for s in self._excused if s not in rows])
         cells |= {who: "EX" for who in self._excused if who in rows and who not in kept}
         self._note_figures("Canvas", cells)
