@@ -220,6 +220,16 @@ def test_a_packets_marks_follow_a_spare_that_has_moved_since(exam):
     assert (score(exam, "cy"), score(exam, "ann")) == (6.5, 1)
 
 
+def test_a_packets_marks_follow_a_typed_spare_too(exam):
+    enter_answers(exam.book, exam.release, "ann", min(spare_variants(exam.book, "mid")), {TOTAL: "1"})
+    with Gradebook.open(packet := exam.packet("kim")) as book:
+        set_mark(book, exam.release, "ann", WHY, 3)
+    assign(exam, exam.grade("ann").attempt, "cy")
+    enter_answers(exam.book, exam.release, "ann", exam.code("ann"), {TOTAL: "2", WHY: "-"})
+    merge(exam.room.course, [packet.root], settle=settle_merged)
+    assert (score(exam, "cy"), score(exam, "ann")) == (3, 0)
+
+
 def test_a_spare_that_two_packets_claim_counts_once_with_the_marks_of_both(exam):
     spare, packets = min(spare_variants(exam.book, "mid")), []
     exam.scan(exam.written(spare))

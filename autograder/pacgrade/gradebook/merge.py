@@ -177,25 +177,31 @@ class _Merger:
 
     def _replay_all(self, chains: Iterable[Sequence[Decision]]) -> None:
         for chain in chains:
-            self._replay([self._in_our_terms(decision) for decision in chain])
+            self._replay([self._in_our_terms(decision) for decision in chain], chain[-1].subject.get("student", ""))
 
-    def _where_marked(self, first: Decision, last: Decision) -> Fields:
-        """A scanned paper may have left its student here. If the packet moved it, it moved the marks too."""
+    def _where_marked(self, first: Decision, last: Decision, theirs: str | None) -> Fields:
+        """A paper may have left its student here. If the packet moved it, it moved the marks too."""
         subject, states = last.subject, filter(None, (first.before, last.after))
         papers = {Sight.read(state["terms"]).paper for state in states} if subject["part"] else set()
-        if len(papers) != 1 or not (paper := papers.pop()):
+        if len(papers) != 1:
             return subject
+        if not (paper := papers.pop()):
+            typed = attempts.counting_attempt(self.packet, self.name, theirs or "")
+            if not typed or typed.platform != "paper" or theirs in self.reassigned:
+                return subject
+            here = attempts.attempt_by_id(self.book, self.name, self.attempt_ids[typed.id])
+            return {**subject, "student": here.student or subject["student"]}
         theirs = counts_for(self.packet, self.name, paper)
         if theirs in self.reassigned or self._student(theirs) != subject["student"]:
             return subject
         student = counts_for(self.book, self.name, paper)
         return {**subject, "student": student} if student else {**subject, "paper": paper}
 
-    def _replay(self, chain: Sequence[Decision]) -> None:
-        """`chain` is what the packet did to one subject since it was last merged."""
+    def _replay(self, chain: Sequence[Decision], student: str) -> None:
+        """`chain` is what the packet did to one subject since it was last merged, and `student` its id for them."""
         first, last, ta = chain[0], chain[-1], self.outcome.label.ta
         if last.topic == "mark":
-            last = last._replace(subject=self._where_marked(first, last))
+            last = last._replace(subject=self._where_marked(first, last, student))
         replay = (MarkPutBy if "paper" in last.subject else REPLAYS[last.topic])(self.book, self.release, last.subject)
         state = replay.state()
         if last.topic == "mark":
