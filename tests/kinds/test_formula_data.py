@@ -207,7 +207,8 @@ RANGES = "{eps: {real: [0, 0.5]}, delta: {real: [0, 0.5]}, m: {integer: [1, 1000
         (
             "{eps: 0, delta: 0, d: inf}",
             "(d^2 ln(1/eps) + ln(1/delta))/eps",
-            ["64(C(d + 2, 2) log2(24/eps) + log2(2/delta))/eps", "max(d^2 ln(2/eps) + 500 d^2, ln(1/delta))/eps + d"],
+            ["64(C(d + 2, 2) log2(24/eps) + log2(2/delta))/eps", "max(d^2 ln(2/eps) + 500 d^2, ln(1/delta))/eps + d"]
+            + [f"(d^2 ln(1/eps) + {size} d^2 + ln(1/delta))/eps" for size in (1500, 10**4, 10**9)],
             ["d^2 ln(1/eps)/eps + ln(1/delta)", "(d^2 ln(1/eps) + d ln(1/delta))/eps", "d^2 ln(1/(eps delta))/eps"],
         ),
         (

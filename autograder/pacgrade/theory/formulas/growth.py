@@ -26,7 +26,9 @@ _HELD = 4  # the power for a variable that waits while others move
 _FASTER = (3, 50)
 # A variable under a logarithm matters only when it is exponential in the others, which must then stay lower. The second
 # rung serves for powers such as delta^n. Constants rival logarithms there, so it allows more drift.
-_LOW_RUNGS = {(2**12, 2**14): MAX_DRIFT, (20, 56): 1000}
+_POWER_DRIFT = 1000  # more than logarithms give on these rungs, and less than a power does
+_LOW_RUNGS = {(2**12, 2**14): MAX_DRIFT, (20, 56): _POWER_DRIFT}
+_LOPSIDED = 100  # if the ratio's limits differ so much between paths, constants rival logarithms on the first rung too
 _LOGARITHM_DEGREE = 12.5  # of its logarithm in the others; no term ties with a half
 _HEAD_STARTS = (2, 10)  # powers of 2 by which a variable may lead, to meet a condition such as 2k <= d
 
@@ -41,6 +43,7 @@ class Drift(NamedTuple):
 class _Rung(NamedTuple):
     points: list[Scope]  # a near and a far one
     max_drift: float
+    is_low: bool
 
 
 def _paths(count: int) -> list[Speeds]:
@@ -89,7 +92,7 @@ def _allows(domain: Domain, start: Mapping[str, object], speeds: Speeds, leads: 
 
 @lru_cache(maxsize=64)
 def _routes(domain: Domain) -> list[tuple[Speeds, list[_Rung]]]:
-    """Each path that the domain's conditions allow, with its rungs."""
+    """Each path that the domain's conditions allow, with its rungs. The low ones come last."""
     # The variables without a limit are constants, but an order such as m^d depends on them.
     starts = pairs(domain)[: 1 if len(domain.limits) == len(domain.variables) else 3]
     # A condition cannot be evaluated that far out, so a variable that has one is never exponential.
@@ -103,12 +106,12 @@ def _routes(domain: Domain) -> list[tuple[Speeds, list[_Rung]]]:
             two = flint().arb(2)
             moving = [name for (name, _), speed in zip(domain.limits, speeds) if speed]
             for name in ["", *(name for name in moving if name not in bound and max(speeds) == 1 < len(moving))]:
-                rungs = [
-                    _Rung([fixed | dict(_moved(domain, speeds, leads, power, two, name)) for power in powers], most)
-                    for powers, most in (_LOW_RUNGS if name else _RUNGS).items()
-                ]
+                rungs = []
+                for powers, most in (_LOW_RUNGS if name else _RUNGS).items():
+                    points = [fixed | dict(_moved(domain, speeds, leads, power, two, name)) for power in powers]
+                    rungs.append(_Rung(points, most, bool(name)))
                 routes.append((speeds, rungs))
-    return routes
+    return sorted(routes, key=lambda route: route[1][0].is_low)
 
 
 def _values(function: Function, rung: _Rung) -> list[Scalar] | None:
@@ -130,6 +133,7 @@ def drift(given: Formula, key: Formula) -> Drift | None:
 def _drift(given: Function, key: Formula) -> Drift | None:
     names = [name for name, _ in key.domain.limits]
     followed: set[str] = set()
+    limits: list[Scalar] = []  # of the ratio, on the other paths
     with comparing(), precision(BITS):
         for speeds, rungs in _routes(key.domain):
             moving = tuple(name for name, speed in zip(names, speeds) if speed)
@@ -139,7 +143,11 @@ def _drift(given: Function, key: Formula) -> Drift | None:
             else:
                 continue
             near, far = (a / b for a, b in zip(mine, theirs))
-            if not 1 / rung.max_drift < abs(far / near) < rung.max_drift:
+            if not rung.is_low:
+                limits.append(abs(far).mid())
+            is_lopsided = rung.is_low and limits and max(limits) > _LOPSIDED * min(limits)
+            most = _POWER_DRIFT if is_lopsided else rung.max_drift
+            if not 1 / most < abs(far / near) < most:
                 return Drift(moving, 1 if abs(far) > abs(near) else -1)
             # While a variable waits, a lower term may still outweigh it.
             if far < 0 and len(moving) == len(names):
