@@ -209,6 +209,14 @@ def test_status_asks_to_pack_the_kit_of_a_late_add_with_an_extension(term, platf
     assert "distribute" not in status(term)
 
 
+def test_a_make_up_that_is_named_as_one_after_its_release_stays_restricted(term):
+    add(term, "extra", *only(term, JOSE))
+    with term.book() as book:  # as in a course that format 1 stored
+        book.run("DELETE FROM meta WHERE key LIKE 'only for some%'")
+    term.cli("release", "extra", *only(term, JOSE))
+    assert term.release("extra", "new1").added == []
+
+
 def test_adding_to_a_make_up_says_nothing_of_those_who_have_it(term):
     add(term, "extra", *only(term, JOSE))
     assert "still counts" not in term.cli("release", "extra", *only(term, ZOE)).stdout

@@ -23,7 +23,7 @@ from ..errors import AuthorError, PacgradeError
 from ..files import write_whole
 from ..gradebook import releases
 from ..gradebook.attempts import submitter_count
-from ..gradebook.grades import kitless_notice
+from ..gradebook.grades import kitless_notice, without_kit
 from ..gradebook.marks import follow_rubrics
 from ..gradebook.moodle_times import times_in_step
 from ..gradebook.moves import Move, watching
@@ -93,7 +93,7 @@ def release(course: Course, name: str, options: ReleaseOptions, report: Report =
                     outcome.moves = stack.enter_context(watching(book, name))
                 _freeze(book, outcome, issued, changed)
                 if options.only:
-                    _excuse_the_rest(book, current, outcome)
+                    _excuse_the_rest(book, current, newcomers, outcome.added)
                 if outcome.added and not current.settings.due and submitter_count(book, name):
                     note_late_kits(book, name, outcome.added)
                 if outcome.added or outcome.revision.redrawn:
@@ -170,12 +170,12 @@ def _take_roster(book: Gradebook, name: str, options: ReleaseOptions, outcome: R
     return [*listed, *(student for student in enrolled(book) if student not in excused)]
 
 
-def _excuse_the_rest(book: Gradebook, current: Release, outcome: ReleaseOutcome) -> None:
-    if outcome.first:
+def _excuse_the_rest(book: Gradebook, current: Release, listed: Sequence[str], added: Sequence[str]) -> None:
+    if {*enrolled(book)} <= {*listed, *without_kit(book, current.name)}:  # and not one late add to the class's work
         restrict(book, current.name)
     excuse_outsiders(book, current.name)
     excused = load_adjustments(book, current.name).get("excused", {})
-    for student in (student for student in outcome.added if student in excused):
+    for student in (student for student in added if student in excused):
         adjust(book, current, "excused", student, None, "released to them too")
 
 
