@@ -92,11 +92,8 @@ def _progress(book: Gradebook, release: Release, others: list[Waiting], budget: 
         waiting.append(Waiting(name, owed, what, f"pacgrade export {name} --to feedback"))
     late_adds = _missing(book, name, disclosure.late_kits)
     waiting.append(Waiting(name, len(late_adds), "whose kit is newer than any work that was graded", download))
-    if (is_open or late_adds) and not book.meta(KITS_SENT.format(name)):
-        extended = filter(disclosure.can_hand_in, _missing(book, name, policy.targets("extension")))
-        if (unsent := {*late_adds, *extended}) and _needs_distribute(book, release):
-            what = "who can still hand in, and whose kit may not have been packed"
-            waiting.insert(0, Waiting(name, len(unsent), what, f"pacgrade distribute {name}"))
+    if is_open or late_adds:
+        waiting.insert(0, _unsent_kits(book, disclosure, late_adds))
     if policy.due and policy.deadline(policy.due).is_on_time(now):
         state = f"due {time_in_words(release, policy.due)}"
     elif is_open and last.closes:
@@ -120,6 +117,16 @@ def _progress(book: Gradebook, release: Release, others: list[Waiting], budget: 
         step = ""
     waiting = [line for line in waiting if line.number]
     return Progress(release, state, counts, waiting, step and f"pacgrade {step}", budget, way_out)
+
+
+def _unsent_kits(book: Gradebook, disclosure: Disclosure, late_adds: Collection[str]) -> Waiting:
+    release, name, unsent = disclosure.release, disclosure.release.name, set[str]()
+    if not book.meta(KITS_SENT.format(name)):
+        extended = _missing(book, name, disclosure.policy.targets("extension"))
+        unsent = {*late_adds, *filter(disclosure.can_hand_in, extended)}
+    count = len(unsent) if unsent and _needs_distribute(book, release) else 0
+    what = "who can still hand in, and whose kit may not have been packed"
+    return Waiting(name, count, what, f"pacgrade distribute {name}")
 
 
 def _missing(book: Gradebook, name: str, among: Collection[str]) -> list[str]:
